@@ -74,8 +74,8 @@ func (c *serveCommand) Run() error {
 	memory := c.planMemory(server.ContainerMemory())
 	c.collector = memory.TuneCollector()
 	log := c.logger(os.Stderr)
-	if err := server.RelaxTimers(); err != nil {
-		log.Debug("Timers stay exact, which costs a little CPU", "reason", err.Error())
+	if err := server.WakeLess(); err != nil {
+		log.Debug("Threads wake more often than they need to, which costs a little CPU", "reason", err.Error())
 	}
 	return c.serve(ctx, memory, log)
 }
@@ -116,7 +116,7 @@ func (c *serveCommand) newServer(memory server.MemoryPlan, metrics *server.Metri
 		}
 		logCall(log, call)
 	})
-	return server.New(fn, server.Options{
+	return server.New(server.OnFewThreads(fn), server.Options{
 		Credentials: transport,
 		MaxRequest:  c.MaxRecvMessageSize * limit.MiB,
 		MaxCalls:    memory.Calls,
