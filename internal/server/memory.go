@@ -24,8 +24,6 @@ const (
 	roomyCache = 64 * limit.MiB
 	// outsideHeap is for the binary's own pages, which the collector doesn't count.
 	outsideHeap = 32 * limit.MiB
-	// overshoot is how far calls that allocate fast take the heap past its soft limit.
-	overshoot = 16 * limit.MiB
 
 	// ballastSize keeps the peak on small templates below function-go-templating's.
 	ballastSize = 2 * limit.MiB
@@ -69,15 +67,17 @@ func PlanMemory(container int64, chosen MemoryPlan, heavyCalls int) MemoryPlan {
 		return plan
 	}
 	room := max(container/10*9-outsideHeap, container/2)
+	if room < worst {
+		fraction := float64(room-idle) / float64(worst-idle)
+		plan.Calls = max(int(fraction*defaultCalls), fewestCalls)
+		if chosen.PerCall == 0 {
+			plan.PerCall = max(int64(fraction*float64(plan.PerCall))/limit.MiB*limit.MiB, lightCall)
+		}
+	}
+	// The limit doesn't stop an allocation. While the collector catches up, each heavy
+	// call may take half of its memory at one go.
+	overshoot := int64(heavyCalls) * plan.PerCall / 2
 	plan.Heap = min(worst, max(room-overshoot, container/2))
-	if room >= worst {
-		return plan
-	}
-	fraction := float64(room-idle) / float64(worst-idle)
-	plan.Calls = max(int(fraction*defaultCalls), fewestCalls)
-	if chosen.PerCall == 0 {
-		plan.PerCall = max(int64(fraction*float64(plan.PerCall))/limit.MiB*limit.MiB, lightCall)
-	}
 	return plan
 }
 

@@ -15,13 +15,13 @@ func TestPlanMemory(t *testing.T) {
 		want                      MemoryPlan
 	}{
 		"NoContainer":       {want: MemoryPlan{Calls: 16, PerCall: 256, Cache: 64, Heap: 840}},
-		"RoomyContainer":    {container: 1024, want: MemoryPlan{Calls: 16, PerCall: 256, Cache: 64, Heap: 840}},
-		"SmallContainer":    {container: 512, want: MemoryPlan{Calls: 7, PerCall: 118, Cache: 64, Heap: 412}},
+		"RoomyContainer":    {container: 1024, want: MemoryPlan{Calls: 16, PerCall: 256, Cache: 64, Heap: 633}},
+		"SmallContainer":    {container: 512, want: MemoryPlan{Calls: 7, PerCall: 118, Cache: 64, Heap: 310}},
 		"TinyContainer":     {container: 64, want: MemoryPlan{Calls: 4, PerCall: 16, Cache: 8, Heap: 32}},
 		"RaisedLimit":       {perCall: 1024, want: MemoryPlan{Calls: 16, PerCall: 1024, Cache: 64, Heap: 2376}},
-		"ChosenLimitIsKept": {container: 512, perCall: 256, want: MemoryPlan{Calls: 7, PerCall: 256, Cache: 64, Heap: 412}},
+		"ChosenLimitIsKept": {container: 512, perCall: 256, want: MemoryPlan{Calls: 7, PerCall: 256, Cache: 64, Heap: 256}},
 		"LargeContainer":    {container: 4096, want: MemoryPlan{Calls: 16, PerCall: 256, Cache: 256, Heap: 1032}},
-		"ChosenCacheIsKept": {container: 512, cache: 8, want: MemoryPlan{Calls: 8, PerCall: 137, Cache: 8, Heap: 412}},
+		"ChosenCacheIsKept": {container: 512, cache: 8, want: MemoryPlan{Calls: 8, PerCall: 137, Cache: 8, Heap: 291}},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
