@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
@@ -20,7 +21,7 @@ type renames map[string]string
 
 // renamesOf adds those of the input that apply to those that earlier steps made.
 func renamesOf(req *fnv1.RunFunctionRequest, renamed map[string]string) renames {
-	earlier := req.GetContext().GetFields()[keys.RenamedContext].GetStructValue().GetFields()
+	earlier := object.Unpack(req.GetContext().GetFields()[keys.RenamedContext].GetStructValue()).GetFields()
 	if len(renamed)+len(earlier) == 0 {
 		return nil
 	}

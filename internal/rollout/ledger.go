@@ -159,7 +159,7 @@ func EarlierWaits(context *structpb.Struct) bool {
 }
 
 func ledgerEntries(context *structpb.Struct) map[string]*structpb.Value {
-	return context.GetFields()[keys.WavesContext].GetStructValue().GetFields()
+	return object.Unpack(context.GetFields()[keys.WavesContext].GetStructValue()).GetFields()
 }
 
 // twinKey is the key of a step whose input an earlier step has too.

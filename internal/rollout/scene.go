@@ -132,7 +132,7 @@ func (sc *scene) xrCondition(conditionType string) object.View {
 func (sc *scene) warn(problem message.Problem) { sc.warnings = append(sc.warnings, problem) }
 
 func cutWarnings(warnings []message.Problem) []message.Problem {
-	warnings = slices.CompactFunc(warnings, func(a, b message.Problem) bool { return a.Error() == b.Error() })
+	warnings = slices.CompactFunc(warnings, func(a, b message.Problem) bool { return a.Place == b.Place && a.Error() == b.Error() })
 	if extra := len(warnings) - mostWarnings; extra > 0 {
 		return append(warnings[:mostWarnings], message.Problem{Cause: message.Textf("%d more Warnings about the order are left out", extra)})
 	}

@@ -91,7 +91,7 @@ func (h *handler) handle(ctx context.Context, stream grpc.ServerStream) (_ *enco
 	ctx, arena := scratch.Lend(ctx)
 	defer arena.Release()
 	arena.Defer(in)
-	req, err := codec.Decode(data)
+	req, err := codec.Decode(data, arena)
 	if err != nil {
 		return nil, status.Errorf(codes.Internal, "cannot decode the request: %v", err)
 	}

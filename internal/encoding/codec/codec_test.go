@@ -109,7 +109,7 @@ func checkDecode(t *testing.T, data []byte) {
 	t.Helper()
 	want := &fnv1.RunFunctionRequest{}
 	wantErr := proto.Unmarshal(data, want)
-	got, err := Decode(data)
+	got, err := Decode(data, nil)
 	if wantErr != nil || err != nil {
 		if wantErr == nil || err == nil || err.Error() != wantErr.Error() {
 			t.Fatalf("Decode(%q) gave the error %v, want %v", data, err, wantErr)
@@ -122,6 +122,11 @@ func checkDecode(t *testing.T, data []byte) {
 	}
 	eachResource(t, got, func(r *fnv1.Resource) { r.Resource = object.Unpack(r.GetResource()) })
 	got.Input = object.Unpack(got.GetInput())
+	for key, v := range got.GetContext().GetFields() {
+		if inner := v.GetStructValue(); inner != nil {
+			got.Context.Fields[key] = structpb.NewStructValue(object.Unpack(inner))
+		}
+	}
 	checkEqual(t, want, got)
 }
 
@@ -161,7 +166,7 @@ func TestDecodeEqualsStockDecoder(t *testing.T) {
 func TestDecodeLeavesOrdinaryResourcesPacked(t *testing.T) {
 	g := wiretest.New(5)
 	for range 200 {
-		req, err := Decode(randomRequest(t, g))
+		req, err := Decode(randomRequest(t, g), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -218,7 +223,7 @@ func TestEncodePassesOnPackedResources(t *testing.T) {
 		if err := proto.Unmarshal(data, plain); err != nil {
 			t.Fatal(err)
 		}
-		packed, err := Decode(data)
+		packed, err := Decode(data, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/encoding/protowire"
+	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -52,18 +53,21 @@ const (
 	tagResourceReady   = 3<<3 | wire.Varint
 )
 
-// Decode returns the request that data encodes, with its input and its
-// resources packed (see package wire). The request keeps data, so the caller
-// must not change it.
+// Decode returns the request that data encodes, with its input, its resources
+// and the maps in its context packed (see package wire). The request keeps data,
+// so the caller must not change it.
 //
 // Anything unusual goes to the stock decoder, whose result or error is returned.
-func Decode(data []byte) (*fnv1.RunFunctionRequest, error) {
+func Decode(data []byte, arena *scratch.Arena) (*fnv1.RunFunctionRequest, error) {
 	req := &fnv1.RunFunctionRequest{}
-	if decodeRequest(wire.String(data), req) {
+	if (decoder{arena}).request(wire.String(data), req) {
 		return req, nil
 	}
 	return req, proto.Unmarshal(data, req)
 }
+
+// A decoder makes the parts of a request in a call's arena.
+type decoder struct{ arena *scratch.Arena }
 
 // An outcome is what became of one field.
 type outcome uint8
@@ -119,23 +123,23 @@ func mergeField(encoded []byte, message proto.Message) (size int, ok bool) {
 	return size, proto.UnmarshalOptions{Merge: true}.Unmarshal(encoded[:size], message) == nil
 }
 
-func decodeRequest(encoded string, req *fnv1.RunFunctionRequest) bool {
+func (d decoder) request(encoded string, req *fnv1.RunFunctionRequest) bool {
 	return decodeFields(encoded, req, func(tag byte, content string) outcome {
 		switch tag {
 		case tagRequestMeta:
 			return once(&req.Meta, content, decodeMeta)
 		case tagRequestObserved:
-			return once(&req.Observed, content, decodeState)
+			return once(&req.Observed, content, d.state)
 		case tagRequestDesired:
-			return once(&req.Desired, content, decodeState)
+			return once(&req.Desired, content, d.state)
 		case tagRequestInput:
-			return once(&req.Input, content, packStruct)
+			return once(&req.Input, content, d.packed)
 		case tagRequestContext:
-			return once(&req.Context, content, decodeStruct)
+			return once(&req.Context, content, d.shallow)
 		case tagRequestExtra:
-			return entry(&req.ExtraResources, content, decodeResources) //nolint:staticcheck // Crossplane 1 sends only this one.
+			return entry(&req.ExtraResources, content, d.resources) //nolint:staticcheck // Crossplane 1 sends only this one.
 		case tagRequestRequired:
-			return entry(&req.RequiredResources, content, decodeResources)
+			return entry(&req.RequiredResources, content, d.resources)
 		default:
 			return stock
 		}
@@ -153,38 +157,42 @@ func decodeMeta(encoded string) (*fnv1.RequestMeta, bool) {
 	})
 }
 
-func decodeState(encoded string) (*fnv1.State, bool) {
+func (d decoder) state(encoded string) (*fnv1.State, bool) {
 	state := &fnv1.State{}
 	return state, decodeFields(encoded, state, func(tag byte, content string) outcome {
 		switch tag {
 		case tagStateComposite:
-			return once(&state.Composite, content, decodeResource)
+			return once(&state.Composite, content, d.resource)
 		case tagStateResources:
-			return entry(&state.Resources, content, decodeResource)
+			return entry(&state.Resources, content, d.resource)
 		default:
 			return stock
 		}
 	})
 }
 
-func decodeResources(encoded string) (*fnv1.Resources, bool) {
+func (d decoder) resources(encoded string) (*fnv1.Resources, bool) {
 	list := &fnv1.Resources{}
 	return list, decodeFields(encoded, list, func(tag byte, content string) outcome {
 		if tag != tagResourcesItem {
 			return stock
 		}
-		item, ok := decodeResource(content)
+		item, ok := d.resource(content)
 		list.Items = append(list.Items, item)
 		return decodedIf(ok)
 	})
 }
 
-func decodeResource(encoded string) (*fnv1.Resource, bool) {
-	// A request has many, so the parts of one share an allocation.
-	parts := &struct {
-		resource fnv1.Resource
-		object   structpb.Struct
-	}{}
+// resourceParts share an allocation, as a request has many.
+type resourceParts struct {
+	resource fnv1.Resource
+	object   structpb.Struct
+}
+
+var resourceKind = scratch.KindOf[resourceParts]()
+
+func (d decoder) resource(encoded string) (*fnv1.Resource, bool) {
+	parts := resourceKind.New(d.arena)
 	return &parts.resource, decodeFields(encoded, &parts.resource, func(tag byte, content string) outcome {
 		switch {
 		case tag == tagResourceDetails:
@@ -212,15 +220,15 @@ func decodeDetail(r *fnv1.Resource, entry string) outcome {
 	return decoded
 }
 
-func packStruct(encoded string) (*structpb.Struct, bool) {
-	return object.OfEncoded(encoded).Packed(nil), wire.Sound(encoded)
+func (d decoder) packed(encoded string) (*structpb.Struct, bool) {
+	return object.OfEncoded(encoded).Packed(d.arena), wire.Sound(encoded)
 }
 
-func decodeStruct(encoded string) (*structpb.Struct, bool) {
+func (d decoder) shallow(encoded string) (*structpb.Struct, bool) {
 	if !wire.Sound(encoded) {
 		return nil, false
 	}
-	return object.OfEncoded(encoded).Struct(), true
+	return object.OfEncoded(encoded).Shallow(d.arena), true
 }
 
 // once decodes a singular field. A second occurrence would have to be merged.

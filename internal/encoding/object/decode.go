@@ -4,6 +4,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
+	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // Unpack returns s itself unless it is packed, and else a decoded copy.
@@ -59,6 +60,23 @@ func (v View) values() map[string]*structpb.Value {
 		fields[key] = value.Value()
 	}
 	return fields
+}
+
+// Shallow is Struct, but the maps just under the keys stay packed.
+func (v View) Shallow(arena *scratch.Arena) *structpb.Struct {
+	fields := make(map[string]*structpb.Value, v.Len())
+	for key, value := range v.Fields() {
+		fields[key] = value.PackedValue(arena)
+	}
+	return &structpb.Struct{Fields: fields}
+}
+
+// PackedValue is Value, but a map stays packed.
+func (v View) PackedValue(arena *scratch.Arena) *structpb.Value {
+	if v.kind == Map {
+		return structpb.NewStructValue(v.Packed(arena))
+	}
+	return v.Value()
 }
 
 // Value returns a decoded copy that is safe to change, or nil if the value is

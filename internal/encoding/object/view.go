@@ -216,19 +216,25 @@ func (v View) contentIf(kind Kind) string {
 // Sorted is Fields in the order of the keys.
 func (v View) Sorted() iter.Seq2[string, View] {
 	return func(yield func(string, View) bool) {
-		type field struct {
-			key   string
-			value View
-		}
-		fields := make([]field, 0, 8)
-		for key, value := range v.Fields() {
-			fields = append(fields, field{key, value})
-		}
-		slices.SortFunc(fields, func(a, b field) int { return strings.Compare(a.key, b.key) })
-		for _, f := range fields {
-			if !yield(f.key, f.value) {
+		var few [8]string
+		for _, entry := range v.sortedEntries(few[:0]) {
+			if !yield(splitEntry(entry)) {
 				return
 			}
 		}
 	}
+}
+
+func (v View) sortedEntries(entries []string) []string {
+	var entry string
+	for rest := v.contentIf(Map); rest != ""; {
+		entry, rest = wire.Next(rest)
+		entries = append(entries, entry)
+	}
+	slices.SortFunc(entries, func(a, b string) int {
+		a, _ = wire.Next(a)
+		b, _ = wire.Next(b)
+		return strings.Compare(a, b)
+	})
+	return entries
 }

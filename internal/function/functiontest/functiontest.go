@@ -122,7 +122,7 @@ func OverTheWire(t testing.TB, fn Function, req *fnv1.RunFunctionRequest) *fnv1.
 		t.Error(err)
 	}
 	defer clear(encoded)
-	packed, err := codec.Decode(encoded)
+	packed, err := codec.Decode(encoded, arena)
 	if err != nil {
 		t.Error(err)
 	}

@@ -41,18 +41,7 @@ func entries(s *structpb.Struct) map[string]*structpb.Value {
 	if wire.Packed(s) == "" {
 		return s.GetFields()
 	}
-	fields := map[string]*structpb.Value{}
-	for key, v := range object.Of(s).Fields() {
-		fields[key] = packedValue(v)
-	}
-	return fields
-}
-
-func packedValue(v object.View) *structpb.Value {
-	if v.Kind() == object.Map {
-		return structpb.NewStructValue(v.Packed(nil))
-	}
-	return v.Value()
+	return object.Of(s).Shallow(nil).GetFields()
 }
 
 // nest returns a map that has v at path, which isn't empty.

@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/textfile"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 )
@@ -47,18 +48,18 @@ func Environment(context *structpb.Struct, key string) ([]Part, error) {
 	if key == "" {
 		return nil, errors.New("environment.key is empty")
 	}
-	environment := context.GetFields()[keys.EnvironmentContext].GetStructValue()
-	if environment == nil {
+	environment := object.Of(context.GetFields()[keys.EnvironmentContext].GetStructValue())
+	if !environment.Exists() {
 		return nil, fmt.Errorf("cannot read the template %q: the context has no %s, which an earlier step must load", key, keys.EnvironmentContext)
 	}
-	value, found := environment.GetFields()[key]
-	if !found {
+	value := environment.Get(key)
+	if !value.Exists() {
 		return nil, fmt.Errorf("cannot read the template %q: the environment has no such key", key)
 	}
-	if _, isString := value.GetKind().(*structpb.Value_StringValue); !isString {
+	if value.Kind() != object.String {
 		return nil, fmt.Errorf("cannot read the template %q: its value in the environment isn't a string", key)
 	}
-	return []Part{newPart(key, value.GetStringValue())}, nil
+	return []Part{newPart(key, value.Str())}, nil
 }
 
 func newPart(name, text string) Part {

@@ -38,7 +38,8 @@ type deferredChange struct {
 
 // makeAllDepend labels what a change would touch in each map at or beneath the values.
 func (t *Tracker) makeAllDepend(roots []Value, c Change, condition *Provenance) {
-	if maps, all := t.mapsBeneath(roots, condition); all {
+	var few [fewMaps + 1]*Map
+	if maps, all := t.mapsBeneath(few[:0], roots, condition); all {
 		for i := 0; i < len(maps) && t.Tick(); i++ {
 			t.makeMapDepend(maps[i], c, condition)
 		}
@@ -135,11 +136,11 @@ func (d *deferredChanges) add(c Change, condition *Provenance) {
 	d.changes[i].condition, d.changes[i].version = Join(d.changes[i].condition, condition), d.version
 }
 
-// mapsBeneath returns each map at or beneath the values once. It gives up on a
+// mapsBeneath fills maps with each map at or beneath the values, once. It gives up on a
 // walk that is to be deferred.
-func (t *Tracker) mapsBeneath(roots []Value, condition *Provenance) (maps []*Map, all bool) {
+func (t *Tracker) mapsBeneath(maps []*Map, roots []Value, condition *Provenance) (_ []*Map, all bool) {
 	// Most walks end within the first few maps, and those are cheaper to search than to hash.
-	maps, later := make([]*Map, 0, fewMaps+1), map[*Map]bool{}
+	later := map[*Map]bool{}
 	collect := func(m *Map) bool {
 		if !slices.Contains(maps[:min(len(maps), fewMaps+1)], m) && !later[m] {
 			if maps = append(maps, m); len(maps) > fewMaps+1 {
