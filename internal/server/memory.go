@@ -24,9 +24,6 @@ const (
 	roomyCache = 64 * limit.MiB
 	// outsideHeap is for the binary's own pages, which the collector doesn't count.
 	outsideHeap = 32 * limit.MiB
-
-	// ballastSize keeps the peak on small templates below function-go-templating's.
-	ballastSize = 2 * limit.MiB
 )
 
 // A MemoryPlan divides the process's memory among calls.
@@ -83,15 +80,9 @@ func PlanMemory(container int64, chosen MemoryPlan, heavyCalls int) MemoryPlan {
 
 // A Collector suits the garbage collector to the server. GOGC and GOMEMLIMIT
 // win where they are set. A nil Collector does nothing.
-type Collector struct {
-	percent atomic.Int64
-	// ballast makes the heap look larger than it is, so that a small one isn't
-	// collected every few calls. Nothing touches it, so it takes no real memory. A
-	// higher GOGC would do the same for small heaps, but multiply large ones.
-	ballast []byte
-}
+type Collector struct{ percent atomic.Int64 }
 
-// TuneCollector applies the plan to the process. The caller must keep the result.
+// TuneCollector applies the plan to the process.
 func (p MemoryPlan) TuneCollector() *Collector {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(p.Heap)
@@ -99,7 +90,9 @@ func (p MemoryPlan) TuneCollector() *Collector {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}
-	return &Collector{ballast: make([]byte, ballastSize)}
+	c := &Collector{}
+	c.AllowForCache(0)
+	return c
 }
 
 // AllowForCache sets how much garbage may build up between collections. Each
@@ -113,11 +106,13 @@ func (c *Collector) AllowForCache(size int64) {
 
 func garbagePercent(cache int64) int64 {
 	const (
-		atRest       = ballastSize + 3*limit.MiB
+		atRest = 3 * limit.MiB
+		// leastGarbage keeps the peak on small templates below function-go-templating's.
+		leastGarbage = 5 * limit.MiB
 		roomyGarbage = 22 * limit.MiB
 		// Changing it stops the world, so it moves in steps.
 		step = 10
 	)
-	garbage := max(min(atRest+cache*3/2, roomyGarbage), cache/2)
+	garbage := max(min(leastGarbage+cache*3/2, roomyGarbage), cache/2)
 	return 100 * garbage / (atRest + cache) / step * step
 }

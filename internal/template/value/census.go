@@ -23,6 +23,7 @@ type Holder interface{ CountHeld(c *Census) }
 // live returns roughly the bytes that the run holds.
 func (t *Tracker) live() int64 {
 	t.epoch++
+	t.joins = recentJoins{} // They would keep garbage alive.
 	c := &Census{epoch: t.epoch, size: t.kept}
 	t.evaluator.CountHeld(c)
 	for _, v := range t.evaluator.Variables() {

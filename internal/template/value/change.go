@@ -113,14 +113,15 @@ func (t *Tracker) makeAliasesDepend(of *Provenance, c Change, condition *Provena
 	if !of.HasAliases() {
 		return
 	}
-	roots := t.evaluator.Variables()
-	if !of.aliases.all {
-		roots = make([]Value, len(of.aliases.maps))
-		for i, m := range of.aliases.maps {
-			roots[i].Data = m
-		}
+	if of.aliases.all {
+		t.makeAllDepend(t.evaluator.Variables(), c, condition)
+		return
 	}
-	t.makeAllDepend(roots, c, condition)
+	var roots [maxAliases]Value
+	for i, m := range of.aliases.maps {
+		roots[i].Data = m
+	}
+	t.makeAllDepend(roots[:len(of.aliases.maps)], c, condition)
 }
 
 func (t *Tracker) makeMapDepend(m *Map, c Change, condition *Provenance) {

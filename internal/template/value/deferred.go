@@ -90,15 +90,15 @@ func (t *Tracker) MoveNewKeys(target, source Value, condition *Provenance) (othe
 	}
 	to.load()
 	var keys, values Sum
-	moved := make([]Entry, 0, len(from.entries))
+	moved := make([]int, 0, len(from.entries))
 	keys.Add(from.every)
-	for _, e := range from.entries {
+	for i, e := range from.entries {
 		if e.Gone || e.Value.Nil() || e.Value.From.Unknown() || !e.Has.onlyDecides() || to.search(e.Key) >= 0 {
 			e.Has = Join(e.Has, from.every)
 			others = append(others, e)
 			continue
 		}
-		moved = append(moved, e)
+		moved = append(moved, i)
 		if keys.Add(e.Has); e.Has == nil || e.Has != t.deferred.moved {
 			values.Add(e.Value.From.Decision())
 		}
@@ -106,7 +106,8 @@ func (t *Tracker) MoveNewKeys(target, source Value, condition *Provenance) (othe
 	has := Join(Join(Join(keys.Provenance(), values.Provenance()), condition), Join(to.Rest(), target.From)).Decision()
 	t.deferred.moved = has
 	to.entries = slices.Grow(to.entries, len(moved))
-	for _, e := range moved {
+	for _, i := range moved {
+		e := from.entries[i]
 		e.Has = has
 		if to.add(e); to.caughtUp != 0 {
 			t.enlist(e.Value, Value{From: has})

@@ -345,7 +345,7 @@ func (m *Map) reindex() {
 	if len(m.entries) < indexFrom {
 		return
 	}
-	m.index = &index{places: make(map[string]int, len(m.entries))}
+	m.index = &index{places: make(map[string]int, cap(m.entries))}
 	for i := range m.entries {
 		m.index.places[m.entries[i].Key] = i
 	}

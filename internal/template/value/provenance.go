@@ -92,7 +92,36 @@ func Join(a, b *Provenance) *Provenance {
 	if a == nil {
 		return b
 	}
+	return joinUnlike(a, b)
+}
+
+func joinUnlike(a, b *Provenance) *Provenance {
+	if len(a.reads) > smallSet {
+		return a.reads[0].tracker.joins.of(a, b)
+	}
+	if len(b.reads) > smallSet {
+		return b.reads[0].tracker.joins.of(a, b)
+	}
 	return join(a, b)
+}
+
+// recentJoins are a run's last few large joins. A change under a condition joins
+// that to many entries, most of which have the same provenance.
+type recentJoins struct {
+	all  [8]struct{ a, b, joined *Provenance }
+	next int
+}
+
+func (r *recentJoins) of(a, b *Provenance) *Provenance {
+	for i := range r.all {
+		if known := &r.all[i]; known.a == a && known.b == b {
+			return known.joined
+		}
+	}
+	joined := join(a, b)
+	last := &r.all[r.next]
+	last.a, last.b, last.joined, r.next = a, b, joined, (r.next+1)%len(r.all)
+	return joined
 }
 
 func join(a, b *Provenance) *Provenance {

@@ -39,6 +39,7 @@ type Tracker struct {
 	// walked counts the maps that changes have walked through.
 	walked   int
 	deferred deferredChanges
+	joins    recentJoins
 
 	Mode
 	// ids counts the paths and outcomes.
