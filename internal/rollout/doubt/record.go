@@ -78,7 +78,8 @@ func (w World) testsToRecord(e *Evidence, had func(func(*memo.Findings) bool) bo
 			tests = append(tests, t.Test)
 		}
 	}
-	slices.SortFunc(tests, byTest)
+	// They come in a few long runs, on which the stable sort is the quicker.
+	slices.SortStableFunc(tests, byTest)
 	return slices.Compact(tests)
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
@@ -95,7 +96,9 @@ func (f *Findings) coarsened(room int) Findings {
 		return *f
 	}
 	// Each item is a hash. Sorted findings repeat only what the one before them had.
-	items := make([]uint64, 0, 4*len(f.Found)+2*len(f.Tests))
+	kept, _ := hashLists.Get().(*[]uint64)
+	defer hashLists.Put(kept)
+	items := (*kept)[:0]
 	var last request.Address
 	for _, found := range f.Found {
 		h := emptyHasher
@@ -126,8 +129,11 @@ func (f *Findings) coarsened(room int) Findings {
 	for _, item := range items {
 		coarse.add(item)
 	}
+	*kept = items
 	return Findings{filter: coarse}
 }
+
+var hashLists = sync.Pool{New: func() any { return new([]uint64) }}
 
 // A filter is a Bloom filter. Its hashing is part of the stored format, so no
 // library's update may change it.
@@ -139,9 +145,8 @@ func (f filter) bits(sum uint64) (bits [bitsPerItem]uint64) {
 	size := uint64(8 * len(f)) //nolint:gosec // It isn't negative.
 	bit, stride := sum>>32%size, (sum&math.MaxUint32|1)%size
 	for i := range bits {
-		if bits[i], bit = bit, bit+stride; bit >= size {
-			bit -= size
-		}
+		// Below size the difference wraps, so this is the remainder, with no branch to mispredict.
+		bits[i], bit = bit, min(bit+stride, bit+stride-size)
 	}
 	return bits
 }
