@@ -123,6 +123,17 @@ results:
 			defaults: step.Defaults{TTL: new(7 * time.Second), Source: folder},
 			want:     "{meta: {ttl: 7s}, desired: {composite: {resource: {}}, resources: {filed: {resource: " + barePart + "}}}}",
 		},
+		"EarlierRename": {
+			reason:   "A rename that an earlier step left in the context holds here too.",
+			template: ft.Resource("store"),
+			request:  "{context: {~/renamed: {bucket: store}}, observed: {resources: {bucket: {resource: " + barePart + "}}}}",
+			want:     "{meta: {ttl: 60s}, context: {~/renamed: {bucket: store}}, desired: {composite: {resource: {}}, resources: {bucket: {resource: " + barePart + "}}}}",
+		},
+		"TemplateInTheEnvironment": {
+			reason:  "The template may be a value of the environment.",
+			request: "{input: {source: Environment, environment: {key: k}}, context: {apiextensions.crossplane.io/environment: {k: '# none'}}}",
+			want:    "{meta: {ttl: 60s}, context: {apiextensions.crossplane.io/environment: {k: '# none'}}, desired: {composite: {resource: {}}}}",
+		},
 		"EmptyOptions": {
 			reason:   "An empty list of options turns the default ones off.",
 			defaults: step.Defaults{Options: "missingkey=error"},

@@ -68,7 +68,11 @@ func (d *draft) parse() error {
 		return nil
 	}
 	if !d.piece.Provenance.Unknown() {
-		encoded, err := yamlio.ParseEncoded(d.piece.Text, d.budget)
+		cache := d.options.Parsed
+		if d.piece.Provenance.Secret() { // It mustn't stay in memory.
+			cache = nil
+		}
+		encoded, err := cache.ParseEncoded(d.piece.Text, d.budget)
 		if err == nil {
 			d.printed = parsedOf(encoded)
 			d.head = d.printed.head()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
@@ -25,6 +26,8 @@ type Options struct {
 	Ordered bool
 	// Awaits reports whether a value lacks one that an earlier step is yet to pass on. It may be nil.
 	Awaits func(*value.Provenance) bool
+	// Parsed has documents of earlier calls. It may be nil.
+	Parsed *yamlio.Cache
 }
 
 type reader struct {

@@ -3,12 +3,14 @@ package document_test
 import (
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	ft "github.com/syncwaves/function-sync-waves/internal/function/functiontest"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/step/source"
@@ -24,7 +26,13 @@ const (
 
 func read(t *testing.T, text string, waves bool) *document.Set {
 	t.Helper()
-	req, b := ft.Request(t, text, ""), limit.NewBudget(t.Context())
+	return readWith(t, text, document.Options{Request: ft.Request(t, text, ""), UsesWaves: waves})
+}
+
+func readWith(t *testing.T, text string, options document.Options) *document.Set {
+	t.Helper()
+	req, b := options.Request, limit.NewBudget(t.Context())
+	options.XR = object.Of(req.GetObserved().GetComposite().GetResource())
 	program, err := template.New(0).Compile(template.Template{Parts: source.Inline("inline", ft.Expand(text), nil)}, b)
 	if err != nil {
 		t.Fatal(err)
@@ -33,7 +41,7 @@ func read(t *testing.T, text string, waves bool) *document.Set {
 	if err != nil {
 		t.Fatal(err)
 	}
-	set, err := document.Read(out, document.Options{Request: req, XR: object.Of(req.GetObserved().GetComposite().GetResource()), UsesWaves: waves}, b)
+	set, err := document.Read(out, options, b)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -158,5 +166,20 @@ func TestScrubLeavesLongerWordsAlone(t *testing.T) {
 	const want = `wave waits for (secret), "(secret)" and (secret)`
 	if got := set.Scrub(`wave waits for a, "a\tb" and a b`); got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestNoDocumentWithASecretIsCached(t *testing.T) {
+	const observed = "observed: {resources: {db: {resource: {id: a}, connectionDetails: {password: c2VjcmV0}}}}"
+	for field, wantKept := range map[string]bool{"resource.id": true, "connectionDetails.password": false} {
+		text := ft.Meta("Context") + "data:\n  x: {{ .observed.resources.db." + field + " }}"
+		options := document.Options{Request: ft.Request(t, text, observed), Parsed: yamlio.NewCache()}
+		var memory [4]*byte
+		for i := range memory {
+			memory[i] = unsafe.StringData(readWith(t, text, options).Documents[0].Entries.Get("x").Str())
+		}
+		if kept := memory[2] == memory[3]; kept != wantKept {
+			t.Errorf("a document that prints %s is kept: %t, want %t", field, kept, wantKept)
+		}
 	}
 }

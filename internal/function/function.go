@@ -12,6 +12,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/function/response"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
@@ -49,6 +50,7 @@ type Runner struct {
 	options  Options
 	steps    *step.Reader
 	renderer *template.Renderer
+	parsed   *yamlio.Cache
 }
 
 // NewRunner returns a Runner with empty caches.
@@ -59,7 +61,10 @@ func NewRunner(o Options) *Runner {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	return &Runner{options: o, steps: step.NewReader(o.Defaults, o.Hooks), renderer: template.New(cmp.Or(o.CacheSize, template.DefaultCacheSize))}
+	return &Runner{
+		options: o, steps: step.NewReader(o.Defaults, o.Hooks),
+		renderer: template.New(cmp.Or(o.CacheSize, template.DefaultCacheSize)), parsed: yamlio.NewCache(),
+	}
 }
 
 // A Call is one request on its way through the stages, and what each has made of it.

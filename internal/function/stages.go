@@ -59,6 +59,7 @@ func ReadDocuments(c *Call) (err error) {
 		AutoReady: c.Step.AutoReady,
 		Ordered:   c.Step.Waves != nil && c.Step.Waves.Updates == v1beta1.UpdatesOrdered,
 		Awaits:    c.Earlier.Awaits,
+		Parsed:    c.runner.parsed,
 	}, c.budget)
 	if err != nil || c.program == nil {
 		return err

@@ -46,6 +46,8 @@ type Encoded struct {
 	Repeated []Key
 
 	annotations []annotation
+	// charge is what parsing it cost the budget. It is 0 if the fast path gave up.
+	charge int64
 }
 
 // Encoded returns the document as it is now.
@@ -80,8 +82,8 @@ func Parse(text string, b *limit.Budget) (Document, error) {
 }
 
 // ParseEncoded is Parse, and then Encoded.
-func ParseEncoded(text string, b *limit.Budget) (Encoded, error) {
-	text, err := prepare(text, b)
+func ParseEncoded(given string, b *limit.Budget) (Encoded, error) {
+	text, err := prepare(given, b)
 	if text == "" {
 		return Encoded{}, err
 	}
@@ -89,7 +91,8 @@ func ParseEncoded(text string, b *limit.Budget) (Encoded, error) {
 	defer s.release()
 	if err == nil {
 		if encoded, ok := s.packer.pack(s.tokens); ok {
-			return Encoded{Object: object.OfEncoded(b.Scratch().Text(encoded)), annotations: annotationsIn(s.tokens)}, nil
+			view := object.OfEncoded(b.Scratch().Text(encoded))
+			return Encoded{Object: view, annotations: annotationsIn(s.tokens), charge: int64(len(given)) + s.charged}, nil
 		}
 	}
 	d, err := s.document(err)

@@ -63,6 +63,7 @@ type scanner struct {
 	budget *limit.Budget
 	// refusal is the budget's error, if that is why the scanner gave up.
 	refusal error
+	charged int64
 
 	pos int
 	// indent is the column of the current line's first token, or -1 at the end.
@@ -99,7 +100,8 @@ func scan(text string, b *limit.Budget) (*scanner, error) {
 	s.skipLines()
 	// Whatever is indented wrongly ends each collection around it, and is left over.
 	if s.indent >= 0 && s.block(-1, s.indent) && s.indent < 0 && !s.hasMarker {
-		return s, b.Charge(int64(len(s.tokens))*bytesPerValue + int64(s.maps)*bytesPerMap)
+		s.charge(len(s.tokens)*bytesPerValue + s.maps*bytesPerMap)
+		return s, s.refusal
 	}
 	if s.refusal != nil {
 		return s, s.refusal
@@ -310,7 +312,7 @@ func (s *scanner) add(t token) bool {
 }
 
 func (s *scanner) charge(bytes int) bool {
-	s.refusal = s.budget.Charge(int64(bytes))
+	s.charged, s.refusal = s.charged+int64(bytes), s.budget.Charge(int64(bytes))
 	return s.refusal == nil
 }
 

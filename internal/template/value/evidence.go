@@ -95,13 +95,25 @@ func (e *Evidence) covers(o *Evidence) bool {
 }
 
 func (e *Evidence) join(o *Evidence) *Evidence {
-	switch {
-	case e.covers(o):
+	if e == nil || o == nil || e == o {
+		return cmp.Or(e, o)
+	}
+	// A union is no longer than a set that holds the other, and costs no more than asking.
+	both := Evidence{Values: union(e.Values, o.Values), Tested: union(e.Tested, o.Tested), Tests: union(e.Tests, o.Tests)}
+	switch both.size() {
+	case e.size():
 		return e
-	case o.covers(e):
+	case o.size():
 		return o
 	}
-	return newEvidence(Evidence{Values: union(e.Values, o.Values), Tested: union(e.Tested, o.Tested), Tests: union(e.Tests, o.Tests)})
+	return newEvidence(both)
+}
+
+func (e *Evidence) size() int {
+	if e == nil {
+		return 0
+	}
+	return len(e.Values) + len(e.Tested) + len(e.Tests)
 }
 
 // decided returns the evidence of a decision on a value.

@@ -125,17 +125,17 @@ func (r *recentJoins) of(a, b *Provenance) *Provenance {
 }
 
 func join(a, b *Provenance) *Provenance {
-	whole := joinWholes(a, b)
+	whole, evidence := joinWholes(a, b), a.evidence.join(b.evidence)
 	switch {
 	case a.assembly != nil || b.assembly != nil:
-	case a.isSamePart(whole) && a.covers(b):
+	case evidence == a.evidence && a.isSamePart(whole) && a.coversBesidesEvidence(b):
 		return a
-	case b.isSamePart(whole) && b.covers(a):
+	case evidence.size() == b.evidence.size() && b.isSamePart(whole) && b.coversBesidesEvidence(a):
 		return b
 	}
 	reads := union(a.reads, b.reads)
 	joined := newProvenance(reads)
-	joined.reads, joined.needs, joined.evidence = reads, union(a.needs, b.needs), a.evidence.join(b.evidence)
+	joined.reads, joined.needs, joined.evidence = reads, union(a.needs, b.needs), evidence
 	joined.partOf, joined.at, joined.path = whole.partOf, whole.at, whole.path
 	joined.secret, joined.volatile = a.secret || b.secret, a.volatile || b.volatile
 	joined.draft, joined.assembly = cmp.Or(a.draft, b.draft), joinAssemblies(a, b)
@@ -164,8 +164,12 @@ func joinWholes(a, b *Provenance) *Provenance {
 }
 
 func (p *Provenance) covers(o *Provenance) bool {
+	return p.evidence.covers(o.evidence) && p.coversBesidesEvidence(o)
+}
+
+func (p *Provenance) coversBesidesEvidence(o *Provenance) bool {
 	return (p.secret || !o.secret) && (p.volatile || !o.volatile) && (p.draft != nil || o.draft == nil) &&
-		p.evidence.covers(o.evidence) && subset(o.reads, p.reads) && (len(o.needs) == 0 || subset(o.needs, p.needs)) &&
+		subset(o.reads, p.reads) && (len(o.needs) == 0 || subset(o.needs, p.needs)) &&
 		(o.isOrdinary() || coversAbsent(p.absent, o.absent) && holdsAll(p.faults, o.faults) && holdsAll(p.flows, o.flows) && p.aliases.covers(o.aliases))
 }
 
