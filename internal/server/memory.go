@@ -109,7 +109,7 @@ func garbagePercent(cache int64) int64 {
 		atRest = 3 * limit.MiB
 		// leastGarbage keeps the peak on small templates below function-go-templating's.
 		leastGarbage = 5 * limit.MiB
-		roomyGarbage = 22 * limit.MiB
+		roomyGarbage = 20 * limit.MiB
 		// Changing it stops the world, so it moves in steps.
 		step = 10
 	)
