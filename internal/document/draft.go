@@ -69,7 +69,7 @@ func (d *draft) parse() error {
 	}
 	if !d.piece.Provenance.Unknown() {
 		cache := d.options.Parsed
-		if d.piece.Provenance.Secret() { // It mustn't stay in memory.
+		if d.piece.ShowsSecret { // It mustn't stay in memory.
 			cache = nil
 		}
 		encoded, err := cache.ParseEncoded(d.piece.Text, d.budget)

@@ -170,16 +170,29 @@ func TestScrubLeavesLongerWordsAlone(t *testing.T) {
 }
 
 func TestNoDocumentWithASecretIsCached(t *testing.T) {
-	const observed = "observed: {resources: {db: {resource: {id: a}, connectionDetails: {password: c2VjcmV0}}}}"
-	for field, wantKept := range map[string]bool{"resource.id": true, "connectionDetails.password": false} {
-		text := ft.Meta("Context") + "data:\n  x: {{ .observed.resources.db." + field + " }}"
-		options := document.Options{Request: ft.Request(t, text, observed), Parsed: yamlio.NewCache()}
-		var memory [4]*byte
-		for i := range memory {
-			memory[i] = unsafe.StringData(readWith(t, text, options).Documents[0].Entries.Get("x").Str())
-		}
-		if kept := memory[2] == memory[3]; kept != wantKept {
-			t.Errorf("a document that prints %s is kept: %t, want %t", field, kept, wantKept)
-		}
+	// The secret is "# a\n---".
+	const observed = "observed: {resources: {db: {resource: {id: a}, connectionDetails: {password: IyBhCi0tLQ==}}}}"
+	const secret = ".observed.resources.db.connectionDetails.password"
+	cases := map[string]struct {
+		line string
+		kept bool
+	}{
+		"NoSecret":               {"y: {{ .observed.resources.db.resource.id }}", true},
+		"InAValue":               {"y: {{ " + secret + " }}", false},
+		"InAnIncompleteComment":  {`# {{ printf "%s@%s" ` + secret + " .observed.resources.db.resource.host }}", false},
+		"InACommentThatEndsHere": {"\n{{ b64dec " + secret + " }}\n", false},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			text := ft.Meta("Context") + "data:\n  x: a\n  " + tc.line
+			options := document.Options{Request: ft.Request(t, text, observed), Parsed: yamlio.NewCache()}
+			var memory [4]*byte
+			for i := range memory {
+				memory[i] = unsafe.StringData(readWith(t, text, options).Documents[0].Entries.Get("x").Str())
+			}
+			if kept := memory[2] == memory[3]; kept != tc.kept {
+				t.Errorf("the document is kept: %t, want %t", kept, tc.kept)
+			}
+		})
 	}
 }

@@ -5,20 +5,22 @@ import (
 	"os"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 )
 
 const (
-	// longCall is how long a call may keep the others waiting for the one thread.
+	// longCall is how long a call may keep the one thread. That is noticed when Go next
+	// preempts it, up to 20 ms later.
 	longCall = 15 * time.Millisecond
 	// One thread is too few once the process uses busyShare of a core over a loadWindow.
 	busyShare  = 0.9
 	loadWindow = 100 * time.Millisecond
 )
 
-// A throttle runs Go code on one thread for as long as that keeps up. With more,
+// A throttle runs Go code on one thread while the load is light. With more,
 // each call wakes a second core to look for work, and its data moves between the two.
 type throttle struct {
 	Function
@@ -27,8 +29,11 @@ type throttle struct {
 	// useAll changes between one thread and all that the container allows.
 	useAll func(bool)
 
+	wantAll atomic.Bool
+	// changing is held while useAll waits for the collector, which no call may do.
+	changing sync.Mutex
+
 	mu        sync.Mutex
-	usingAll  bool
 	longCalls int
 	// The current window began at since, when the process had used that much CPU.
 	since time.Time
@@ -43,7 +48,9 @@ func OnFewThreads(fn Function) Function {
 		return fn
 	}
 	// It starts on all threads, and the first quiet window narrows it.
-	return &throttle{Function: fn, cpuUsed: cpuUsed, useAll: useAllThreads, usingAll: true, since: time.Now(), used: used}
+	t := &throttle{Function: fn, cpuUsed: cpuUsed, useAll: useAllThreads, since: time.Now(), used: used}
+	t.wantAll.Store(true)
+	return t
 }
 
 func useAllThreads(all bool) {
@@ -85,8 +92,12 @@ func (t *throttle) ended(long *time.Timer) {
 }
 
 func (t *throttle) change(all bool) {
-	if all != t.usingAll {
-		t.usingAll = all
-		t.useAll(all)
+	if t.wantAll.Swap(all) == all {
+		return
 	}
+	go func() {
+		t.changing.Lock()
+		defer t.changing.Unlock()
+		t.useAll(t.wantAll.Load())
+	}()
 }

@@ -30,10 +30,11 @@ type loaded struct {
 func newLoaded() *loaded {
 	l := &loaded{}
 	l.throttle = &throttle{
-		Function: sleeper{}, usingAll: true, since: time.Now(),
+		Function: sleeper{}, since: time.Now(),
 		cpuUsed: func() (time.Duration, error) { return l.cpu, nil },
 		useAll:  func(all bool) { l.changes = append(l.changes, all) },
 	}
+	l.wantAll.Store(true)
 	return l
 }
 
@@ -84,15 +85,28 @@ func TestThreadsFollowTheLoad(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				l := newLoaded()
 				tc.play(l)
-				l.mu.Lock()
+				synctest.Wait()
+				l.changing.Lock()
 				if diff := cmp.Diff(tc.want, l.changes); diff != "" {
 					t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
 				}
-				l.mu.Unlock()
+				l.changing.Unlock()
 				time.Sleep(time.Minute) // The calls in flight must end.
 			})
 		})
 	}
+}
+
+func TestNoCallWaitsForAChangeOfThreads(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l, began := newLoaded(), time.Now()
+		l.useAll = func(bool) { time.Sleep(time.Minute) }
+		l.serve(0.5)
+		if took := time.Since(began); took != time.Second {
+			t.Errorf("a second's worth of calls took %s", took)
+		}
+		time.Sleep(time.Minute)
+	})
 }
 
 func TestChosenThreadsAreKept(t *testing.T) {

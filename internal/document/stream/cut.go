@@ -33,7 +33,8 @@ type part struct {
 	// existence joins what decides that the part is printed, and under which name.
 	existence, name value.Sum
 	// nameLine bounds the line with its resource name, once that is looked for.
-	nameLine [2]int
+	nameLine    [2]int
+	showsSecret bool
 }
 
 func (p *part) blank() bool { return p.first == p.last }
@@ -60,6 +61,7 @@ func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
 		return nil, err
 	}
 	for i := range out.Notes {
+		c.noteSecret(&out.Notes[i])
 		c.excuseComment(&out.Notes[i])
 		c.noteShaping(&out.Notes[i])
 		if err := c.assign(&out.Notes[i]); err != nil {
@@ -109,6 +111,14 @@ func (c *cutter) splitStretch(from, to int) error {
 // separator belongs to the part after it.
 func (c *cutter) partAt(offset int) int {
 	return sort.Search(len(c.parts)-1, func(i int) bool { return c.parts[i].end >= offset })
+}
+
+func (c *cutter) noteSecret(n *eval.Note) {
+	if n.Provenance.Secret() {
+		for i, last := c.partAt(n.Start), c.partAt(n.End); i <= last; i++ {
+			c.parts[i].showsSecret = true
+		}
+	}
 }
 
 // assign gives a note to the parts that depend on it.
@@ -178,7 +188,7 @@ func (c *cutter) pieces() []*Piece {
 		p := &c.parts[i]
 		slices.SortStableFunc(p.prints, func(a, b Print) int { return a.Start - b.Start })
 		piece := Piece{Text: c.out.Text[p.start:p.end], Provenance: p.joined.Provenance(), Prints: p.prints, out: c.out, start: p.start, first: p.first - p.start}
-		piece.Existence, piece.Name = p.existence.Provenance(), p.name.Provenance()
+		piece.Existence, piece.Name, piece.ShowsSecret = p.existence.Provenance(), p.name.Provenance(), p.showsSecret
 		if p.hidden != nil {
 			all = append(all, Piece{Text: withOutlines(piece), Skipped: true, Provenance: piece.Provenance, Foreseen: p.hidden.Foreseen, site: p.hidden.Site})
 		} else if !p.blank() {
