@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"text/template"
@@ -41,15 +42,25 @@ var builtins = sync.OnceValue(func() map[string]*Func {
 
 // sprint is fmt.Sprint, which would copy a long text three times to join two.
 func sprint(args ...any) string {
-	texts := make([]string, 0, 8)
+	texts, size := make([]string, 0, 8), 0
 	for _, arg := range args {
 		text, ok := arg.(string)
 		if !ok {
 			return fmt.Sprint(args...)
 		}
-		texts = append(texts, text)
+		texts, size = append(texts, text), size+len(text)
 	}
-	return strings.Join(texts, "")
+	var joined strings.Builder
+	joined.Grow(size)
+	for _, rest := range texts {
+		// Nothing interrupts a copy, and a collection would stop all other calls until it ends.
+		for ; len(rest) > longCopy; rest = rest[longCopy:] {
+			joined.WriteString(rest[:longCopy])
+			runtime.Gosched()
+		}
+		joined.WriteString(rest)
+	}
+	return joined.String()
 }
 
 func not(c *Call) (value.Value, error) {

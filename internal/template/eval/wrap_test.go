@@ -45,3 +45,10 @@ func TestLongOutputIsWhole(t *testing.T) {
 		t.Errorf("got %d bytes that differ from the %d wanted", len(out.Text), len(want))
 	}
 }
+
+func TestLongPrintIsWhole(t *testing.T) {
+	piece := strings.Repeat("0123456", longCopy/2)
+	if got, want := sprint("a", piece, "", piece[:longCopy], "b"), "a"+piece+piece[:longCopy]+"b"; got != want {
+		t.Errorf("got %d bytes that differ from the %d wanted", len(got), len(want))
+	}
+}
