@@ -122,9 +122,9 @@ func checkDecode(t *testing.T, data []byte) {
 	}
 	eachResource(t, got, func(r *fnv1.Resource) { r.Resource = object.Unpack(r.GetResource()) })
 	got.Input = object.Unpack(got.GetInput())
-	for key, v := range got.GetContext().GetFields() {
-		if inner := v.GetStructValue(); inner != nil {
-			got.Context.Fields[key] = structpb.NewStructValue(object.Unpack(inner))
+	for _, v := range got.GetContext().GetFields() {
+		if kind, isMap := v.GetKind().(*structpb.Value_StructValue); isMap {
+			kind.StructValue = object.Unpack(kind.StructValue)
 		}
 	}
 	checkEqual(t, want, got)
