@@ -10,10 +10,9 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
-
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
+	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // The tags of the fields that the codec handles itself, which v1 and v1beta1 share.
