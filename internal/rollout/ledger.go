@@ -45,7 +45,7 @@ type Earlier struct {
 // ReadEarlier returns what earlier steps have said. digest is the hash of this
 // step's template. mayRepeat says that the call may follow one with requirements.
 func ReadEarlier(req *fnv1.RunFunctionRequest, mayRepeat bool, digest func() [32]byte, b *limit.Budget) *Earlier {
-	e := &Earlier{entries: ledgerEntries(req.GetContext()), request: req, budget: b}
+	e := &Earlier{entries: object.Unpack(ledgerIn(req.GetContext())).GetFields(), request: req, budget: b}
 	e.keyOf = func() string { return stepKey(object.Of(req.GetInput()), digest()) }
 	if len(e.entries) == 0 {
 		return e
@@ -150,16 +150,17 @@ func (e *Earlier) isReadBy(set *document.Set) bool {
 
 // EarlierWaits reports whether an earlier step of the pipeline holds, freezes or gates anything.
 func EarlierWaits(context *structpb.Struct) bool {
-	for _, e := range ledgerEntries(context) {
-		if e.GetStructValue().GetFields()["waiting"].GetBoolValue() {
+	for _, e := range object.Of(ledgerIn(context)).Fields() {
+		if e.Get("waiting").Bool() {
 			return true
 		}
 	}
 	return false
 }
 
-func ledgerEntries(context *structpb.Struct) map[string]*structpb.Value {
-	return object.Unpack(context.GetFields()[keys.WavesContext].GetStructValue()).GetFields()
+// ledgerIn returns the context's waves key, which may be packed.
+func ledgerIn(context *structpb.Struct) *structpb.Struct {
+	return context.GetFields()[keys.WavesContext].GetStructValue()
 }
 
 // twinKey is the key of a step whose input an earlier step has too.
