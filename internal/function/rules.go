@@ -2,7 +2,6 @@ package function
 
 import (
 	"context"
-	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -29,9 +28,6 @@ func Judge(o *structpb.Struct, rule kube.Readiness) (ready, failed bool) {
 
 // HasReadinessRule reports whether the object's kind is judged by more than the condition Ready.
 func HasReadinessRule(o kube.Object) bool { return health.Knows(o.APIVersion(), o.Kind()) }
-
-// MakeReady gives an object the status that is ready for its kind.
-func MakeReady(o kube.Object, now time.Time) { health.MakeReady(o, now) }
 
 // ReadinessOf returns what a desired object's annotations say of when it is ready.
 func ReadinessOf(o *structpb.Struct) kube.Readiness {

@@ -8,7 +8,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/standin"
 )
 
@@ -28,7 +28,7 @@ func TestAutoReadyAcceptsSimulatedControllers(t *testing.T) {
 		for kind := range strings.FieldsSeq(kinds) {
 			live := kube.Object{"apiVersion": apiVersion, "kind": kind, "spec": map[string]any{"type": "LoadBalancer"}}
 			before := isMarked(live)
-			health.MakeReady(live, time.Unix(0, 0))
+			provider.MakeReady(live, time.Unix(0, 0))
 			if after := isMarked(live); before || !after {
 				t.Errorf("%s: want it ready only with its status, got %t and then %t", kind, before, after)
 			}

@@ -67,23 +67,6 @@ func withoutZeros(v object.View) any {
 	return nil
 }
 
-func readyApplication(d draft) {
-	if d.get("status", "health", "status") != "Healthy" {
-		d.obj.Set(d.now, "status", "health", "lastTransitionTime")
-	}
-	d.obj.Set("Healthy", "status", "health", "status")
-	d.obj.Set("Synced", "status", "sync", "status")
-	delete(d.obj, "operation")
-	if d.get("status", "operationState") != nil {
-		d.obj.Set("Succeeded", "status", "operationState", "phase")
-	}
-	for _, field := range []string{"source", "sources"} {
-		if source := d.get("spec", field); source != nil {
-			d.obj.Set(kube.Copy(source), "status", "sync", "comparedTo", field)
-		}
-	}
-}
-
 func checkApplicationSet(s subject) Verdict {
 	if c := s.condition("ErrorOccurred"); kube.IsTrue(c) {
 		return failed(reasonOf(c, "ErrorOccurred"))
@@ -92,11 +75,6 @@ func checkApplicationSet(s subject) Verdict {
 		return waiting(reasonRollingOut)
 	}
 	return s.await("ResourcesUpToDate")
-}
-
-func readyApplicationSet(d draft) {
-	d.dropConditions("ErrorOccurred", "RolloutProgressing")
-	d.setCondition("ResourcesUpToDate", "ApplicationSetUpToDate")
 }
 
 func checkRollout(s subject) Verdict {
@@ -111,11 +89,6 @@ func checkRollout(s subject) Verdict {
 	default:
 		return waiting(word(phase, "Progressing"))
 	}
-}
-
-func readyRollout(d draft) {
-	d.set("phase", "Healthy")
-	d.setCondition("Healthy", "RolloutHealthy")
 }
 
 func checkAnalysisRun(s subject) Verdict {

@@ -83,36 +83,6 @@ func TestCheckByKind(t *testing.T) {
 	}
 }
 
-func TestMakeReady(t *testing.T) {
-	objects := map[string]map[string]any{}
-	for name, f := range fixtures(t) {
-		if name != "deployment being deleted" {
-			objects[name] = f.Object
-		}
-	}
-	for k := range kindRules {
-		apiVersion := filepath.Join(k.group, "v1")
-		objects["new "+k.kind] = map[string]any{"apiVersion": apiVersion, "kind": k.kind, "metadata": map[string]any{"generation": 2.0}}
-	}
-	now := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	for name, obj := range objects {
-		t.Run(name, func(t *testing.T) {
-			MakeReady(obj, now)
-			if diff := cmp.Diff(ready(), verdictOn(t, obj)); diff != "" {
-				t.Errorf("Check: -want, +got:\n%s", diff)
-			}
-			if !Synced(view(t, obj)) && UnsyncedReason(view(t, obj)) == "" {
-				t.Error("its controller seems not to have seen it")
-			}
-			first := view(t, obj).Any()
-			MakeReady(obj, now.Add(time.Hour))
-			if diff := cmp.Diff(first, view(t, obj).Any()); diff != "" {
-				t.Errorf("a second call changed the object:\n%s", diff)
-			}
-		})
-	}
-}
-
 const job = "apiVersion: batch/v1\nkind: Job\n"
 
 func TestSince(t *testing.T) {

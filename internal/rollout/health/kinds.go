@@ -9,36 +9,31 @@ import (
 
 type groupKind struct{ group, kind string }
 
-// A kindRule is one kind's own way of being ready.
-type kindRule struct {
-	// check is never given a stale status.
-	check func(subject) Verdict
-	// makeReady is the inverse of check.
-	makeReady func(draft)
-}
+// A kindRule is one kind's own way of being ready. It is never given a stale status.
+type kindRule func(subject) Verdict
 
 var kindRules = map[groupKind]kindRule{
-	{"apps", "Deployment"}:        {checkDeployment, readyDeployment},
-	{"apps", "StatefulSet"}:       {checkStatefulSet, readyStatefulSet},
-	{"apps", "DaemonSet"}:         {checkDaemonSet, readyDaemonSet},
-	{"apps", "ReplicaSet"}:        {checkReplicaSet, readyReplicaSet},
-	{"", "ReplicationController"}: {checkReplicaSet, readyReplicaSet},
-	{"batch", "Job"}:              {checkJob, readyJob},
-	{"", "Pod"}:                   {checkPod, readyPod},
+	{"apps", "Deployment"}:        checkDeployment,
+	{"apps", "StatefulSet"}:       checkStatefulSet,
+	{"apps", "DaemonSet"}:         checkDaemonSet,
+	{"apps", "ReplicaSet"}:        checkReplicaSet,
+	{"", "ReplicationController"}: checkReplicaSet,
+	{"batch", "Job"}:              checkJob,
+	{"", "Pod"}:                   checkPod,
 
-	{"argoproj.io", "Workflow"}:       {checkWorkflow, inPhase("Succeeded")},
-	{"argoproj.io", "Application"}:    {checkApplication, readyApplication},
-	{"argoproj.io", "ApplicationSet"}: {checkApplicationSet, readyApplicationSet},
-	{"argoproj.io", "Rollout"}:        {checkRollout, readyRollout},
-	{"argoproj.io", "AnalysisRun"}:    {checkAnalysisRun, inPhase("Successful")},
+	{"argoproj.io", "Workflow"}:       checkWorkflow,
+	{"argoproj.io", "Application"}:    checkApplication,
+	{"argoproj.io", "ApplicationSet"}: checkApplicationSet,
+	{"argoproj.io", "Rollout"}:        checkRollout,
+	{"argoproj.io", "AnalysisRun"}:    checkAnalysisRun,
 
-	{"ops.crossplane.io", "Operation"}:      {checkRun, withConditions("Succeeded")},
+	{"ops.crossplane.io", "Operation"}:      checkRun,
 	{"ops.crossplane.io", "CronOperation"}:  byCondition("Scheduling"),
 	{"ops.crossplane.io", "WatchOperation"}: byCondition("Watching"),
-	{"tekton.dev", "PipelineRun"}:           {checkRun, withConditions("Succeeded")},
-	{"tekton.dev", "TaskRun"}:               {checkRun, withConditions("Succeeded")},
+	{"tekton.dev", "PipelineRun"}:           checkRun,
+	{"tekton.dev", "TaskRun"}:               checkRun,
 
-	{"bitnami.com", "SealedSecret"}:               {checkSealedSecret, withConditions("Synced")},
+	{"bitnami.com", "SealedSecret"}:               checkSealedSecret,
 	{"snapshot.storage.k8s.io", "VolumeSnapshot"}: byFlag("readyToUse", "not ready to use yet"),
 	{"postgresql.cnpg.io", "Database"}:            byFlag("applied", "not applied yet"),
 	{"postgresql.cnpg.io", "Publication"}:         byFlag("applied", "not applied yet"),
@@ -47,28 +42,28 @@ var kindRules = map[groupKind]kindRule{
 	{"monitoring.coreos.com", "Alertmanager"}:     byCondition("Available"),
 	{"monitoring.coreos.com", "ThanosRuler"}:      byCondition("Available"),
 
-	{"", "PersistentVolumeClaim"}:    {checkClaim, inPhase("Bound")},
-	{"", "PersistentVolume"}:         {checkVolume, inPhase("Available")},
-	{"", "Namespace"}:                {checkNamespace, inPhase("Active")},
-	{"", "Service"}:                  {checkService, readyService},
-	{"networking.k8s.io", "Ingress"}: {checkLoadBalancer, readyLoadBalancer},
+	{"", "PersistentVolumeClaim"}:    checkClaim,
+	{"", "PersistentVolume"}:         checkVolume,
+	{"", "Namespace"}:                checkNamespace,
+	{"", "Service"}:                  checkService,
+	{"networking.k8s.io", "Ingress"}: checkLoadBalancer,
 
 	{"gateway.networking.k8s.io", "GatewayClass"}: byCondition("Accepted"),
 	{"gateway.networking.k8s.io", "Gateway"}:      byCondition("Programmed"),
 	{"gateway.networking.k8s.io", "ListenerSet"}:  byCondition("Programmed"),
-	{"gateway.networking.k8s.io", "HTTPRoute"}:    {checkRoute, readyRoute},
-	{"gateway.networking.k8s.io", "GRPCRoute"}:    {checkRoute, readyRoute},
-	{"gateway.networking.k8s.io", "TLSRoute"}:     {checkRoute, readyRoute},
-	{"gateway.networking.k8s.io", "TCPRoute"}:     {checkRoute, readyRoute},
-	{"gateway.networking.k8s.io", "UDPRoute"}:     {checkRoute, readyRoute},
+	{"gateway.networking.k8s.io", "HTTPRoute"}:    checkRoute,
+	{"gateway.networking.k8s.io", "GRPCRoute"}:    checkRoute,
+	{"gateway.networking.k8s.io", "TLSRoute"}:     checkRoute,
+	{"gateway.networking.k8s.io", "TCPRoute"}:     checkRoute,
+	{"gateway.networking.k8s.io", "UDPRoute"}:     checkRoute,
 	{"apiregistration.k8s.io", "APIService"}:      byCondition("Available"),
 
-	{"apiextensions.k8s.io", "CustomResourceDefinition"}:           {checkDefinition, withConditions("NamesAccepted", "Established")},
+	{"apiextensions.k8s.io", "CustomResourceDefinition"}:           checkDefinition,
 	{"apiextensions.crossplane.io", "CompositeResourceDefinition"}: byCondition("Established"),
 
-	{"pkg.crossplane.io", "Provider"}:      {checkPackage, withConditions("Installed", "Healthy")},
-	{"pkg.crossplane.io", "Function"}:      {checkPackage, withConditions("Installed", "Healthy")},
-	{"pkg.crossplane.io", "Configuration"}: {checkPackage, withConditions("Installed", "Healthy")},
+	{"pkg.crossplane.io", "Provider"}:      checkPackage,
+	{"pkg.crossplane.io", "Function"}:      checkPackage,
+	{"pkg.crossplane.io", "Configuration"}: checkPackage,
 }
 
 // inertKinds have no readiness of their own, by group.
@@ -113,22 +108,18 @@ func (k groupKind) inert() bool {
 	return strings.HasSuffix(k.kind, "ProviderConfig") || slices.Contains(inertKinds[k.group], k.kind)
 }
 
-// isInert reports whether no controller gives an object a readiness. specType is its spec.type.
-func isInert(apiVersion, kind, specType string, managed bool) bool {
-	switch k := kindOf(apiVersion, kind); k {
+// inert reports whether no controller gives the object a readiness.
+func (s subject) inert() bool {
+	switch k := kindOf(s.apiVersion, s.kind); k {
 	case groupKind{"source.toolkit.fluxcd.io", "HelmRepository"}:
-		return specType == "oci"
+		return s.spec.Get("type").Str() == "oci"
 	case groupKind{"notification.toolkit.fluxcd.io", "Alert"}, groupKind{"notification.toolkit.fluxcd.io", "Provider"}:
 		// Only these versions have a status.
-		return !strings.HasSuffix(apiVersion, "/v1beta1") && !strings.HasSuffix(apiVersion, "/v1beta2")
+		return !strings.HasSuffix(s.apiVersion, "/v1beta1") && !strings.HasSuffix(s.apiVersion, "/v1beta2")
 	default:
 		// A managed resource may be called a ProviderConfig too, as EKS's IdentityProviderConfig is.
-		return k.inert() && !managed
+		return k.inert() && !s.spec.Get("forProvider").Exists()
 	}
-}
-
-func (s subject) inert() bool {
-	return isInert(s.apiVersion, s.kind, s.spec.Get("type").Str(), s.spec.Get("forProvider").Exists())
 }
 
 func byKind(s subject) Verdict {
@@ -139,7 +130,7 @@ func byKind(s subject) Verdict {
 	case s.isStale(s.status):
 		return waiting(reasonStale)
 	case hasRule:
-		return rule.check(s)
+		return rule(s)
 	case s.status.Get("conditions").Len() > 0:
 		return s.withWrapped(s.await("Ready"))
 	case s.status.Len() > 0:
@@ -149,21 +140,15 @@ func byKind(s subject) Verdict {
 }
 
 func byCondition(conditionType string) kindRule {
-	return kindRule{
-		check:     func(s subject) Verdict { return s.await(conditionType) },
-		makeReady: withConditions(conditionType),
-	}
+	return func(s subject) Verdict { return s.await(conditionType) }
 }
 
 // byFlag is the rule of a kind that is ready when a field of its status is true.
 func byFlag(field, reason string) kindRule {
-	return kindRule{
-		check: func(s subject) Verdict {
-			if s.status.Get(field).Bool() {
-				return ready()
-			}
-			return waiting(reason)
-		},
-		makeReady: func(d draft) { d.set(field, true) },
+	return func(s subject) Verdict {
+		if s.status.Get(field).Bool() {
+			return ready()
+		}
+		return waiting(reason)
 	}
 }

@@ -52,20 +52,3 @@ func (s subject) checkParent(entry object.View) Verdict {
 	}
 	return verdict
 }
-
-func readyRoute(d draft) {
-	refs := d.obj.Maps("spec", "parentRefs")
-	if len(refs) == 0 {
-		refs = []kube.Object{{"name": "default"}}
-	}
-	before, parents := d.obj.Maps("status", "parents"), make([]any, len(refs))
-	for i, ref := range refs {
-		entry := map[string]any{"parentRef": map[string]any(ref.Clone()), "controllerName": "example.org/gateway"}
-		if i < len(before) && before[i]["conditions"] != nil {
-			entry["conditions"] = before[i]["conditions"]
-		}
-		withConditions("Accepted", "ResolvedRefs")(draft{obj: kube.Object{"metadata": d.obj["metadata"], "status": entry}, now: d.now})
-		parents[i] = entry
-	}
-	d.set("parents", parents)
-}

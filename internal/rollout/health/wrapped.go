@@ -59,16 +59,3 @@ func (s subject) withWrapped(own Verdict) Verdict {
 		return own
 	}
 }
-
-// readyWrapped plays the provider, which copies a wrapped workload into the Object's status.
-func (d draft) readyWrapped() {
-	if !isReadyOnceApplied(d.obj.APIVersion(), d.obj.Kind(), d.obj.Str("spec", "readiness", "policy")) {
-		return
-	}
-	inner := d.obj.Map("status", "atProvider", "manifest").Clone()
-	inner.Merge(d.obj.Map("spec", "forProvider", "manifest"))
-	if wrappedChecks[kindOf(inner.APIVersion(), inner.Kind())] != nil {
-		draft{obj: inner, now: d.now}.makeReady()
-		d.obj.Set(map[string]any(inner), "status", "atProvider", "manifest")
-	}
-}

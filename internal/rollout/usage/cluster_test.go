@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
@@ -16,7 +15,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
 )
 
 const xrUID = "xr-1"
@@ -206,7 +204,10 @@ func (c *cluster) apply(name string, obj map[string]any) {
 	if c.namespace != "" {
 		metadata["namespace"] = c.namespace
 	}
-	health.MakeReady(obj, time.Time{})
+	kube.Object(obj).SetCondition(kube.Object{"type": "Ready", "status": "True"})
+	if obj["kind"] == "Job" {
+		kube.Object(obj).SetCondition(kube.Object{"type": "Complete", "status": "True"})
+	}
 	c.live[name] = c.resource(obj)
 }
 

@@ -124,7 +124,7 @@ func (r *Controlled) TurnReady(readiness kube.Readiness, now time.Time) error {
 	if r.Up, r.seen = true, r.Generation(); !r.Real {
 		r.assignAddress()
 	}
-	function.MakeReady(r.Object, now)
+	MakeReady(r.Object, now)
 	if r.IsManaged() || r.Condition("Synced") != nil {
 		r.SetCondition(kube.Object{"type": "Synced", "status": "True", "reason": "ReconcileSuccess", "lastTransitionTime": now.UTC().Format(time.RFC3339)})
 	}

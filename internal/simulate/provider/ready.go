@@ -1,34 +1,43 @@
-package health
+package provider
 
 import (
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
 
 // MakeReady plays obj's controller: it gives obj the status that makes it ready
 // in its kind's own way, as of now. The rest of the status stays, and a second
 // call changes nothing. A kind that is ready once it exists gets no status.
-func MakeReady(obj map[string]any, now time.Time) {
+func MakeReady(obj kube.Object, now time.Time) {
 	draft{obj: obj, now: now.UTC().Format(time.RFC3339)}.makeReady()
 }
 
 func (d draft) makeReady() {
-	apiVersion, kind := d.obj.APIVersion(), d.obj.Kind()
-	switch rule, hasRule := kindRules[kindOf(apiVersion, kind)]; {
-	case hasRule:
-		rule.makeReady(d)
-	case isInert(apiVersion, kind, d.obj.Str("spec", "type"), d.get("spec", "forProvider") != nil):
+	switch controller := controllers[kindOf(d.obj)]; {
+	case controller != nil:
+		controller(d)
+	case isReadyWithoutStatus(d.obj):
 		return
 	default:
 		d.setCondition("Ready", "Available")
-		d.readyWrapped()
+		readyWrapped(d)
 	}
 	if d.get("status", "observedGeneration") != nil {
 		d.observe()
 	}
+}
+
+func isReadyWithoutStatus(obj kube.Object) bool {
+	bare, err := kube.Object{"apiVersion": obj.APIVersion(), "kind": obj.Kind(), "spec": obj["spec"]}.Struct()
+	if err != nil {
+		return false
+	}
+	ready, _ := function.Judge(bare, kube.Readiness{})
+	return ready
 }
 
 // A draft is an object whose status is being written.
@@ -37,75 +46,12 @@ type draft struct {
 	now string
 }
 
-func readyDeployment(d draft) {
-	readyReplicaSet(d)
-	d.set("updatedReplicas", d.number("spec", "replicas"))
-	d.setCondition("Available", "MinimumReplicasAvailable")
-	d.setCondition("Progressing", "NewReplicaSetAvailable")
-}
-
-func readyReplicaSet(d draft) {
-	d.observe()
-	for _, field := range []string{"replicas", "readyReplicas", "availableReplicas"} {
-		d.set(field, d.number("spec", "replicas"))
-	}
-}
-
-func readyStatefulSet(d draft) {
-	readyReplicaSet(d)
-	d.set("updatedReplicas", d.number("spec", "replicas"))
-	if revision := d.get("status", "updateRevision"); revision != nil {
-		d.set("currentRevision", revision)
-	}
-}
-
-func readyDaemonSet(d draft) {
-	d.observe()
-	nodes := max(1, d.number("status", "desiredNumberScheduled"))
-	for _, field := range []string{"desiredNumberScheduled", "currentNumberScheduled", "updatedNumberScheduled", "numberReady", "numberAvailable"} {
-		d.set(field, nodes)
-	}
-	d.set("numberMisscheduled", int64(0))
-}
-
-// readyJob writes all that the API server demands of a finished Job.
-func readyJob(d draft) {
-	d.dropConditions("Failed", "FailureTarget")
-	d.setCondition("SuccessCriteriaMet", "CompletionsReached")
-	d.setCondition("Complete", "CompletionsReached")
-	d.set("succeeded", d.number("spec", "completions"))
-	delete(d.status(), "active")
-	for _, field := range []string{"startTime", "completionTime"} {
-		if d.get("status", field) == nil {
-			d.set(field, d.now)
-		}
-	}
-}
-
-func readyPod(d draft) {
-	d.set("phase", "Running")
-	d.setCondition("Ready", "PodReady")
-}
-
-func readyService(d draft) {
-	if d.get("spec", "type") == "LoadBalancer" {
-		readyLoadBalancer(d)
-	}
-}
-
-func readyLoadBalancer(d draft) {
-	addresses, _ := d.get("status", "loadBalancer", "ingress").([]any)
-	for _, item := range addresses {
-		if address, _ := item.(map[string]any); address["ip"] != nil || address["hostname"] != nil {
-			return
-		}
-	}
-	// This address is reserved for documentation.
-	d.set("loadBalancer", map[string]any{"ingress": []any{map[string]any{"ip": "192.0.2.1"}}})
-}
-
 func inPhase(phase string) func(draft) {
 	return func(d draft) { d.set("phase", phase) }
+}
+
+func withFlag(field string) func(draft) {
+	return func(d draft) { d.set(field, true) }
 }
 
 func withConditions(conditionTypes ...string) func(draft) {
