@@ -68,11 +68,7 @@ func (d *draft) parse() error {
 		return nil
 	}
 	if !d.piece.Provenance.Unknown() {
-		cache := d.options.Parsed
-		if d.piece.ShowsSecret { // It mustn't stay in memory.
-			cache = nil
-		}
-		encoded, err := cache.ParseEncoded(d.piece.Text, d.budget)
+		encoded, err := yamlio.ParseEncoded(d.piece.Text, d.budget)
 		if err == nil {
 			d.printed = parsedOf(encoded)
 			d.head = d.printed.head()
@@ -124,7 +120,7 @@ func (d *draft) finish() error {
 	if !d.printed.Object.Exists() && !d.head.partial {
 		return nil
 	}
-	d.doc = documentKind.New(d.budget.Scratch())
+	d.doc = &Document{}
 	d.doc.Role, d.doc.Place, d.doc.Provenance, d.doc.Piece = d.head.role(d.xr), d.piece.Place(), d.piece.Provenance, d.piece
 	d.set.Documents = append(d.set.Documents, d.doc)
 	if d.doc.Role == Resource || d.doc.Role == Gate {

@@ -7,9 +7,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
-	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
@@ -26,8 +24,6 @@ type Options struct {
 	Ordered bool
 	// Awaits reports whether a value lacks one that an earlier step is yet to pass on. It may be nil.
 	Awaits func(*value.Provenance) bool
-	// Parsed has documents of earlier calls. It may be nil.
-	Parsed *yamlio.Cache
 }
 
 type reader struct {
@@ -36,12 +32,6 @@ type reader struct {
 	budget  *limit.Budget
 	set     *Set
 }
-
-var (
-	draftKind, documentKind = scratch.KindOf[draft](), scratch.KindOf[Document]()
-
-	placesKind = scratch.MapKindOf[string, int]()
-)
 
 // Read returns the documents of a template's output. It fails only if it passes
 // a limit: whether a flaw or a fault is Fatal is for the rollout to say.
@@ -53,7 +43,7 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 		set:     &Set{UsesWaves: options.UsesWaves, Unused: slices.Clip(s.Unused), Documents: make([]*Document, 0, len(s.Pieces))},
 	}
 	r.set.Shaping, r.set.Idle, r.set.IdleBlocks = s.Shaping, s.Idle, s.IdleBlocks
-	drafts := draftKind.Make(b.Scratch(), len(s.Pieces))
+	drafts := make([]draft, len(s.Pieces))
 	for i, piece := range s.Pieces {
 		d := &drafts[i]
 		d.reader, d.piece = r, piece
@@ -114,7 +104,7 @@ func blame(fault *value.Fault, drafts []draft) message.Problem {
 // that would skip an approval.
 func (r *reader) dropReplaced() {
 	docs := r.set.Documents
-	last := placesKind.Make(r.budget.Scratch(), len(docs))
+	last := make(map[string]int, len(docs))
 	for i, doc := range docs {
 		named := doc.Name != "" || doc.Role == Resource && !r.set.Waits
 		if !named || len(doc.NameAbsent) > 0 {

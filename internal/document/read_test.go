@@ -3,14 +3,12 @@ package document_test
 import (
 	"testing"
 	"time"
-	"unsafe"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
-	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	ft "github.com/syncwaves/function-sync-waves/internal/function/functiontest"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/step/source"
@@ -166,33 +164,5 @@ func TestScrubLeavesLongerWordsAlone(t *testing.T) {
 	const want = `wave waits for (secret), "(secret)" and (secret)`
 	if got := set.Scrub(`wave waits for a, "a\tb" and a b`); got != want {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestNoDocumentWithASecretIsCached(t *testing.T) {
-	// The secret is "# a\n---".
-	const observed = "observed: {resources: {db: {resource: {id: a}, connectionDetails: {password: IyBhCi0tLQ==}}}}"
-	const secret = ".observed.resources.db.connectionDetails.password"
-	cases := map[string]struct {
-		line string
-		kept bool
-	}{
-		"NoSecret":               {"y: {{ .observed.resources.db.resource.id }}", true},
-		"InAValue":               {"y: {{ " + secret + " }}", false},
-		"InAnIncompleteComment":  {`# {{ printf "%s@%s" ` + secret + " .observed.resources.db.resource.host }}", false},
-		"InACommentThatEndsHere": {"\n{{ b64dec " + secret + " }}\n", false},
-	}
-	for name, tc := range cases {
-		t.Run(name, func(t *testing.T) {
-			text := ft.Meta("Context") + "data:\n  x: a\n  " + tc.line
-			options := document.Options{Request: ft.Request(t, text, observed), Parsed: yamlio.NewCache()}
-			var memory [4]*byte
-			for i := range memory {
-				memory[i] = unsafe.StringData(readWith(t, text, options).Documents[0].Entries.Get("x").Str())
-			}
-			if kept := memory[2] == memory[3]; kept != tc.kept {
-				t.Errorf("the document is kept: %t, want %t", kept, tc.kept)
-			}
-		})
 	}
 }

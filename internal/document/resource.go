@@ -35,7 +35,7 @@ func (d *draft) readNode() {
 		edits = d.strip(edits)
 	}
 	if d.doc.Invalid == nil {
-		d.doc.Object = d.printed.Object.Annotated(edits, d.budget.Scratch())
+		d.doc.Object = d.printed.Object.Annotated(edits)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
-	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/function/response"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
@@ -50,7 +49,6 @@ type Runner struct {
 	options  Options
 	steps    *step.Reader
 	renderer *template.Renderer
-	parsed   *yamlio.Cache
 }
 
 // NewRunner returns a Runner with empty caches.
@@ -63,7 +61,7 @@ func NewRunner(o Options) *Runner {
 	}
 	return &Runner{
 		options: o, steps: step.NewReader(o.Defaults, o.Hooks),
-		renderer: template.New(cmp.Or(o.CacheSize, template.DefaultCacheSize)), parsed: yamlio.NewCache(),
+		renderer: template.New(cmp.Or(o.CacheSize, template.DefaultCacheSize)),
 	}
 }
 

@@ -59,7 +59,6 @@ func ReadDocuments(c *Call) (err error) {
 		AutoReady: c.Step.AutoReady,
 		Ordered:   c.Step.Waves != nil && c.Step.Waves.Updates == v1beta1.UpdatesOrdered,
 		Awaits:    c.Earlier.Awaits,
-		Parsed:    c.runner.parsed,
 	}, c.budget)
 	if err != nil || c.program == nil {
 		return err
@@ -90,11 +89,11 @@ func Respond(c *Call) error {
 	if err := checkRenamed(c.Set, c.Step.Renamed); err != nil {
 		return err
 	}
-	c.response = response.Respond(c.req, c.Step, c.Set, c.Plan, c.budget.Scratch())
+	c.response = response.Respond(c.req, c.Step, c.Set, c.Plan)
 	c.renames.toOld(c.response)
 	err := response.CheckSize(c.response, c.Set, c.Plan, c.budget.Limits())
-	// Only the server lends an arena, and it encodes the response unread.
-	if err == nil && c.budget.Scratch() == nil {
+	// The server sends packed requests, and encodes the response unread.
+	if err == nil && !object.IsPacked(c.req.GetObserved().GetComposite().GetResource()) {
 		response.Unpack(c.response)
 	}
 	return err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"strconv"
 	"time"
-
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // ticksPerCheck spaces out looks at the clock, which cost more than most steps.
@@ -18,7 +16,6 @@ const bytesPerTick = 256
 type Budget struct {
 	pool    *Pool
 	ctx     context.Context //nolint:containedctx // A Budget lives for one call.
-	scratch *scratch.Arena
 	started time.Time
 	ticks   int64
 
@@ -34,9 +31,6 @@ type Budget struct {
 
 // Limits returns the limits that the budget enforces.
 func (b *Budget) Limits() Limits { return b.pool.limits }
-
-// Scratch returns the call's arena, which is nil outside the server.
-func (b *Budget) Scratch() *scratch.Arena { return b.scratch }
 
 // CountLive lets the budget forget garbage: live returns how many of the bytes
 // charged from now on are still held. Pass nil to stop.

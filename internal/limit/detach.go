@@ -42,7 +42,6 @@ func (b *Budget) Detach(work func()) error {
 	case <-timeout.C:
 		stopped = b.TimeError()
 	}
-	b.scratch.Abandon()
 	*held = false
 	go func() {
 		<-done

@@ -3,8 +3,6 @@ package limit
 import (
 	"context"
 	"time"
-
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // DefaultHeavyCalls is how many heavy calls run at once when no flag is given.
@@ -33,7 +31,7 @@ func NewPool(limits Limits, heavyCalls int) *Pool {
 
 // Start returns the budget of a call that starts now. The caller must Close it.
 func (p *Pool) Start(ctx context.Context) *Budget {
-	return &Budget{pool: p, ctx: ctx, scratch: scratch.From(ctx), started: time.Now(), review: min(heavyMemory, p.limits.Memory)}
+	return &Budget{pool: p, ctx: ctx, started: time.Now(), review: min(heavyMemory, p.limits.Memory)}
 }
 
 // NewBudget returns a budget with the default limits that shares no pool.

@@ -1,13 +1,10 @@
 package limit
 
 import (
-	"context"
 	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 func limitOf(err error) string {
@@ -77,21 +74,3 @@ func TestALargeCallsWorkKeepsThatCallsTurn(t *testing.T) {
 		}
 	})
 }
-
-func TestWorkThatIsLeftBehindKeepsItsMemory(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	ctx, arena := scratch.Lend(ctx)
-	request, finish := &buffer{}, make(chan struct{})
-	defer close(finish)
-	arena.Defer(request)
-	if err := NewBudget(ctx).Detach(func() { cancel(); <-finish }); !errors.Is(err, ErrCancelled) {
-		t.Fatalf("got %v", err)
-	}
-	if arena.Release(); request.released {
-		t.Error("the request was handed on while the work could still read it")
-	}
-}
-
-type buffer struct{ released bool }
-
-func (b *buffer) Release() { b.released = true }

@@ -10,7 +10,7 @@ import (
 
 // annotated returns obj with its annotations edited, as the response holds it.
 func (sc *scene) annotated(obj object.View, edits []object.Edit) *structpb.Struct {
-	return obj.Annotated(edits, sc.Budget.Scratch()).Packed(sc.Budget.Scratch())
+	return obj.Annotated(edits).Packed()
 }
 
 // copyField replaces a map in parent with a copy, and returns that.

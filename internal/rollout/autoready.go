@@ -28,7 +28,7 @@ func markReadiness(in Input) (*Plan, error) {
 			return nil, message.Problem{Place: d.Place, Subject: "resource " + strconv.Quote(d.Name), Cause: err}
 		}
 		plan.Resources = append(plan.Resources, Decision{
-			Name: d.Name, Object: d.Object.Packed(in.Budget.Scratch()), Ready: readyOf(verdict.State == health.Ready), Document: d,
+			Name: d.Name, Object: d.Object.Packed(), Ready: readyOf(verdict.State == health.Ready), Document: d,
 		})
 	}
 	return plan, nil

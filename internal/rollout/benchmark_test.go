@@ -70,7 +70,7 @@ func benchmarkDecide(b *testing.B, shape shape, done bool, count int) {
 	// The server's codec leaves resources packed.
 	encoded, err := proto.Marshal(req)
 	if err == nil {
-		req, err = codec.Decode(encoded, nil)
+		req, err = codec.Decode(encoded)
 	}
 	if err != nil {
 		b.Fatal(err)

@@ -56,7 +56,7 @@ func withoutReplaced(documents []*document.Document, unnamed map[*document.Docum
 }
 
 func (b builder) buildFrom(documents []*document.Document, unnamed map[*document.Document]bool) error {
-	b.subjects = subjectKind.Make(b.Budget.Scratch(), max(len(documents)+len(b.desired), len(b.observed)))[:0]
+	b.subjects = make([]subject, 0, max(len(documents)+len(b.desired), len(b.observed)))
 	live := 0
 	for _, d := range documents {
 		if !inWave(d) || b.isReprint(d) && b.Earlier.froze(d.Name) {

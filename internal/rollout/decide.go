@@ -79,7 +79,7 @@ func (sc *scene) plan() (*Plan, error) {
 		Places:       status.places,
 		Graces:       report.graces(),
 		Deadlines:    deadlines,
-		Context:      sc.ledger.with(report.entry(status), sc.Budget.Scratch()),
+		Context:      sc.ledger.with(report.entry(status)),
 		TTL:          report.ttl(status, deadlines, protection.Pending),
 		Warnings:     append(cutWarnings(sc.warnings), protection.warnings()...),
 		Graph:        sc.graph,

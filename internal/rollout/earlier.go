@@ -62,7 +62,7 @@ func (b builder) addEarlierOutside(rendered map[string]bool) {
 func (b builder) onlyKept(name string) bool {
 	observed, live := b.observed[name]
 	noMemo := []object.Edit{{Key: keys.Memo, Remove: true}}
-	bare := func(s *structpb.Struct) *structpb.Struct { return object.Of(s).Annotated(noMemo, nil).Struct() }
+	bare := func(s *structpb.Struct) *structpb.Struct { return object.Of(s).Annotated(noMemo).Struct() }
 	return live && proto.Equal(bare(b.desired[name].GetResource()), bare(applied.Extract(object.Of(observed.GetResource()))))
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
@@ -54,8 +53,6 @@ type record struct {
 	// release is a gate's, if it has one.
 	release *release
 }
-
-var recordKind = scratch.KindOf[record]()
 
 // doneRecord stands for each name in an entry's done. The order is in the resource's annotations.
 var doneRecord = &record{ready: true, complete: true}
@@ -107,7 +104,7 @@ func (r reporter) entry(status status) entry {
 }
 
 func (r reporter) recordOf(s *subject) *record {
-	rec := recordKind.New(r.Budget.Scratch())
+	rec := &record{}
 	*rec = record{
 		name: s.Name, kind: s.Kind, outcome: s.outcome,
 		order: document.Order{Wave: s.Wave, Last: s.Last, NonBlocking: s.NonBlocking, DependsOn: s.dependencies()},

@@ -15,7 +15,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
@@ -101,7 +100,7 @@ func (e *Earlier) Awaits(p *value.Provenance) bool {
 // awaited returns what such values are made from, for one source or for all.
 func (e *Earlier) awaited(p *value.Provenance, source *value.Source) []*doubt.Evidence {
 	var found []*doubt.Evidence
-	g, finder := doubt.Gatherer{Origins: e.originsUnder, Budget: e.budget}, request.NewFinder(e.request, nil)
+	g, finder := doubt.Gatherer{Origins: e.originsUnder, Budget: e.budget}, request.NewFinder(e.request)
 	for _, path := range p.Evidence().Values {
 		bare := p.Lacks(path.Source)
 		a := request.AddressOf(path)
@@ -192,9 +191,9 @@ func (e *Earlier) open(usesWaves bool) ledger {
 }
 
 // with returns the ledger's new value.
-func (l ledger) with(e entry, arena *scratch.Arena) *structpb.Value {
+func (l ledger) with(e entry) *structpb.Value {
 	const perRecord, perName = 192, 32
-	w := &entryWriter{wire.WriterIn(arena.Bytes(perRecord*(1+len(e.records)) + perName*len(e.done)))}
+	w := &entryWriter{wire.WriterIn(make([]byte, perRecord*(1+len(e.records))+perName*len(e.done)))}
 	w.entry(l.key, func() { w.nested(func() { e.write(w, l.step) }) })
 	for key, earlier := range l.entries {
 		// The last entry covers those before it. It stays whole, as this step may be called again.
@@ -205,5 +204,5 @@ func (l ledger) with(e entry, arena *scratch.Arena) *structpb.Value {
 			w.entry(key, func() { w.Value(earlier) })
 		}
 	}
-	return structpb.NewStructValue(object.OfEncoded(wire.String(w.Bytes())).Packed(arena))
+	return structpb.NewStructValue(object.OfEncoded(wire.String(w.Bytes())).Packed())
 }

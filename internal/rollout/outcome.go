@@ -38,7 +38,7 @@ func (d decider) decide() ([]Decision, error) {
 	d.decideDropped()
 	d.holdBesideLeavers()
 	d.handOutPasses()
-	resources := decisionKind.Make(d.Budget.Scratch(), len(d.subjects))[:0]
+	resources := make([]Decision, 0, len(d.subjects))
 	for s := range d.all {
 		if d.changesDesired(s) {
 			resources = append(resources, Decision{

@@ -10,7 +10,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -57,8 +56,6 @@ type Decision struct {
 	// Protection says that it is a Usage or a barrier that the function adds.
 	Protection bool
 }
-
-var decisionKind = scratch.KindOf[Decision]()
 
 // A Grace is a wait for a missing value that ends by itself.
 type Grace struct {

@@ -165,7 +165,7 @@ func (d decider) appendMemo(edits []object.Edit, s *subject) []object.Edit {
 		copy(next[own+1:], next[own:])
 		next[own] = record
 	}
-	text := next.Text(d.Budget.Scratch())
+	text := next.String()
 	restamps := text != s.annotations.Get(keys.Memo).Str() || s.stamped && s.outcome == graph.Emit && !s.carries(d.revision)
 	if own >= 0 && restamps && d.onlyRestamps(s) {
 		next[own].Restamp = memo.Restamp{From: generationOf(s.judged()), To: generationOf(s.observed) + 1}

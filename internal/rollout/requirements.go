@@ -36,7 +36,7 @@ func (sc *scene) pending(source *value.Source) bool {
 
 // standStill is the plan that changes nothing: all that is live is frozen, and the rest is held.
 func (sc *scene) standStill() *Plan {
-	plan := &Plan{Waiting: true, TTL: shortestTTL, Context: sc.ledger.with(entry{waiting: true}, sc.Budget.Scratch())}
+	plan := &Plan{Waiting: true, TTL: shortestTTL, Context: sc.ledger.with(entry{waiting: true})}
 	plan.Condition = reporter{sc}.condition(status{reason: reasonWaiting, message: sc.lackingSentence()})
 	plan.Graph, _ = graph.New(nil, sc.Budget)
 	for _, d := range sc.Set.Documents {

@@ -11,7 +11,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
@@ -59,10 +58,8 @@ type scene struct {
 	warnings   []message.Problem
 }
 
-var sceneKind = scratch.KindOf[scene]()
-
 func newScene(in Input) *scene {
-	sc := sceneKind.New(in.Budget.Scratch())
+	sc := &scene{}
 	*sc = scene{
 		Input:    in,
 		xr:       object.Of(in.Request.GetObserved().GetComposite().GetResource()),

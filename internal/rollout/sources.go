@@ -13,7 +13,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
@@ -36,12 +35,10 @@ type sources struct {
 	recorded        map[findingsKey]memo.Findings
 }
 
-var recordedKind = scratch.MapKindOf[findingsKey, memo.Findings]()
-
 func (sc *scene) openSources() {
-	sc.world = doubt.World{Finder: request.NewFinder(sc.Request, sc.Budget.Scratch()), Resource: sc.standing, WasDone: sc.wasDone, Desired: sc.desiredStanding}
+	sc.world = doubt.World{Finder: request.NewFinder(sc.Request), Resource: sc.standing, WasDone: sc.wasDone, Desired: sc.desiredStanding}
 	sc.world.Given, sc.world.Budget, sc.gatherer.Budget = sc.Earlier.given, sc.Budget, sc.Budget
-	sc.recorded = recordedKind.Make(sc.Budget.Scratch(), 0)
+	sc.recorded = map[findingsKey]memo.Findings{}
 	sc.gatherer.Origins = sc.originsUnder
 	sc.mayWrite = sc.Set.Idle != nil || slices.ContainsFunc(sc.Set.Documents, func(d *document.Document) bool { return !inWave(d) })
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
@@ -56,8 +55,6 @@ type subject struct {
 	sheltered bool
 	progress
 }
-
-var subjectKind = scratch.KindOf[subject]()
 
 // earlier is what earlier steps made of a subject.
 type earlier struct {

@@ -18,9 +18,6 @@ import (
 // encoded is a request or a response as bytes. Decoded, a request may take fifty times the memory.
 type encoded struct{ mem.Buffer }
 
-// Release lets another message use the buffer.
-func (e *encoded) Release() { e.Free() }
-
 // A grpcCodec passes the function's messages on as bytes, and gives those of the
 // other services to the stock codec that it embeds.
 type grpcCodec struct {

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/codec"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // largestRequests is how many requests of the largest size fit in memory at once.
@@ -88,10 +87,7 @@ func (h *handler) handle(ctx context.Context, stream grpc.ServerStream) (_ *enco
 		return nil, err
 	}
 	defer turn.release()
-	ctx, arena := scratch.Lend(ctx)
-	defer arena.Release()
-	arena.Defer(in)
-	req, err := codec.Decode(data, arena)
+	req, err := codec.Decode(data)
 	if err != nil {
 		return nil, status.Errorf(codes.Internal, "cannot decode the request: %v", err)
 	}

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/template/eval"
 	"github.com/syncwaves/function-sync-waves/internal/template/funcs"
@@ -289,21 +288,20 @@ func TestLittleIsAllocatedBehindTheBudget(t *testing.T) {
 	}
 }
 
-// A loop's state is in the arena, and its condition may stand for a large map.
+// A loop's condition may stand for a large map.
 func TestEndedLoopsHoldNothing(t *testing.T) {
 	req := requestOf(t, map[string]string{"a": "{spec: {x: 1}}"})
 	heldAfter := func(template string) uint64 {
-		ctx, arena := scratch.Lend(t.Context())
-		defer arena.Release()
-		if _, err := render(limit.NewBudget(ctx), inline(template), req); err != nil {
+		output, err := render(limit.NewBudget(t.Context()), inline(template), req)
+		if err != nil {
 			t.Fatal(err)
 		}
+		defer runtime.KeepAlive(output)
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
 		return stats.HeapAlloc / limit.MiB
 	}
-	// The first call grows the arena.
 	before := heldAfter(`{{ range until 1000 }}{{ range until 1 }}{{ end }}{{ end }}`)
 	after := heldAfter(`{{ range until 100 }}{{ $o := dict }}{{ $m := dict "k" (repeat 1000000 "x") }}` +
 		`{{ if $.observed.resources.a }}{{ range until 1 }}{{ end }}{{ else }}{{ $o = $m }}{{ end }}` +

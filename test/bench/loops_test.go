@@ -12,7 +12,6 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/function/functiontest/served"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/test/measure"
 )
 
@@ -41,9 +40,7 @@ func BenchmarkLoops(b *testing.B) {
 						req, err := loopRequest(b.Context(), f, l.template(size, guarded), size, waves)
 						before := cpuTime()
 						for err == nil && b.Loop() {
-							ctx, arena := scratch.Lend(b.Context())
-							_, err = f.Call(ctx, req)
-							arena.Release()
+							_, err = f.Call(b.Context(), req)
 						}
 						if b.ReportMetric(float64(cpuTime()-before)/float64(max(1, b.N)), "cpu-ns/op"); err != nil {
 							b.Fatal(err)

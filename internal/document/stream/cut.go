@@ -8,7 +8,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/template/eval"
 	"github.com/syncwaves/function-sync-waves/internal/template/shape"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
@@ -33,8 +32,7 @@ type part struct {
 	// existence joins what decides that the part is printed, and under which name.
 	existence, name value.Sum
 	// nameLine bounds the line with its resource name, once that is looked for.
-	nameLine    [2]int
-	showsSecret bool
+	nameLine [2]int
 }
 
 func (p *part) blank() bool { return p.first == p.last }
@@ -42,8 +40,6 @@ func (p *part) blank() bool { return p.first == p.last }
 func (p *part) contentBefore(offset int) bool { return !p.blank() && p.first < offset }
 
 func (p *part) contentAfter(offset int) bool { return !p.blank() && p.last > offset }
-
-var partKind, pieceKind = scratch.KindOf[part](), scratch.KindOf[Piece]()
 
 type cutter struct {
 	out    *eval.Output
@@ -102,7 +98,7 @@ func (c *cutter) splitStretch(from, to int) error {
 		}
 		start := from + span.Start
 		first, last := shape.Content(text[span.Start:span.End])
-		c.parts = partKind.Append(c.budget.Scratch(), c.parts, part{start: start, end: from + span.End, first: start + first, last: start + last})
+		c.parts = append(c.parts, part{start: start, end: from + span.End, first: start + first, last: start + last})
 	}
 	return nil
 }
@@ -114,11 +110,6 @@ func (c *cutter) partAt(offset int) int {
 }
 
 func (c *cutter) noteSecret(n *eval.Note) {
-	if n.Provenance.Secret() {
-		for i, last := c.partAt(n.Start), c.partAt(n.End); i <= last; i++ {
-			c.parts[i].showsSecret = true
-		}
-	}
 }
 
 // assign gives a note to the parts that depend on it.
@@ -183,12 +174,12 @@ func (c *cutter) textBefore(p *part, n *eval.Note) string {
 }
 
 func (c *cutter) pieces() []*Piece {
-	all := pieceKind.Make(c.budget.Scratch(), len(c.parts))[:0]
+	all := make([]Piece, 0, len(c.parts))
 	for i := range c.parts {
 		p := &c.parts[i]
 		slices.SortStableFunc(p.prints, func(a, b Print) int { return a.Start - b.Start })
 		piece := Piece{Text: c.out.Text[p.start:p.end], Provenance: p.joined.Provenance(), Prints: p.prints, out: c.out, start: p.start, first: p.first - p.start}
-		piece.Existence, piece.Name, piece.ShowsSecret = p.existence.Provenance(), p.name.Provenance(), p.showsSecret
+		piece.Existence, piece.Name = p.existence.Provenance(), p.name.Provenance()
 		if p.hidden != nil {
 			all = append(all, Piece{Text: withOutlines(piece), Skipped: true, Provenance: piece.Provenance, Foreseen: p.hidden.Foreseen, site: p.hidden.Site})
 		} else if !p.blank() {

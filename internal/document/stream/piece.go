@@ -45,8 +45,6 @@ type Piece struct {
 	// Existence is the part of Provenance that decides that the piece is printed,
 	// and under which resource name. Name is the part of that in the name itself.
 	Existence, Name *value.Provenance
-	// ShowsSecret says that a secret is printed in Text, be it in a comment that nothing depends on.
-	ShowsSecret bool
 	// Foreseen is what a skipped block would print, if it has a computed wave.
 	Foreseen string
 	// Prints are the piece's holes and skipped blocks, and its printed values

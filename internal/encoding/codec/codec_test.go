@@ -109,7 +109,7 @@ func checkDecode(t *testing.T, data []byte) {
 	t.Helper()
 	want := &fnv1.RunFunctionRequest{}
 	wantErr := proto.Unmarshal(data, want)
-	got, err := Decode(data, nil)
+	got, err := Decode(data)
 	if wantErr != nil || err != nil {
 		if wantErr == nil || err == nil || err.Error() != wantErr.Error() {
 			t.Fatalf("Decode(%q) gave the error %v, want %v", data, err, wantErr)
@@ -166,7 +166,7 @@ func TestDecodeEqualsStockDecoder(t *testing.T) {
 func TestDecodeLeavesOrdinaryResourcesPacked(t *testing.T) {
 	g := wiretest.New(5)
 	for range 200 {
-		req, err := Decode(randomRequest(t, g), nil)
+		req, err := Decode(randomRequest(t, g))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -223,7 +223,7 @@ func TestEncodePassesOnPackedResources(t *testing.T) {
 		if err := proto.Unmarshal(data, plain); err != nil {
 			t.Fatal(err)
 		}
-		packed, err := Decode(data, nil)
+		packed, err := Decode(data)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // The tags of the fields that the codec handles itself, which v1 and v1beta1 share.
@@ -58,16 +57,13 @@ const (
 // so the caller must not change it.
 //
 // Anything unusual goes to the stock decoder, whose result or error is returned.
-func Decode(data []byte, arena *scratch.Arena) (*fnv1.RunFunctionRequest, error) {
+func Decode(data []byte) (*fnv1.RunFunctionRequest, error) {
 	req := &fnv1.RunFunctionRequest{}
-	if (decoder{arena}).request(wire.String(data), req) {
+	if decodeRequest(wire.String(data), req) {
 		return req, nil
 	}
 	return req, proto.Unmarshal(data, req)
 }
-
-// A decoder makes the parts of a request in a call's arena.
-type decoder struct{ arena *scratch.Arena }
 
 // An outcome is what became of one field.
 type outcome uint8
@@ -123,23 +119,23 @@ func mergeField(encoded []byte, message proto.Message) (size int, ok bool) {
 	return size, proto.UnmarshalOptions{Merge: true}.Unmarshal(encoded[:size], message) == nil
 }
 
-func (d decoder) request(encoded string, req *fnv1.RunFunctionRequest) bool {
+func decodeRequest(encoded string, req *fnv1.RunFunctionRequest) bool {
 	return decodeFields(encoded, req, func(tag byte, content string) outcome {
 		switch tag {
 		case tagRequestMeta:
 			return once(&req.Meta, content, decodeMeta)
 		case tagRequestObserved:
-			return once(&req.Observed, content, d.state)
+			return once(&req.Observed, content, decodeState)
 		case tagRequestDesired:
-			return once(&req.Desired, content, d.state)
+			return once(&req.Desired, content, decodeState)
 		case tagRequestInput:
-			return once(&req.Input, content, d.packed)
+			return once(&req.Input, content, decodePacked)
 		case tagRequestContext:
-			return once(&req.Context, content, d.shallow)
+			return once(&req.Context, content, decodeShallow)
 		case tagRequestExtra:
-			return entry(&req.ExtraResources, content, d.resources) //nolint:staticcheck // Crossplane 1 sends only this one.
+			return entry(&req.ExtraResources, content, decodeResources) //nolint:staticcheck // Crossplane 1 sends only this one.
 		case tagRequestRequired:
-			return entry(&req.RequiredResources, content, d.resources)
+			return entry(&req.RequiredResources, content, decodeResources)
 		default:
 			return stock
 		}
@@ -157,27 +153,27 @@ func decodeMeta(encoded string) (*fnv1.RequestMeta, bool) {
 	})
 }
 
-func (d decoder) state(encoded string) (*fnv1.State, bool) {
+func decodeState(encoded string) (*fnv1.State, bool) {
 	state := &fnv1.State{}
 	return state, decodeFields(encoded, state, func(tag byte, content string) outcome {
 		switch tag {
 		case tagStateComposite:
-			return once(&state.Composite, content, d.resource)
+			return once(&state.Composite, content, decodeResource)
 		case tagStateResources:
-			return entry(&state.Resources, content, d.resource)
+			return entry(&state.Resources, content, decodeResource)
 		default:
 			return stock
 		}
 	})
 }
 
-func (d decoder) resources(encoded string) (*fnv1.Resources, bool) {
+func decodeResources(encoded string) (*fnv1.Resources, bool) {
 	list := &fnv1.Resources{}
 	return list, decodeFields(encoded, list, func(tag byte, content string) outcome {
 		if tag != tagResourcesItem {
 			return stock
 		}
-		item, ok := d.resource(content)
+		item, ok := decodeResource(content)
 		list.Items = append(list.Items, item)
 		return decodedIf(ok)
 	})
@@ -189,10 +185,8 @@ type resourceParts struct {
 	object   structpb.Struct
 }
 
-var resourceKind = scratch.KindOf[resourceParts]()
-
-func (d decoder) resource(encoded string) (*fnv1.Resource, bool) {
-	parts := resourceKind.New(d.arena)
+func decodeResource(encoded string) (*fnv1.Resource, bool) {
+	parts := &resourceParts{}
 	return &parts.resource, decodeFields(encoded, &parts.resource, func(tag byte, content string) outcome {
 		switch {
 		case tag == tagResourceDetails:
@@ -220,15 +214,15 @@ func decodeDetail(r *fnv1.Resource, entry string) outcome {
 	return decoded
 }
 
-func (d decoder) packed(encoded string) (*structpb.Struct, bool) {
-	return object.OfEncoded(encoded).Packed(d.arena), wire.Sound(encoded)
+func decodePacked(encoded string) (*structpb.Struct, bool) {
+	return object.OfEncoded(encoded).Packed(), wire.Sound(encoded)
 }
 
-func (d decoder) shallow(encoded string) (*structpb.Struct, bool) {
+func decodeShallow(encoded string) (*structpb.Struct, bool) {
 	if !wire.Sound(encoded) {
 		return nil, false
 	}
-	return object.OfEncoded(encoded).Shallow(d.arena), true
+	return object.OfEncoded(encoded).Shallow(), true
 }
 
 // once decodes a singular field. A second occurrence would have to be merged.

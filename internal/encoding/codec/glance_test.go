@@ -58,7 +58,7 @@ func TestGlanceIsCloseToWhatDecodingTakes(t *testing.T) {
 		data := encodedRequest(t, &fnv1.RunFunctionRequest{Context: context})
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err = Decode(data, nil)
+		_, err = Decode(data)
 		runtime.ReadMemStats(&after)
 		taken, said := float64(after.TotalAlloc-before.TotalAlloc), float64(GlanceAt(data, maphash.MakeSeed()).Decoded)
 		if err != nil || said < taken*0.75 || said > taken*2 {

@@ -4,8 +4,10 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
+
+// IsPacked reports whether s holds its fields as protobuf's bytes.
+func IsPacked(s *structpb.Struct) bool { return wire.Packed(s) != "" }
 
 // Unpack returns s itself unless it is packed, and else a decoded copy.
 func Unpack(s *structpb.Struct) *structpb.Struct {
@@ -63,18 +65,18 @@ func (v View) values() map[string]*structpb.Value {
 }
 
 // Shallow is Struct, but the maps just under the keys stay packed.
-func (v View) Shallow(arena *scratch.Arena) *structpb.Struct {
+func (v View) Shallow() *structpb.Struct {
 	fields := make(map[string]*structpb.Value, v.Len())
 	for key, value := range v.Fields() {
-		fields[key] = value.PackedValue(arena)
+		fields[key] = value.PackedValue()
 	}
 	return &structpb.Struct{Fields: fields}
 }
 
 // PackedValue is Value, but a map stays packed.
-func (v View) PackedValue(arena *scratch.Arena) *structpb.Value {
+func (v View) PackedValue() *structpb.Value {
 	if v.kind == Map {
-		return structpb.NewStructValue(v.Packed(arena))
+		return structpb.NewStructValue(v.Packed())
 	}
 	return v.Value()
 }

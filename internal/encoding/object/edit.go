@@ -6,17 +6,14 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
-var structs = scratch.KindOf[structpb.Struct]()
-
 // Packed returns the map as a packed Struct, or nil unless the value is a map.
-func (v View) Packed(arena *scratch.Arena) *structpb.Struct {
+func (v View) Packed() *structpb.Struct {
 	if v.kind != Map {
 		return nil
 	}
-	s := structs.New(arena)
+	s := &structpb.Struct{}
 	wire.Pack(s, v.content)
 	return s
 }
@@ -29,7 +26,7 @@ type Edit struct {
 
 // Annotated returns a copy of an object with its annotations edited. Of the edits
 // of one key, the last counts.
-func (v View) Annotated(edits []Edit, arena *scratch.Arena) View {
+func (v View) Annotated(edits []Edit) View {
 	if len(edits) == 0 {
 		return v
 	}
@@ -38,7 +35,7 @@ func (v View) Annotated(edits []Edit, arena *scratch.Arena) View {
 	for _, e := range edits {
 		size += len(e.Key) + len(e.Text) + headers
 	}
-	w := wire.WriterIn(arena.Bytes(size))
+	w := wire.WriterIn(make([]byte, size))
 	v.writeEdited(&w, []string{"metadata", "annotations"}, edits)
 	return OfEncoded(wire.String(w.Bytes()))
 }

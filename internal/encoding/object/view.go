@@ -94,9 +94,6 @@ func viewOf(value string) View {
 	return View{content: content, kind: kind}
 }
 
-// Clone returns a view with memory of its own, which may outlive the call.
-func (v View) Clone() View { return View{content: strings.Clone(v.content), kind: v.kind} }
-
 // Kind returns the type of the value.
 func (v View) Kind() Kind { return v.kind }
 

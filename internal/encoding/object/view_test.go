@@ -165,7 +165,7 @@ func TestAnnotatedEqualsEditingMaps(t *testing.T) {
 			}
 		}
 		s.Fields["metadata"], metadata.Fields["annotations"] = structpb.NewStructValue(metadata), structpb.NewStructValue(annotations)
-		got := before.Annotated(edits, nil)
+		got := before.Annotated(edits)
 		if !wire.Sound(got.content) || !proto.Equal(s, got.Struct()) {
 			t.Fatalf("%v: -want +got:\n%s", edits, cmp.Diff(s, got.Struct(), protocmp.Transform()))
 		}

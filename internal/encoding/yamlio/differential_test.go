@@ -40,7 +40,7 @@ type reading struct {
 // observe reads the bytes with the stock decoder.
 func observe(t *testing.T, e Encoded) reading {
 	t.Helper()
-	encoded, _ := proto.Marshal(e.Object.Packed(nil))
+	encoded, _ := proto.Marshal(e.Object.Packed())
 	decoded := &structpb.Struct{}
 	if err := proto.Unmarshal(encoded, decoded); err != nil {
 		t.Fatalf("the document doesn't decode: %v", err)

@@ -68,7 +68,7 @@ func EncodeSmall(v any, most int, b *limit.Budget) (text string, ok bool) {
 	if ok = e.value(v, slot{}); !ok {
 		return "", false
 	}
-	text = b.Scratch().Text(e.out)
+	text = string(e.out)
 	if cap(e.out) <= maxPooledOutput {
 		e.out, e.budget = e.out[:0], nil
 		encoders.Put(e)

@@ -46,8 +46,6 @@ type Encoded struct {
 	Repeated []Key
 
 	annotations []annotation
-	// charge is what parsing it cost the budget. It is 0 if the fast path gave up.
-	charge int64
 }
 
 // Encoded returns the document as it is now.
@@ -82,8 +80,8 @@ func Parse(text string, b *limit.Budget) (Document, error) {
 }
 
 // ParseEncoded is Parse, and then Encoded.
-func ParseEncoded(given string, b *limit.Budget) (Encoded, error) {
-	text, err := prepare(given, b)
+func ParseEncoded(text string, b *limit.Budget) (Encoded, error) {
+	text, err := prepare(text, b)
 	if text == "" {
 		return Encoded{}, err
 	}
@@ -91,8 +89,8 @@ func ParseEncoded(given string, b *limit.Budget) (Encoded, error) {
 	defer s.release()
 	if err == nil {
 		if encoded, ok := s.packer.pack(s.tokens); ok {
-			view := object.OfEncoded(b.Scratch().Text(encoded))
-			return Encoded{Object: view, annotations: annotationsIn(s.tokens), charge: int64(len(given)) + s.charged}, nil
+			view := object.OfEncoded(string(encoded))
+			return Encoded{Object: view, annotations: annotationsIn(s.tokens)}, nil
 		}
 	}
 	d, err := s.document(err)

@@ -63,7 +63,6 @@ type scanner struct {
 	budget *limit.Budget
 	// refusal is the budget's error, if that is why the scanner gave up.
 	refusal error
-	charged int64
 
 	pos int
 	// indent is the column of the current line's first token, or -1 at the end.
@@ -312,7 +311,7 @@ func (s *scanner) add(t token) bool {
 }
 
 func (s *scanner) charge(bytes int) bool {
-	s.charged, s.refusal = s.charged+int64(bytes), s.budget.Charge(int64(bytes))
+	s.refusal = s.budget.Charge(int64(bytes))
 	return s.refusal == nil
 }
 

@@ -84,7 +84,7 @@ func (s *scanner) takeScratch() (string, bool) {
 	if !s.charge(len(s.scratch)) {
 		return "", false
 	}
-	return s.budget.Scratch().Text(s.scratch), true
+	return string(s.scratch), true
 }
 
 // quoted reads the scalar that the quote at pos opens.

@@ -18,7 +18,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/encoding/codec"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // XR starts a document of the XR's own kind. It takes three lines.
@@ -111,22 +110,18 @@ type Function interface {
 }
 
 // OverTheWire calls the function as the server does: with the request's resources
-// left encoded, and in memory that is wiped afterwards. It returns the response as
-// Crossplane decodes it.
+// left encoded. It returns the response as Crossplane decodes it.
 func OverTheWire(t testing.TB, fn Function, req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
 	t.Helper()
-	ctx, arena := scratch.Lend(t.Context())
-	defer arena.Release()
 	encoded, err := proto.Marshal(req)
 	if err != nil {
 		t.Error(err)
 	}
-	defer clear(encoded)
-	packed, err := codec.Decode(encoded, arena)
+	packed, err := codec.Decode(encoded)
 	if err != nil {
 		t.Error(err)
 	}
-	rsp, err := fn.RunFunction(ctx, packed)
+	rsp, err := fn.RunFunction(t.Context(), packed)
 	if err != nil {
 		t.Error(err)
 	}

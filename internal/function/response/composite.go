@@ -58,7 +58,7 @@ func withStatus(req *fnv1.RunFunctionRequest, set *document.Set) *structpb.Struc
 			continue
 		}
 		if doc.Entries.Exists() {
-			xr = m.merge(xr, nest([]string{"status"}, doc.Entries.PackedValue(nil)))
+			xr = m.merge(xr, nest([]string{"status"}, doc.Entries.PackedValue()))
 		}
 		if len(doc.Gaps) > 0 && !observed.Exists() {
 			observed = object.Of(req.GetObserved().GetComposite().GetResource()).Get("status")

@@ -15,7 +15,7 @@ func pipelineContext(req *fnv1.RunFunctionRequest, set *document.Set, plan *roll
 	context, m := req.GetContext(), merger{}
 	for _, doc := range set.Documents {
 		if doc.Role == document.Context && doc.Entries.Size() > 0 {
-			context = m.merge(context, doc.Entries.Packed(nil))
+			context = m.merge(context, doc.Entries.Packed())
 		}
 	}
 

@@ -41,7 +41,7 @@ func entries(s *structpb.Struct) map[string]*structpb.Value {
 	if wire.Packed(s) == "" {
 		return s.GetFields()
 	}
-	return object.Of(s).Shallow(nil).GetFields()
+	return object.Of(s).Shallow().GetFields()
 }
 
 // nest returns a map that has v at path, which isn't empty.

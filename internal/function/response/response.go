@@ -12,21 +12,20 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
 	"github.com/syncwaves/function-sync-waves/internal/step"
 )
 
 // Respond returns the response of a step that succeeded, in which any map may be
 // packed. The plan is nil without waves or autoReady.
-func Respond(req *fnv1.RunFunctionRequest, step step.Config, set *document.Set, plan *rollout.Plan, arena *scratch.Arena) *fnv1.RunFunctionResponse {
+func Respond(req *fnv1.RunFunctionRequest, step step.Config, set *document.Set, plan *rollout.Plan) *fnv1.RunFunctionResponse {
 	ttl := step.TTL
 	if plan != nil {
 		ttl = plan.TTL
 	}
 	rsp := &fnv1.RunFunctionResponse{
 		Meta:         meta(req, ttl),
-		Desired:      &fnv1.State{Composite: composite(req, set, plan), Resources: resources(req, set, plan, arena)},
+		Desired:      &fnv1.State{Composite: composite(req, set, plan), Resources: resources(req, set, plan)},
 		Context:      pipelineContext(req, set, plan),
 		Requirements: requirements(set, plan),
 		Conditions:   conditions(set, plan),
@@ -61,13 +60,11 @@ func Unpack(rsp *fnv1.RunFunctionResponse) {
 	xr.Resource, rsp.Context = object.Of(xr.GetResource()).Struct(), object.Of(rsp.GetContext()).Struct()
 }
 
-var resourceKind, resourcesKind = scratch.KindOf[fnv1.Resource](), scratch.MapKindOf[string, *fnv1.Resource]()
-
-func resources(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Plan, arena *scratch.Arena) map[string]*fnv1.Resource {
+func resources(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Plan) map[string]*fnv1.Resource {
 	earlier := req.GetDesired().GetResources()
-	out := resourcesKind.Make(arena, len(earlier)+len(set.Documents))
+	out := make(map[string]*fnv1.Resource, len(earlier)+len(set.Documents))
 	put := func(name string, obj *structpb.Struct, ready fnv1.Ready) {
-		r := resourceKind.New(arena)
+		r := &fnv1.Resource{}
 		out[name], r.Resource, r.Ready = r, obj, ready
 	}
 	// Crossplane ignores a desired resource's connection details, and
@@ -78,7 +75,7 @@ func resources(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Pl
 	if plan == nil {
 		for _, doc := range set.Documents {
 			if doc.Role == document.Resource {
-				put(doc.Name, doc.Object.Packed(arena), doc.Readiness.Stated)
+				put(doc.Name, doc.Object.Packed(), doc.Readiness.Stated)
 			}
 		}
 		return out

@@ -12,7 +12,6 @@ import (
 	"unsafe"
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -83,19 +82,12 @@ func testOf(o *value.Outcome, resource string) Test {
 	return Test{Test: memo.Test{Resource: resource, Key: o.Label, Holds: o.Holds}, OneWay: o.Kind != value.Condition, Worded: place != message.Place{}}
 }
 
-var (
-	evidenceKind, readKind, testKind = scratch.KindOf[Evidence](), scratch.KindOf[Read](), scratch.KindOf[Test]()
-
-	gatheredKind = scratch.MapKindOf[*value.Provenance, *Evidence]()
-)
-
 // Direct returns the evidence of a value, less that of the values passed on to it.
 func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
 	from := p.Evidence()
 	limit.Must(g.Budget.Work(len(from.Values) + len(from.Tested) + len(from.Tests)))
-	arena := g.Budget.Scratch()
-	e := evidenceKind.New(arena)
-	e.Reads, e.Tests = readKind.Make(arena, len(from.Values)+len(from.Tested))[:0], testKind.Make(arena, len(from.Tests))[:0]
+	e := &Evidence{}
+	e.Reads, e.Tests = make([]Read, 0, len(from.Values)+len(from.Tested)), make([]Test, 0, len(from.Tests))
 	for _, path := range from.Values {
 		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Bare: p.Lacks(path.Source)})
 	}
@@ -120,7 +112,7 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 		return e
 	}
 	if g.gathered == nil {
-		g.gathered = gatheredKind.Make(g.Budget.Scratch(), 0)
+		g.gathered = map[*value.Provenance]*Evidence{}
 	}
 	g.gathered[p] = e
 	var followed map[*Evidence]bool

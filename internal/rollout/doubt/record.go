@@ -7,12 +7,9 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
-
-var foundKind, recordedTestKind = scratch.KindOf[memo.Found](), scratch.KindOf[memo.Test]()
 
 // Record returns what to remember of the evidence: the reads that keep asks for,
 // and the tests. before are the findings that it replaces, and general says that
@@ -23,7 +20,7 @@ func (w World) Record(e *Evidence, keep func(Read) bool, before ...*memo.Finding
 		general = false
 		return slices.ContainsFunc(before, fits)
 	}
-	f = memo.Findings{Found: foundKind.Make(w.Budget.Scratch(), len(e.Reads))[:0], Tests: w.testsToRecord(e, had)}
+	f = memo.Findings{Found: make([]memo.Found, 0, len(e.Reads)), Tests: w.testsToRecord(e, had)}
 	for _, r := range e.Reads {
 		limit.Must(w.Budget.Tick())
 		inStatus := request.StatusRoot.Holds(r.Address)
@@ -69,7 +66,7 @@ func (w World) Record(e *Evidence, keep func(Read) bool, before ...*memo.Finding
 
 // testsToRecord returns, in order, the tests on resources that are or were done.
 func (w World) testsToRecord(e *Evidence, had func(func(*memo.Findings) bool) bool) []memo.Test {
-	tests, wasDone := recordedTestKind.Make(w.Budget.Scratch(), len(e.Tests))[:0], false
+	tests, wasDone := make([]memo.Test, 0, len(e.Tests)), false
 	for i, t := range e.Tests {
 		if i == 0 || t.Resource != e.Tests[i-1].Resource {
 			wasDone = w.Resource(t.Resource).Well || had(func(old *memo.Findings) bool { return old.HasTested(t.Resource) })

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // A Graph is the order of one rollout. It isn't safe for concurrent use.
@@ -31,16 +30,10 @@ type Graph struct {
 // An Edge says that Node comes after Predecessor.
 type Edge struct{ Node, Predecessor *Node }
 
-var (
-	nodeKind, listKind = scratch.KindOf[Node](), scratch.KindOf[*Node]()
-
-	byNameKind = scratch.MapKindOf[string, *Node]()
-)
-
 // New returns the graph of nodes, which it keeps. No two resources may share a
 // name. The error is a *CycleError. The graph aborts a call that passes its budget.
 func New(nodes []*Node, b *limit.Budget) (*Graph, error) {
-	g := &Graph{budget: b, nodes: slices.Clip(nodes), resources: byNameKind.Make(b.Scratch(), len(nodes))}
+	g := &Graph{budget: b, nodes: slices.Clip(nodes), resources: make(map[string]*Node, len(nodes))}
 	for i, n := range nodes {
 		n.id = i
 		g.register(n)
@@ -91,12 +84,8 @@ func (g *Graph) register(n *Node) {
 
 func (g *Graph) add(n *Node) *Node {
 	n.id = len(g.nodes)
-	g.nodes = g.appendTo(g.nodes, n)
+	g.nodes = append(g.nodes, n)
 	return n
-}
-
-func (g *Graph) appendTo(list []*Node, n *Node) []*Node {
-	return listKind.Append(g.budget.Scratch(), list, n)
 }
 
 func (g *Graph) addBarriers() {
@@ -109,17 +98,17 @@ func (g *Graph) addBarriers() {
 			n.rank, _ = slices.BinarySearch(g.waves, n.Wave)
 		}
 		if n.blocks() {
-			members[n.rank] = g.appendTo(members[n.rank], n)
+			members[n.rank] = append(members[n.rank], n)
 		}
 	}
-	g.barriers = listKind.Make(g.budget.Scratch(), len(g.waves))
+	g.barriers = make([]*Node, len(g.waves))
 	var previous *Node
 	for i, direct := range members {
 		if len(direct) > 0 {
 			if previous != nil {
-				direct = g.appendTo(direct, previous)
+				direct = append(direct, previous)
 			}
-			previous = g.add(nodeKind.New(g.budget.Scratch()))
+			previous = g.add(&Node{})
 			previous.Kind, previous.Wave, previous.direct, previous.firm, previous.level = Barrier, g.waves[i], direct, len(direct), i+1
 		}
 		g.barriers[i] = previous

@@ -58,7 +58,7 @@ type sorter struct {
 
 // sort puts the nodes in order, and takes out the edges that must give way.
 func (g *Graph) sort() error {
-	g.sorted = listKind.Make(g.budget.Scratch(), len(g.nodes))[:0]
+	g.sorted = make([]*Node, 0, len(g.nodes))
 	s := sorter{graph: g, visits: make([]visit, len(g.nodes))}
 	for _, n := range g.nodes {
 		if !s.visits[n.id].sorted {
@@ -75,7 +75,7 @@ func (g *Graph) sort() error {
 
 func (s *sorter) push(n *Node) {
 	s.visits[n.id].onPath = true
-	s.path = s.graph.appendTo(s.path, n)
+	s.path = append(s.path, n)
 }
 
 func (s *sorter) step() error {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
@@ -96,9 +95,7 @@ func (f *Findings) coarsened(room int) Findings {
 		return *f
 	}
 	// Each item is a hash. Sorted findings repeat only what the one before them had.
-	kept, _ := hashLists.Get().(*[]uint64)
-	defer hashLists.Put(kept)
-	items := (*kept)[:0]
+	items := make([]uint64, 0, 2*(len(f.Found)+len(f.Tests)))
 	var last request.Address
 	for _, found := range f.Found {
 		h := emptyHasher
@@ -129,11 +126,8 @@ func (f *Findings) coarsened(room int) Findings {
 	for _, item := range items {
 		coarse.add(item)
 	}
-	*kept = items
 	return Findings{filter: coarse}
 }
-
-var hashLists = sync.Pool{New: func() any { return new([]uint64) }}
 
 // A filter is a Bloom filter. Its hashing is part of the stored format, so no
 // library's update may change it.

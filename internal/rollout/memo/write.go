@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
@@ -53,12 +51,10 @@ const (
 	filterRoom = 900
 )
 
-func (m Memo) String() string { return m.Text(nil) }
-
-// Text returns the annotation's text, which is empty for a memo with no record.
+// String returns the annotation's text, which is empty for a memo with no record.
 // Where it would be too long, its findings are coarsened, the last record's first.
-func (m Memo) Text(arena *scratch.Arena) string {
-	text := m.text(arena)
+func (m Memo) String() string {
+	text := m.text()
 	if len(text) <= MostBytes {
 		return text
 	}
@@ -67,7 +63,7 @@ func (m Memo) Text(arena *scratch.Arena) string {
 		exact := m[i]
 		for room := filterRoom; room > 0; room /= 2 {
 			m[i] = exact.coarsened(room)
-			if text = m.text(nil); len(text) <= MostBytes {
+			if text = m.text(); len(text) <= MostBytes {
 				return text
 			}
 			// An earlier record that is exact is the better one to coarsen.
@@ -94,21 +90,17 @@ func (r Record) coarsened(room int) Record {
 
 type writer []byte
 
-var writers = sync.Pool{New: func() any { return new(writer) }}
-
 func (w *writer) line(words ...string) {
 	for i, word := range words {
 		*w = append(append(*w, "\n "[min(i, 1)]), word...)
 	}
 }
 
-func (m Memo) text(arena *scratch.Arena) string {
+func (m Memo) text() string {
 	if len(m) == 0 {
 		return ""
 	}
-	w, _ := writers.Get().(*writer)
-	defer writers.Put(w)
-	*w = append((*w)[:0], versionLine...)
+	w := append(make(writer, 0, 512), versionLine...)
 	for i := range m {
 		r := &m[i]
 		w.line(stepWord, r.Step.String())
@@ -124,7 +116,7 @@ func (m Memo) text(arena *scratch.Arena) string {
 			w.grace(r.DetailsGrace)
 		}
 	}
-	return arena.Text(*w)
+	return string(w)
 }
 
 func (s Step) String() string {

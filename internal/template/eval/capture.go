@@ -17,7 +17,7 @@ func (r *run) capture(produce func()) value.Value {
 			joined.Add(n.Provenance)
 		}
 	}
-	result := value.Value{Data: r.tracker.Budget().Scratch().Text(r.out.text[from.text:]), From: joined.Provenance().Derived()}
+	result := value.Value{Data: string(r.out.text[from.text:]), From: joined.Provenance().Derived()}
 	switch text, _ := result.Data.(string); {
 	case r.tracker.Evidence && result.From != nil && strings.ContainsAny(text, ":\n"):
 		result = value.Assembled(text, result.From, value.Assembly{Printed: r.excerpt(from)})

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -139,9 +138,6 @@ func (c *Call) Shared(i int) value.Value {
 	}
 	return c.Args[i]
 }
-
-// Scratch returns the arena for text that the function makes.
-func (c *Call) Scratch() *scratch.Arena { return c.Tracker.Budget().Scratch() }
 
 // String returns argument i, which is a String.
 func (c *Call) String(i int) string {

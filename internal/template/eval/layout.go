@@ -59,7 +59,7 @@ func indentOf(layouts []layout) (width int) {
 // and places stay apart.
 func (r *run) layOut(l layout, from position, site *Site) {
 	o := &r.out
-	text, spans := r.tracker.Budget().Scratch().Text(o.text[from.text:]), slices.Clone(o.spans[from.spans:])
+	text, spans := string(o.text[from.text:]), slices.Clone(o.spans[from.spans:])
 	first, last := 0, len(text)
 	if l.kind == LayoutTrim {
 		last = len(strings.TrimRightFunc(text, unicode.IsSpace))

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -35,8 +34,6 @@ type pass struct {
 	// The notes that end with the iteration, and with the loop.
 	iteration, whole []Note
 }
-
-var passKind = scratch.KindOf[pass]()
 
 func (l *loop) exec(r *run) jump {
 	v := l.over.eval(r)
@@ -78,15 +75,12 @@ func (l *loop) exec(r *run) jump {
 
 func (l *loop) iterate(r *run, t *turns) jump {
 	outerPass := r.pass
-	p := passKind.New(r.tracker.Budget().Scratch())
-	p.loop, p.outer, p.group, r.pass = l, r.condition, t.group, p
+	p := &pass{loop: l, outer: r.condition, group: t.group}
+	r.pass = p
 	t.each(r, p)
 	r.close(p.whole)
-	ran := p.ran
 	r.pass, r.condition = outerPass, p.outer
-	// The arena would keep its provenance alive, where no census looks.
-	*p = pass{}
-	if ran {
+	if p.ran {
 		return jumpNone
 	}
 	return r.exec(l.otherwise) &^ jumpBreak

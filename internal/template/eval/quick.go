@@ -59,5 +59,5 @@ func quickPrintf(c *Call) any {
 	if len(format) > LongestQuick || strings.IndexByte(format, '%') >= 0 {
 		return nil
 	}
-	return c.Scratch().Text(append(text, format...))
+	return string(append(text, format...))
 }

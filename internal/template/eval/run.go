@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/message"
@@ -35,9 +34,7 @@ type run struct {
 	// being made. base is where the innermost frame starts.
 	stack []value.Value
 	base  int
-	// reached is the greatest length that the stack has had.
-	reached int
-	calls   []activation
+	calls []activation
 	// height sums the heights of the running routines.
 	height int
 
@@ -72,31 +69,13 @@ type activation struct {
 // Run runs the program on data. It returns an error only if it passes a limit:
 // the template's own errors are the output's Faults.
 func (p *Program) Run(h *value.Tracker, data value.Value) (*Output, error) {
-	r, _ := runs.Get().(*run)
-	r.tracker, r.program = h, p
+	r := &run{tracker: h, program: p}
 	defer h.Attach(r, p.mutable)()
 	r.invoke(p.main, data)
 	if r.halted() {
-		defer r.Release()
 		return nil, r.stopped
 	}
-	h.Budget().Scratch().Defer(r)
 	return r.out.finish(r.faults), nil
-}
-
-// runs keep their slices, which a new run would have to grow again.
-var runs = sync.Pool{New: func() any { return new(run) }}
-
-// Release gives a run of ordinary size back, holding nothing of its request.
-func (r *run) Release() {
-	const mostBytes, mostItems, mostSlots = 2 << 20, 1 << 16, 1 << 12
-	if o := r.out; cap(o.text) <= mostBytes && max(cap(o.spans), cap(o.notes)) <= mostItems && cap(r.stack) <= mostSlots {
-		r.out.cut(position{})
-		clear(r.stack[:r.reached])
-		clear(r.calls[:cap(r.calls)])
-		*r = run{stack: r.stack[:0], out: r.out, calls: r.calls[:0], ranged: r.ranged[:0]}
-		runs.Put(r)
-	}
 }
 
 // invoke runs a routine in a new frame.
@@ -125,7 +104,7 @@ func (r *run) reserve(n int) int {
 	if first+n > cap(r.stack) {
 		r.stack = slices.Grow(r.stack, n)
 	}
-	r.stack, r.reached = r.stack[:first+n], max(r.reached, first+n)
+	r.stack = r.stack[:first+n]
 	for i := first; i < len(r.stack); i++ {
 		r.stack[i].Data, r.stack[i].From = nil, nil // For a few values, this is quicker than clear.
 	}

@@ -18,7 +18,7 @@ var quickPaths = map[string]func(*eval.Call) any{
 		if len(c.String(0)) > eval.LongestQuick {
 			return nil
 		}
-		return c.Scratch().Concat(keys.ResourceName+": ", c.String(0))
+		return keys.ResourceName + ": " + c.String(0)
 	},
 	"add": arithmetic(func(a, b int64) int64 { return a + b }),
 	"sub": arithmetic(func(a, b int64) int64 { return a - b }),
@@ -55,7 +55,7 @@ func quickQuote(c *eval.Call) any {
 		return nil
 	}
 	if s, isText := c.Args[0].Data.(string); isText && len(s) <= eval.LongestQuick && isVerbatim(s) {
-		return c.Scratch().Concat(`"`, s, `"`)
+		return `"` + s + `"`
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func quickIndent(c *eval.Call, start string) any {
 	if width < 0 || width > len(spaces) || len(rest) > eval.LongestQuick {
 		return nil
 	}
-	text := c.Scratch().Bytes(len(start) + len(rest) + width*(1+strings.Count(rest, "\n")))[:0]
+	text := make([]byte, len(start)+len(rest)+width*(1+strings.Count(rest, "\n")))[:0]
 	text = append(text, start...)
 	for {
 		end := strings.IndexByte(rest, '\n') + 1

@@ -36,7 +36,7 @@ func quickJSON(c *eval.Call, x any) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	return c.Scratch().Text(text), true
+	return string(text), true
 }
 
 // appendJSON writes what json.Marshal would, unless the text grows longer than most.

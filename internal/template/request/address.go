@@ -38,7 +38,7 @@ var (
 func AddressOf(p *value.Path) Address {
 	if p.Label == "" {
 		// Most paths are only on the way to another, so their addresses aren't made.
-		p.Label = p.Source.Scratch().Text(appendAddress(make([]byte, 0, 128), p))
+		p.Label = string(appendAddress(make([]byte, 0, 128), p))
 	}
 	return Address(p.Label)
 }

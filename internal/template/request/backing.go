@@ -9,7 +9,6 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -74,13 +73,11 @@ type encoded struct {
 	view object.View
 }
 
-var encodedKind = scratch.KindOf[encoded]()
-
 // decode returns a JSON value, in which maps are left for later.
 func (r reader) decode(v object.View) any {
 	switch v.Kind() {
 	case object.Map:
-		e := encodedKind.New(r.tracker.Budget().Scratch())
+		e := &encoded{}
 		e.reader, e.view = r, v
 		return r.tracker.Backed(e)
 	case object.List:

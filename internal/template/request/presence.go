@@ -12,7 +12,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -37,11 +36,9 @@ type Finder struct {
 	keys  [12]string
 }
 
-var presenceKind = scratch.MapKindOf[Address, Presence]()
-
 // NewFinder returns a Finder for a request.
-func NewFinder(req *fnv1.RunFunctionRequest, arena *scratch.Arena) *Finder {
-	return &Finder{req: req, known: presenceKind.Make(arena, 0)}
+func NewFinder(req *fnv1.RunFunctionRequest) *Finder {
+	return &Finder{req: req, known: map[Address]Presence{}}
 }
 
 // Find says what the request has at an address. Null counts as missing. So do an

@@ -4,14 +4,11 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
 // maxFlows bounds a provenance's flows, which only explain.
 const maxFlows = 256
-
-var lookupKind, absenceKind = scratch.KindOf[Lookup](), scratch.KindOf[*Lookup]()
 
 // Get looks a key up in a map. Any other value, such as a missing one, has no
 // keys. A key that isn't found gives a missing value.
@@ -131,14 +128,14 @@ func (t *Tracker) lookUp(m *Provenance, key string, missing bool, site Site) *Pr
 	if repeated && !t.Traced && m.absent[i].Place == where {
 		return m
 	}
-	l := lookupKind.New(t.budget.Scratch())
+	l := &Lookup{}
 	l.Source, l.Place, l.Expression, l.Missing = m.partOf, where, text, missing
 	c := m.fork()
 	if t.Traced && m.at != &t.recoded {
 		t.trace(c, l, key)
 	}
 	if missing {
-		c.absent = absenceKind.Make(t.budget.Scratch(), len(m.absent)+1)[:len(m.absent)]
+		c.absent = make([]*Lookup, len(m.absent)+1)[:len(m.absent)]
 		copy(c.absent, m.absent)
 		if !repeated {
 			c.absent = slices.Insert(c.absent, i, l)

@@ -3,7 +3,6 @@ package value
 import (
 	"math"
 
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
@@ -40,9 +39,6 @@ func (s *Source) Provenance() *Provenance { return s.prov }
 // Presence returns the provenance of whether the source is there. It has no
 // evidence, since each part that is read has its own.
 func (s *Source) Presence() *Provenance { return s.needed.Decision() }
-
-// Scratch returns the arena of the source's run.
-func (s *Source) Scratch() *scratch.Arena { return s.tracker.budget.Scratch() }
 
 // Member returns the source that a group holds under a key, or would hold.
 func (s *Source) Member(key string) *Source { return s.tracker.Source(s.members, key) }

@@ -2,7 +2,6 @@ package value
 
 import (
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/limit/scratch"
 )
 
 // Rough sizes in bytes, for the budget.
@@ -64,13 +63,10 @@ type Mode struct {
 	DeferAll bool
 }
 
-var namedKind, sourceListKind = scratch.MapKindOf[string, *Source](), scratch.KindOf[*Source]()
-
 // NewTracker returns the tracker of one run.
 func NewTracker(b *limit.Budget, mode Mode) *Tracker {
 	a, _ := arenas.Get().(*arena)
-	a.owner = &Tracker{budget: b, arena: a, Mode: mode, named: namedKind.Make(b.Scratch(), 0)}
-	b.Scratch().Defer(a.owner)
+	a.owner = &Tracker{budget: b, arena: a, Mode: mode, named: map[string]*Source{}}
 	return a.owner
 }
 
@@ -167,7 +163,7 @@ func (t *Tracker) Source(kind SourceKind, name string) *Source {
 			s.prov.path.Map = true
 			s.prov.evidence = s.prov.evidence.moved(nil, s.prov.path)
 		}
-		t.named[name], t.sources = s, sourceListKind.Append(t.budget.Scratch(), t.sources, s)
+		t.named[name], t.sources = s, append(t.sources, s)
 	}
 	return s
 }
