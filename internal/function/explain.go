@@ -25,7 +25,7 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		r = new(*r)
 		r.options.Now = func() time.Time { return assumed.Now }
 	}
-	c := &Call{runner: r, req: req, mode: value.Mode{Traced: true, Evidence: assumed.Tests}}
+	c := &Call{runner: r, req: req, mode: value.Mode{Traced: true, Evidence: assumed.Tests}, assumedSecrets: assumed.secretAddresses()}
 	e := explainer{&Explanation{}, map[*value.Lookup]*Lookup{}, map[string]string{}, assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
 	e.FatalPlaces, e.MayRenderMore = message.PlacesOf(c.Err), c.Err != nil && (c.Set == nil || len(c.Set.Documents) == 0)
@@ -116,7 +116,7 @@ func (e explainer) addDocuments(set *document.Set, pieces []*stream.Piece) {
 			Secret: from.Secret(), Malformed: d.Invalid != nil && !from.Unknown() && len(from.Absent()) == 0, Readiness: d.Readiness,
 			Reads: composed(from.Reads()), Needs: composed(from.Needs()), Flows: e.lookups(from.Flows()), Gate: GateTerms{Condition: true},
 		}
-		plain.Lacking = e.lookups(from.Absent())
+		plain.Lacking, plain.piece = e.lookups(from.Absent()), d.Piece
 		plain.LacksInput = len(plain.Lacking) == 0 && len(from.Absent()) > 0
 		for _, s := range from.Reads() {
 			if !slices.Contains(plain.Sources, sources[s.Kind]) {

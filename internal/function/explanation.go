@@ -5,6 +5,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
@@ -21,6 +22,9 @@ type Assumptions struct {
 	DependsOn map[string][]string
 	// Tests asks for the template's tests, which cost time in a step without waves.
 	Tests bool
+	// Secrets are the paths in the request of values that are made from secrets, as a
+	// template would write them. A list's index is "[3]".
+	Secrets [][]string
 }
 
 // An Explanation is a response and how it came about, as far as the call got.
@@ -112,6 +116,8 @@ type Document struct {
 	// whether the document is printed. It is nil unless they were asked for.
 	TestsBehind func(path []string) []Test
 	Gate        GateTerms
+
+	piece *stream.Piece
 }
 
 // GateTerms say what a gate asks for. One that is incomplete counts as having a condition.

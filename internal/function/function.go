@@ -18,6 +18,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/step"
 	"github.com/syncwaves/function-sync-waves/internal/step/source"
 	"github.com/syncwaves/function-sync-waves/internal/template"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -87,6 +88,9 @@ type Call struct {
 	response   *fnv1.RunFunctionResponse
 	report     Report
 	renames    renames
+
+	// assumedSecrets are where an offline caller knows of secrets in the request.
+	assumedSecrets []request.Address
 }
 
 // A Stage takes a call one step further. Its error is Fatal.

@@ -46,7 +46,7 @@ func RenderTemplate(c *Call) (err error) {
 
 func (c *Call) render(withEvidence bool) (err error) {
 	c.mode.Evidence = withEvidence
-	c.Stream, err = c.program.Run(c.req, c.budget, c.mode, c.Earlier.Secrets()...)
+	c.Stream, err = c.program.Run(c.req, c.budget, c.mode, append(c.Earlier.Secrets(), c.assumedSecrets...)...)
 	return err
 }
 

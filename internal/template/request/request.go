@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -49,20 +50,33 @@ func Of(req *fnv1.RunFunctionRequest, h *value.Tracker, secrets ...Address) valu
 	putSource(root, "requiredResources", required, all)
 	putSource(root, "extraResources", extra, all)
 	for _, address := range secrets {
-		hide(root, address.Keys())
+		hide(value.Value{Data: root}, address.Keys())
 	}
 	return value.Value{Data: root}
 }
 
-// hide makes a secret of what is at a path in a map.
-func hide(in *value.Map, path []string) {
-	e := in.Entry(path[0])
-	if inner, _ := e.Value.Data.(*value.Map); len(path) > 1 && inner != nil {
-		hide(inner, path[1:])
-	} else if !e.Gone {
-		e.Value = e.Value.With(value.Secret())
-		in.Put(e)
+// hide returns v with a secret made of what is at a path in it. Where the path
+// ends early, as at a text that is still encoded, all that is there is secret.
+func hide(v value.Value, path []string) value.Value {
+	if len(path) == 0 {
+		return v.With(value.Secret())
 	}
+	switch in := v.Data.(type) {
+	case *value.Map:
+		if e := in.Entry(path[0]); !e.Gone {
+			e.Value = hide(e.Value, path[1:])
+			in.Put(e)
+		}
+		return v
+	case []any:
+		if i, isIndex := kube.IndexOf(path[0]); isIndex {
+			if i < len(in) {
+				in[i] = hide(value.Elem(in[i]), path[1:]).Box()
+			}
+			return v
+		}
+	}
+	return v.With(value.Secret())
 }
 
 // put leaves a nil map out, as protobuf's JSON form does.
