@@ -36,11 +36,6 @@ linters:
   settings:
     depguard:
       rules:
-        light:
-          files: ["**/internal/**", "!$test"]
-          deny:
-            - pkg: github.com/crossplane/crossplane-runtime
-              desc: it brings in client-go, which costs the idle server 10 MiB
         offline:
           files: ["**/internal/simulate/**"]
           deny:

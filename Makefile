@@ -8,29 +8,35 @@ E2EFLAGS ?=
 TOOLS   := $(CURDIR)/.tools/bin
 XPKGS   := $(ARCHES:%=dist/function-sync-waves-%.xpkg)
 MODULES := . test/e2e tools/image
-LAST_RELEASE := 478522f
+LAST_RELEASE := 7f82464
 CRDS    ?= package/input
 TEST_SCHEMA ?= schemas/rollouttest.json
 
 # The image holds nothing but the binary, so the binary holds the time zones that date functions need.
-BUILD = CGO_ENABLED=0 go build -trimpath -tags grpcnotrace,timetzdata -ldflags '-s -w -X main.version=$(VERSION)'
+TAGS  = grpcnotrace,timetzdata
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 E2E   = go test -C test/e2e -exec $(CURDIR)/tools/isolate -count=1 -timeout=30m
 
 comma := ,
 space := $(subst ,, )
 
 .DEFAULT_GOAL := help
-.PHONY: help build release test race fuzz lint generate tidy render xpkg xpkg-tools push e2e e2e-bench e2e-tools peer-test standin-test bench bench-functions load clean FORCE
+.PHONY: help build server release test race fuzz lint generate tidy render xpkg xpkg-tools push e2e e2e-bench e2e-tools peer-test standin-test bench bench-functions load clean FORCE
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build bin/function, with the flags of a release
-	$(BUILD) -o bin/function .
+	$(BUILD) -tags $(TAGS) -o bin/function .
 
-release: bin/last-release ## Build the last release, to test upgrades from it
+server: ## Build bin/server, the image's binary, which has only serve
+	$(BUILD) -tags $(TAGS),serveonly -o bin/server .
 
-bin/last-release:
+release: bin/release-$(LAST_RELEASE) ## Build the last release as bin/last-release, to test upgrades from it
+	ln -sf $(<F) bin/last-release
+
+# It is named for its commit, so that a build of an earlier release is never taken for it.
+bin/release-$(LAST_RELEASE):
 	rm -rf dist/last-release && mkdir -p dist/last-release
 	git archive $(LAST_RELEASE) | tar -x -C dist/last-release
 	go build -C dist/last-release -trimpath -buildvcs=false -o $(CURDIR)/$@ .
@@ -48,6 +54,7 @@ fuzz: ## Run every fuzz target for FUZZTIME
 lint: ## Run go vet and golangci-lint on every module, and actionlint
 	@tools/install golangci-lint actionlint
 	set -e; for module in $(MODULES); do (cd $$module && go vet ./... && $(TOOLS)/golangci-lint run ./...); done
+	go vet -tags serveonly .
 	$(TOOLS)/actionlint
 
 generate: ## Write the input's CRD and RolloutTest's JSON Schema from their Go types
@@ -75,7 +82,7 @@ e2e: e2e-tools ## Run the suite on a real control plane (Linux)
 e2e-bench: e2e-tools ## Measure long and many rollouts on a real control plane (Linux)
 	$(E2E) -run='^$$' -bench='$(RUN)' -benchtime=1x . -patience=15m $(E2EFLAGS)
 
-e2e-tools: build release
+e2e-tools: build server release
 	@tools/install kubernetes crossplane crossplane-core crossplane-manifests function-go-templating function-environment-configs
 
 peer-test: ## Compare responses with function-go-templating's (Linux)
@@ -86,16 +93,16 @@ standin-test: ## Compare simulate's stand-ins with the real functions (Linux)
 	@tools/install function-environment-configs function-extra-resources function-patch-and-transform
 	REAL_FUNCTIONS=$(TOOLS) go test -exec $(CURDIR)/tools/isolate -count=1 ./test/standin
 
-bench: build ## Compare CPU and memory with function-go-templating's (Linux)
+bench: server ## Compare CPU and memory with function-go-templating's (Linux)
 	@tools/install function-go-templating
-	go run -exec $(CURDIR)/tools/isolate ./test/bench -function bin/function -peer $(TOOLS)/function-go-templating
+	go run -exec $(CURDIR)/tools/isolate ./test/bench -function bin/server -peer $(TOOLS)/function-go-templating
 
-bench-functions: build ## Compare loops of each map, list and guard function with function-go-templating's (Linux)
+bench-functions: server ## Compare loops of each map, list and guard function with function-go-templating's (Linux)
 	@tools/install function-go-templating
-	go run -exec $(CURDIR)/tools/isolate ./test/bench -function bin/function -peer $(TOOLS)/function-go-templating -functions -rounds 1 -round 300ms
+	go run -exec $(CURDIR)/tools/isolate ./test/bench -function bin/server -peer $(TOOLS)/function-go-templating -functions -rounds 1 -round 300ms
 
-load: build ## Measure ordinary calls beside runaway templates (Linux)
-	go run -exec $(CURDIR)/tools/isolate ./test/load -function bin/function
+load: server ## Measure ordinary calls beside runaway templates (Linux)
+	go run -exec $(CURDIR)/tools/isolate ./test/load -function bin/server
 
 clean: ## Remove what was built here. Tools stay in the user's cache.
 	rm -rf bin dist .tools
@@ -103,7 +110,7 @@ clean: ## Remove what was built here. Tools stay in the user's cache.
 # The go command knows when a binary is current, so make always asks it.
 .PRECIOUS: dist/%/function
 dist/%/function: FORCE
-	GOOS=linux GOARCH=$* $(BUILD) -o $@ .
+	GOOS=linux GOARCH=$* $(BUILD) -tags $(TAGS),serveonly -o $@ .
 
 xpkg-tools:
 	@tools/install crossplane

@@ -3,7 +3,7 @@
 package main
 
 import (
-	"github.com/syncwaves/function-sync-waves/internal/cli"
+	"github.com/syncwaves/function-sync-waves/internal/cli/serve"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/server"
 )
@@ -12,8 +12,8 @@ import (
 var version string
 
 func main() {
-	cli.Main(cli.Program{
-		Version:     version,
+	runCommand(serve.Program{
+		Release:     version,
 		NewFunction: func(runner *function.Runner) server.Function { return Function{runner} },
 	})
 }

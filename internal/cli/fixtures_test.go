@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/syncwaves/function-sync-waves/internal/cli/serve"
 )
 
 // chain returns a Composition whose resources each read one of the wave before. A guarded
@@ -129,7 +131,7 @@ func commandIn(tb testing.TB, files map[string]string, args ...string) func(want
 	return func(want string) {
 		tb.Helper()
 		var c commands
-		_, errParse := newParser(&c, testProgram).Parse(args)
+		_, errParse := newParser(&c, serve.Program{}).Parse(args)
 		out, err := os.Create("output.txt")
 		if err := errors.Join(errParse, err); err != nil {
 			tb.Fatal(err)

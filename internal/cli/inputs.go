@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/syncwaves/function-sync-waves/internal/cli/flags"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
@@ -45,10 +46,10 @@ func (c *inputFlags) validate() error {
 		}
 	}
 	return errors.Join(
-		checkRenderTime(c.MaxRenderTime),
-		checkRange("--max-render-memory", &c.MaxRenderMemory, largestMemory),
-		checkRange("--max-response-size", &c.MaxResponseSize, largestMessage),
-		checkRange("--max-depth", &c.MaxDepth, deepestNesting),
+		flags.CheckRenderTime(c.MaxRenderTime),
+		flags.CheckRange("--max-render-memory", &c.MaxRenderMemory, flags.LargestMemory),
+		flags.CheckRange("--max-response-size", &c.MaxResponseSize, flags.LargestMessage),
+		flags.CheckRange("--max-depth", &c.MaxDepth, flags.DeepestNesting),
 	)
 }
 

@@ -22,6 +22,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/syncwaves/function-sync-waves/internal/cli/serve"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
 )
@@ -29,7 +30,7 @@ import (
 var updateScripts = flag.Bool("update-scripts", false, "rewrite the golden output in testdata")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"function-sync-waves": func() { Main(testProgram) }, "function-bucket": serveBucket})
+	testscript.Main(m, map[string]func(){"function-sync-waves": func() { Main(serve.Program{}) }, "function-bucket": serveBucket})
 }
 
 // A bucketFunction is another author's function. It composes a bucket, warns, and erases the XR's mark.

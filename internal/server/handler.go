@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/codec"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 )
 
 // largestRequests is how many requests of the largest size fit in memory at once.
@@ -21,7 +22,6 @@ const largestRequests = 32
 // A handler takes a call through admission to the function.
 type handler struct {
 	fn      Function
-	codec   *grpcCodec
 	log     *slog.Logger
 	metrics *Metrics
 
@@ -31,9 +31,9 @@ type handler struct {
 	seed                maphash.Seed
 }
 
-func newHandler(fn Function, c *grpcCodec, o Options) *handler {
+func newHandler(fn Function, o Options) *handler {
 	return &handler{
-		fn: fn, codec: c, log: o.Log, metrics: o.Metrics,
+		fn: fn, log: o.Log, metrics: o.Metrics,
 		maxRequest: o.MaxRequest, maxCalls: o.MaxCalls,
 		requestBytes: newQuota(largestRequests * o.MaxRequest),
 		calls:        newQuota(o.MaxCalls),
@@ -47,8 +47,9 @@ func newHandler(fn Function, c *grpcCodec, o Options) *handler {
 func (h *handler) service(generated *grpc.ServiceDesc) *grpc.ServiceDesc {
 	method := generated.Methods[0].MethodName
 	info := &grpc.UnaryServerInfo{FullMethod: "/" + generated.ServiceName + "/" + method}
+	count := h.metrics.grpc.UnaryServerInterceptor()
 	serve := func(_ any, stream grpc.ServerStream) error {
-		rsp, err := h.metrics.grpc.count(stream.Context(), nil, info, func(ctx context.Context, _ any) (any, error) { return h.handle(ctx, stream) })
+		rsp, err := count(stream.Context(), nil, info, func(ctx context.Context, _ any) (any, error) { return h.handle(ctx, stream) })
 		if err != nil {
 			return err
 		}
@@ -63,7 +64,7 @@ func (h *handler) service(generated *grpc.ServiceDesc) *grpc.ServiceDesc {
 	}
 }
 
-func (h *handler) handle(ctx context.Context, stream grpc.ServerStream) (_ *encoded, err error) {
+func (h *handler) handle(ctx context.Context, stream grpc.ServerStream) (_ encoded, err error) {
 	defer h.survive(&err)
 
 	connection, _ := peer.FromContext(ctx)
@@ -72,11 +73,10 @@ func (h *handler) handle(ctx context.Context, stream grpc.ServerStream) (_ *enco
 		return nil, err
 	}
 	defer memory.release()
-	in := &encoded{}
-	if err := stream.RecvMsg(in); err != nil {
+	var data encoded
+	if err := stream.RecvMsg(&data); err != nil {
 		return nil, err
 	}
-	data := in.ReadOnlyData()
 	memory.shrink(min(cap(data), h.maxRequest))
 
 	// Crossplane sends every tenant's calls down one connection. Their inputs tell
@@ -95,7 +95,11 @@ func (h *handler) handle(ctx context.Context, stream grpc.ServerStream) (_ *enco
 	if err != nil {
 		return nil, err
 	}
-	return h.codec.encode(rsp)
+	var w wire.Writer
+	if err := codec.Encode(&w, rsp); err != nil {
+		return nil, status.Error(codes.Internal, err.Error())
+	}
+	return w.Bytes(), nil
 }
 
 // turnsFor counts a request that is large once decoded as several calls. It

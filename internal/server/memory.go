@@ -5,7 +5,6 @@ import (
 	"math"
 	"os"
 	"runtime/debug"
-	"sync/atomic"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
@@ -78,41 +77,15 @@ func PlanMemory(container int64, chosen MemoryPlan, heavyCalls int) MemoryPlan {
 	return plan
 }
 
-// A Collector suits the garbage collector to the server. GOGC and GOMEMLIMIT
-// win where they are set. A nil Collector does nothing.
-type Collector struct{ percent atomic.Int64 }
+// gcPercent lets more garbage build up than Go would, since little is live between calls.
+const gcPercent = 200
 
-// TuneCollector applies the plan to the process.
-func (p MemoryPlan) TuneCollector() *Collector {
+// TuneCollector applies the plan to the process. GOGC and GOMEMLIMIT win where they are set.
+func (p MemoryPlan) TuneCollector() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(p.Heap)
 	}
-	if os.Getenv("GOGC") != "" {
-		return nil
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
-	c := &Collector{}
-	c.AllowForCache(0)
-	return c
-}
-
-// AllowForCache sets how much garbage may build up between collections. Each
-// collection goes through all the compiled templates, so more of them are worth more
-// garbage. Past roomyGarbage it is half their size, where Go would allow all of it.
-func (c *Collector) AllowForCache(size int64) {
-	if percent := garbagePercent(size); c != nil && c.percent.Swap(percent) != percent {
-		debug.SetGCPercent(int(percent))
-	}
-}
-
-func garbagePercent(cache int64) int64 {
-	const (
-		atRest = 3 * limit.MiB
-		// leastGarbage keeps the peak on small templates below function-go-templating's.
-		leastGarbage = 5 * limit.MiB
-		roomyGarbage = 20 * limit.MiB
-		// Changing it stops the world, so it moves in steps.
-		step = 10
-	)
-	garbage := max(min(leastGarbage+cache*3/2, roomyGarbage), cache/2)
-	return 100 * garbage / (atRest + cache) / step * step
 }

@@ -35,11 +35,3 @@ func TestPlanMemory(t *testing.T) {
 		})
 	}
 }
-
-func TestGarbageFollowsTheCache(t *testing.T) {
-	for cacheMiB, want := range map[int64]int64{0: 160, 4: 150, 24: 70, 256: 40} {
-		if got := garbagePercent(cacheMiB * limit.MiB); got != want {
-			t.Errorf("with %d MiB of templates, the heap may grow by %d%%, want %d%%", cacheMiB, got, want)
-		}
-	}
-}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	grpcprom "github.com/grpc-ecosystem/go-grpc-middleware/providers/prometheus"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -22,7 +23,7 @@ const (
 // Metrics count calls. No label names an XR, so the series stay few.
 type Metrics struct {
 	registry *prometheus.Registry
-	grpc     *grpcMetrics
+	grpc     *grpcprom.ServerMetrics
 
 	outcomes          *prometheus.CounterVec
 	render            prometheus.Histogram
@@ -32,11 +33,10 @@ type Metrics struct {
 
 // NewMetrics returns Metrics with a registry of their own.
 func NewMetrics() *Metrics {
-	m := &Metrics{registry: prometheus.NewRegistry()}
-	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	m := &Metrics{registry: prometheus.NewRegistry(), grpc: grpcprom.NewServerMetrics()}
+	m.registry.MustRegister(m.grpc, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 
 	add := promauto.With(m.registry)
-	m.grpc = newGRPCMetrics(add)
 	m.outcomes = add.NewCounterVec(prometheus.CounterOpts{
 		Namespace: metricsNamespace, Name: "outcomes_total",
 		Help: "Calls, by the reason of WavesReady, or Fatal, or Rendered for a step without waves.",

@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/experimental"
 	"google.golang.org/grpc/health"
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/reflection"
 )
 
@@ -60,12 +61,12 @@ type Server struct {
 
 // New returns a Server for fn.
 func New(fn Function, o Options) *Server {
-	codec := newGRPCCodec()
 	s := &Server{health: health.NewServer(), log: o.Log}
 	s.grpc = grpc.NewServer(
 		grpc.Creds(o.Credentials),
-		grpc.ForceServerCodecV2(codec),
-		experimental.BufferPool(&codec.buffers),
+		grpc.ForceServerCodecV2(newGRPCCodec()),
+		// gRPC's own pool would put one tenant's request where another's was.
+		experimental.BufferPool(mem.NopBufferPool{}),
 		grpc.MaxRecvMsgSize(o.MaxRequest),
 		grpc.MaxConcurrentStreams(maxStreams),
 		grpc.StaticStreamWindowSize(streamWindow),
@@ -73,16 +74,16 @@ func New(fn Function, o Options) *Server {
 		grpc.NumStreamWorkers(streamWorkers),
 		grpc.ReadBufferSize(socketBuffer),
 		grpc.WriteBufferSize(socketBuffer),
-		grpc.UnaryInterceptor(o.Metrics.grpc.count),
+		grpc.UnaryInterceptor(o.Metrics.grpc.UnaryServerInterceptor()),
 	)
-	calls := newHandler(fn, codec, o)
+	calls := newHandler(fn, o)
 	for _, generated := range []*grpc.ServiceDesc{&fnv1.FunctionRunnerService_ServiceDesc, &fnv1beta1.FunctionRunnerService_ServiceDesc} {
 		s.grpc.RegisterService(calls.service(generated), nil)
 		s.health.SetServingStatus(generated.ServiceName, healthv1.HealthCheckResponse_SERVING)
 	}
 	healthv1.RegisterHealthServer(s.grpc, s.health)
 	reflection.Register(s.grpc)
-	o.Metrics.grpc.register(s.grpc)
+	o.Metrics.grpc.InitializeMetrics(s.grpc)
 	return s
 }
 

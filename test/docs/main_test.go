@@ -8,6 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/syncwaves/function-sync-waves/internal/cli"
+	"github.com/syncwaves/function-sync-waves/internal/cli/serve"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/function/functiontest/served"
 	"github.com/syncwaves/function-sync-waves/internal/server"
@@ -21,6 +22,6 @@ const (
 // TestMain puts the program on the PATH.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){program: func() {
-		cli.Main(cli.Program{NewFunction: func(r *function.Runner) server.Function { return served.Function{Runner: r} }})
+		cli.Main(serve.Program{NewFunction: func(r *function.Runner) server.Function { return served.Function{Runner: r} }})
 	}})
 }

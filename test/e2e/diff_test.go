@@ -111,7 +111,7 @@ func foretell(t *testing.T, xr *cluster.XR, scope cluster.Scope, edited cluster.
 	text, err := yaml.Marshal(compositions[0])
 	cluster.Must(t, err)
 
-	output, err := plane.Run(t.Context(), plane.Function(), "diff", revision, write("composition.yaml", string(text)), "-o", export, "--output", "json")
+	output, err := plane.Run(t.Context(), *commands, "diff", revision, write("composition.yaml", string(text)), "-o", export, "--output", "json")
 	cluster.Must(t, err)
 	var diff struct {
 		Changes []struct {

@@ -13,8 +13,10 @@ import (
 // plane is the control plane that all tests share.
 var plane *cluster.Cluster
 
+var commands = flag.String("commands", cluster.Repository("bin", "function"), "the binary with the offline commands")
+
 func TestMain(m *testing.M) {
-	function := flag.String("function", cluster.Repository("bin", "function"), "the binary to test")
+	function := flag.String("function", cluster.Repository("bin", "server"), "the binary that serves")
 	flag.Parse()
 	benchmarking := flag.Lookup("test.bench").Value.String() != ""
 

@@ -44,7 +44,7 @@ func simulate(t *testing.T, example, statuses string) simulation {
 	t.Helper()
 	statuses, err := filepath.Abs(statuses)
 	cluster.Must(t, err)
-	output, err := plane.Run(t.Context(), plane.Function(),
+	output, err := plane.Run(t.Context(), *commands,
 		"simulate", cluster.Repository("example", example), "--statuses", statuses, "--show-secrets", "--output", "json")
 	cluster.Must(t, err)
 	var s simulation

@@ -57,7 +57,6 @@ func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
 		return nil, err
 	}
 	for i := range out.Notes {
-		c.noteSecret(&out.Notes[i])
 		c.excuseComment(&out.Notes[i])
 		c.noteShaping(&out.Notes[i])
 		if err := c.assign(&out.Notes[i]); err != nil {
@@ -107,9 +106,6 @@ func (c *cutter) splitStretch(from, to int) error {
 // separator belongs to the part after it.
 func (c *cutter) partAt(offset int) int {
 	return sort.Search(len(c.parts)-1, func(i int) bool { return c.parts[i].end >= offset })
-}
-
-func (c *cutter) noteSecret(n *eval.Note) {
 }
 
 // assign gives a note to the parts that depend on it.

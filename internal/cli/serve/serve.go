@@ -1,4 +1,4 @@
-package cli
+package serve
 
 import (
 	"cmp"
@@ -17,16 +17,16 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 
+	"github.com/syncwaves/function-sync-waves/internal/cli/flags"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/server"
 	"github.com/syncwaves/function-sync-waves/internal/step"
 )
 
-// serveCommand has function-go-templating's flags, and ours.
-type serveCommand struct {
-	program   Program
-	collector *server.Collector
+// command has function-go-templating's flags, and ours.
+type command struct {
+	program Program
 
 	Debug          bool   `help:"Log each call, with its XR and outcome." short:"d"`
 	Network        string `default:"tcp" help:"Kind of network to serve on: tcp, tcp4, tcp6 or unix."`
@@ -51,36 +51,32 @@ type serveCommand struct {
 }
 
 // Validate is called by kong.
-func (c *serveCommand) Validate() error {
+func (c *command) Validate() error {
 	return errors.Join(
-		checkRenderTime(c.MaxRenderTime),
-		checkRange("--max-recv-message-size", &c.MaxRecvMessageSize, largestMessage),
-		checkRange("--max-response-size", &c.MaxResponseSize, largestMessage),
-		checkRange("--max-render-memory", c.MaxRenderMemory, largestMemory),
-		checkRange("--max-memory", c.MaxMemory, largestMemory),
-		checkRange("--template-cache-size", c.TemplateCacheSize, largestMemory),
-		checkRange("--max-depth", &c.MaxDepth, deepestNesting),
-		checkRange("--max-heavy-calls", &c.MaxHeavyCalls, mostHeavyCalls),
+		flags.CheckRenderTime(c.MaxRenderTime),
+		flags.CheckRange("--max-recv-message-size", &c.MaxRecvMessageSize, flags.LargestMessage),
+		flags.CheckRange("--max-response-size", &c.MaxResponseSize, flags.LargestMessage),
+		flags.CheckRange("--max-render-memory", c.MaxRenderMemory, flags.LargestMemory),
+		flags.CheckRange("--max-memory", c.MaxMemory, flags.LargestMemory),
+		flags.CheckRange("--template-cache-size", c.TemplateCacheSize, flags.LargestMemory),
+		flags.CheckRange("--max-depth", &c.MaxDepth, flags.DeepestNesting),
+		flags.CheckRange("--max-heavy-calls", &c.MaxHeavyCalls, flags.MostHeavyCalls),
 	)
 }
 
 // Run serves until SIGTERM or SIGINT.
-func (c *serveCommand) Run() error {
+func (c *command) Run() error {
 	ctx, restoreSignals := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	defer restoreSignals()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, restoreSignals)
 
 	memory := c.planMemory(server.ContainerMemory())
-	c.collector = memory.TuneCollector()
-	log := c.logger(os.Stderr)
-	if err := server.WakeLess(); err != nil {
-		log.Debug("Threads wake more often than they need to, which costs a little CPU", "reason", err.Error())
-	}
-	return c.serve(ctx, memory, log)
+	memory.TuneCollector()
+	return c.serve(ctx, memory, c.logger(os.Stderr))
 }
 
-func (c *serveCommand) serve(ctx context.Context, memory server.MemoryPlan, log *slog.Logger) error {
+func (c *command) serve(ctx context.Context, memory server.MemoryPlan, log *slog.Logger) error {
 	metrics := server.NewMetrics()
 	srv, err := c.newServer(memory, metrics, log)
 	if err != nil {
@@ -94,13 +90,13 @@ func (c *serveCommand) serve(ctx context.Context, memory server.MemoryPlan, log 
 		stopMetrics := metrics.Publish(ctx, c.MetricsAddress, log)
 		defer stopMetrics()
 	}
-	log.Info("Serving", "version", c.program.version(), "address", listener.Addr().String(), "tls", !c.Insecure,
+	log.Info("Serving", "version", c.program.Version(), "address", listener.Addr().String(), "tls", !c.Insecure,
 		"threads", runtime.GOMAXPROCS(0), "calls", memory.Calls, "renderMemoryMiB", memory.PerCall/limit.MiB,
 		"templateCacheMiB", memory.Cache/limit.MiB, "softLimitMiB", memory.Heap/limit.MiB)
 	return srv.Serve(ctx, listener)
 }
 
-func (c *serveCommand) newServer(memory server.MemoryPlan, metrics *server.Metrics, log *slog.Logger) (*server.Server, error) {
+func (c *command) newServer(memory server.MemoryPlan, metrics *server.Metrics, log *slog.Logger) (*server.Server, error) {
 	transport, err := c.credentials(log)
 	if err != nil {
 		return nil, err
@@ -112,11 +108,10 @@ func (c *serveCommand) newServer(memory server.MemoryPlan, metrics *server.Metri
 			metrics.ObserveHit(call.Render)
 		case call.CacheMiss:
 			metrics.ObserveMiss(call.Render, call.CacheSize)
-			c.collector.AllowForCache(call.CacheSize)
 		}
 		logCall(log, call)
 	})
-	return server.New(server.OnFewThreads(fn), server.Options{
+	return server.New(fn, server.Options{
 		Credentials: transport,
 		MaxRequest:  c.MaxRecvMessageSize * limit.MiB,
 		MaxCalls:    memory.Calls,
@@ -125,7 +120,7 @@ func (c *serveCommand) newServer(memory server.MemoryPlan, metrics *server.Metri
 	}), nil
 }
 
-func (c *serveCommand) newFunction(memory server.MemoryPlan, observe func(function.Report)) server.Function {
+func (c *command) newFunction(memory server.MemoryPlan, observe func(function.Report)) server.Function {
 	return c.program.NewFunction(function.NewRunner(function.Options{
 		Defaults:  step.Defaults{TTL: &c.TTL, Source: c.DefaultSource, Options: c.DefaultOptions},
 		Pool:      limit.NewPool(c.limits(memory), c.MaxHeavyCalls),
@@ -134,18 +129,18 @@ func (c *serveCommand) newFunction(memory server.MemoryPlan, observe func(functi
 	}))
 }
 
-func (c *serveCommand) credentials(log *slog.Logger) (credentials.TransportCredentials, error) {
+func (c *command) credentials(log *slog.Logger) (credentials.TransportCredentials, error) {
 	switch {
 	case c.Insecure:
 		return insecure.NewCredentials(), nil
 	case c.TLSCertsDir == "":
-		return nil, errors.New("cannot serve without certificates: give --tls-certs-dir, or --insecure for development (--help lists the other commands)")
+		return nil, errors.New("cannot serve without certificates: give --tls-certs-dir, or --insecure for development (see --help)")
 	default:
 		return server.MutualTLS(c.TLSCertsDir, log)
 	}
 }
 
-func (c *serveCommand) planMemory(container int64) server.MemoryPlan {
+func (c *command) planMemory(container int64) server.MemoryPlan {
 	chosen := server.MemoryPlan{PerCall: inBytes(c.MaxRenderMemory), Cache: inBytes(c.TemplateCacheSize)}
 	return server.PlanMemory(cmp.Or(inBytes(c.MaxMemory), container), chosen, c.MaxHeavyCalls)
 }
@@ -158,11 +153,11 @@ func inBytes(mebibytes *int) int64 {
 	return int64(*mebibytes) * limit.MiB
 }
 
-func (c *serveCommand) limits(memory server.MemoryPlan) limit.Limits {
+func (c *command) limits(memory server.MemoryPlan) limit.Limits {
 	return limit.Limits{Time: c.MaxRenderTime, Memory: memory.PerCall, Depth: c.MaxDepth, Response: c.MaxResponseSize * limit.MiB, NoDNS: c.NoDNS}
 }
 
-func (c *serveCommand) logger(out io.Writer) *slog.Logger {
+func (c *command) logger(out io.Writer) *slog.Logger {
 	level := slog.LevelInfo
 	if c.Debug {
 		level = slog.LevelDebug

@@ -1,4 +1,4 @@
-package cli
+package flags
 
 import (
 	"fmt"
@@ -12,12 +12,12 @@ import (
 
 // The highest values of the limit flags.
 const (
-	// deepestNesting keeps a call far from Go's stack limit, which would end the process.
-	deepestNesting = 2000
-	// largestMessage is protobuf's, in MiB.
-	largestMessage = 2047
-	largestMemory  = 1 << 20
-	mostHeavyCalls = 1024
+	// DeepestNesting keeps a call far from Go's stack limit, which would end the process.
+	DeepestNesting = 2000
+	// LargestMessage is protobuf's, in MiB.
+	LargestMessage = 2047
+	LargestMemory  = 1 << 20
+	MostHeavyCalls = 1024
 )
 
 func limitDefaults() kong.Vars {
@@ -31,14 +31,16 @@ func limitDefaults() kong.Vars {
 	}
 }
 
-func checkRenderTime(d time.Duration) error {
+// CheckRenderTime checks --max-render-time.
+func CheckRenderTime(d time.Duration) error {
 	if d <= 0 {
 		return fmt.Errorf("--max-render-time must be above 0, not %s", d)
 	}
 	return nil
 }
 
-func checkRange(flag string, value *int, highest int) error {
+// CheckRange checks a flag that counts from 1. A nil value is one that wasn't given.
+func CheckRange(flag string, value *int, highest int) error {
 	if value != nil && (*value < 1 || *value > highest) {
 		return fmt.Errorf("%s must be from 1 to %d, not %d", flag, highest, *value)
 	}

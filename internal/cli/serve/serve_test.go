@@ -1,4 +1,4 @@
-package cli
+package serve
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
+	"github.com/syncwaves/function-sync-waves/internal/cli/flags"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/function/functiontest/served"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
@@ -24,9 +25,9 @@ import (
 
 var testProgram = Program{NewFunction: func(r *function.Runner) server.Function { return served.Function{Runner: r} }}
 
-func parseServe(args string) (*serveCommand, error) {
-	parsed := &commands{}
-	_, err := newParser(parsed, testProgram).Parse(strings.Fields(args))
+func parseServe(args string) (*command, error) {
+	parsed := NewCommandLine(testProgram)
+	_, err := flags.NewParser(&parsed, "").Parse(strings.Fields(args))
 	return &parsed.Serve, err
 }
 
@@ -93,7 +94,7 @@ func TestServeRefusesBadFlags(t *testing.T) {
 }
 
 func TestDeepestNestingFitsTheStack(t *testing.T) {
-	c, err := parseServe("--max-render-time=5m --max-depth=" + strconv.Itoa(deepestNesting))
+	c, err := parseServe("--max-render-time=5m --max-depth=" + strconv.Itoa(flags.DeepestNesting))
 	if err != nil {
 		t.Fatal(err)
 	}
