@@ -33,7 +33,7 @@ func (w *World) compose(c *composite) (desired []wanted, problem *function.Findi
 		live := c.byName[name]
 		if live == nil {
 			live = &resource{stored: name, Controlled: &provider.Controlled{}}
-		} else if live.desired != nil && cluster.Encodes(resources[name].GetResource(), live.desired) && (live.tainted || !c.isTainted(want.document)) {
+		} else if live.desired != nil && cluster.Encodes(resources[name].GetResource(), live.desired) {
 			continue
 		}
 		want.written = kube.FromStruct(resources[name].GetResource())
@@ -71,7 +71,7 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 				delete(c.replaced, want.name)
 			}
 		} else {
-			if r.Schema, r.desired = s, nil; w.refuses(r, want) {
+			if r.Schema, r.desired = s, nil; w.refuses(c, r, want) {
 				continue
 			}
 			edits = r.Apply(want.object, want.frozen)
@@ -82,9 +82,9 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 			r.nested.forgetDesired()
 		}
 		round.changed = round.changed || len(edits) > 0
-		edits = slices.DeleteFunc(edits, func(e cluster.Edit) bool { return e.IsBookkeeping() || w.asInOutput(r, e) })
+		edits = slices.DeleteFunc(edits, func(e cluster.Edit) bool { return e.IsBookkeeping() || w.asInOutput(c, r, e) })
 		if change.Action == story.Created || len(edits) > 0 {
-			change.Fields, change.Edits = w.showEdits(r, edits)
+			change.Fields, change.Edits = w.showEdits(c, r, edits)
 			change.Flows = w.flows(c, want, change.Fields)
 			changes = append(changes, change)
 		}
@@ -93,21 +93,15 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 }
 
 // refuses reports whether the API server turns the whole apply down. Crossplane goes on with the others.
-func (w *World) refuses(r *resource, want wanted) bool {
-	r.refused, _ = w.showEdits(r, slices.DeleteFunc(r.ForbiddenEdits(want.object), func(e cluster.Edit) bool { return w.asInOutput(r, e) }))
+func (w *World) refuses(c *composite, r *resource, want wanted) bool {
+	r.refused, _ = w.showEdits(c, r, slices.DeleteFunc(r.ForbiddenEdits(want.object), func(e cluster.Edit) bool { return w.asInOutput(c, r, e) }))
 	return len(r.refused) > 0
 }
 
 // review notes what the document that was just applied says of a resource.
 func (w *World) review(ctx context.Context, c *composite, r *resource, want wanted) {
-	r.composed, r.tainted = true, r.tainted || c.isTainted(want.document)
-	if r.nested != nil {
-		r.nested.specTainted = r.tainted
-	}
-	if r.tainted && w.screen.Hides(r.Name()) {
-		// References to the object show its name, though they aren't made from the secret.
-		w.screen.Named(r.Name())
-	}
+	r.composed = true
+	w.shareMask(c, r)
 	if want.frozen {
 		return
 	}

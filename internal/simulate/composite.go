@@ -16,6 +16,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -50,8 +51,10 @@ type composite struct {
 	unready []string
 	// held are the resources that were held at that reconcile.
 	held []string
-	// specTainted says that a parent made this XR from a secret.
-	specTainted bool
+	// mask says what in the XR is made from secrets. masks say so of its resources, by
+	// Crossplane's names for them, and outlast a resource that is replaced.
+	mask  *redact.Mask
+	masks map[string]*redact.Mask
 	// faults are what the schema says of the status.
 	faults []string
 }
@@ -67,8 +70,9 @@ type resource struct {
 	nested *composite
 	// composed says that the simulated pipeline has desired it.
 	composed bool
-	// tainted says that its document may be made from a secret.
-	tainted bool
+	// explained says that an exported resource has been compared with its document. drift is what differed, until that is masked.
+	explained bool
+	drift     *redact.Mask
 	// checked is the document that was last applied, and faults are what the schema says of it.
 	checked kube.Object
 	faults  []string
@@ -86,7 +90,7 @@ func (w *World) newComposite(parent *composite, name string, xr *cluster.XR, com
 	c := &composite{
 		XR: xr, composition: composition, run: &pipeline.Run{}, told: &story.Reconcile{},
 		byName: map[string]*resource{}, opened: map[string]bool{}, updated: map[string]bool{}, rendered: map[string]bool{},
-		replaced: map[string]kube.Object{},
+		replaced: map[string]kube.Object{}, masks: map[string]*redact.Mask{},
 	}
 	if parent != nil {
 		c.path, c.depth = parent.pathOf(name), parent.depth+1
@@ -126,7 +130,7 @@ func (c *composite) fork(live *cluster.LiveObject, placeholders *later.Table) *c
 	fork := *c
 	fork.XR, fork.resources, fork.byName = c.Fork(live), nil, make(map[string]*resource, len(c.byName))
 	fork.opened, fork.updated, fork.rendered = maps.Clone(c.opened), maps.Clone(c.updated), maps.Clone(c.rendered)
-	fork.replaced = maps.Clone(c.replaced)
+	fork.replaced, fork.masks = maps.Clone(c.replaced), maps.Clone(c.masks)
 	for _, r := range c.resources {
 		r = new(*r)
 		if r.Controlled = r.Fork(placeholders); r.nested != nil {

@@ -18,17 +18,17 @@ func (w *World) Story() *story.Rollout {
 	rollout := &story.Rollout{
 		Subject: fmt.Sprintf("%s, composed by %s", project.IDOf(top.Object), top.composition.Place.File),
 		Moments: slices.Clip(w.moments), Failure: w.failure, Skipped: w.Skipped(), Order: w.order(top),
-		Composite: w.finalXR(top, false), ConnectionDetails: map[string]string{},
+		Composite: w.screen.Object(top.Manifest(), top.mask), ConnectionDetails: map[string]string{},
 	}
 	for key, v := range top.Details {
-		rollout.ConnectionDetails[w.screen.Key(key, true)] = w.screen.Secret(string(v))
+		rollout.ConnectionDetails[w.detailKey(top, key)] = w.screen.Secret(string(v))
 	}
 	for c := range top.all() {
 		if c.Publishes() && len(c.ConnectionDetails) > 0 {
-			rollout.ConnectionSecrets = append(rollout.ConnectionSecrets, w.screen.Object(c.ConnectionSecret(), true))
+			rollout.ConnectionSecrets = append(rollout.ConnectionSecrets, w.screen.Object(c.ConnectionSecret(), c.run.DetailsMask().Under("data")))
 		}
 		for _, r := range c.resources {
-			rollout.Resources = append(rollout.Resources, story.FinalResource{Name: w.screen.Name(r.Path), Object: w.final(r), Protection: function.IsProtection(r.name)})
+			rollout.Resources = append(rollout.Resources, story.FinalResource{Name: w.screen.Name(r.Path), Object: w.final(c, r), Protection: function.IsProtection(r.name)})
 		}
 	}
 	rollout.Notes, rollout.Warnings = w.Remarks()
@@ -54,23 +54,15 @@ func (w *World) advise(adviser *advice.Adviser, c *composite) {
 }
 
 // final leaves out a status that the simulation made up.
-func (w *World) final(r *resource) kube.Object {
-	if r.nested != nil {
-		return w.finalXR(r.nested, r.tainted)
-	}
+func (w *World) final(c *composite, r *resource) kube.Object {
 	o := r.Manifest()
-	if !r.Real {
+	if !r.Real && r.nested == nil {
 		delete(o, "status")
 	}
-	return w.screen.Object(o, r.tainted)
+	return w.screen.Object(o, c.maskOf(r))
 }
 
-// finalXR masks the status by the XR's own pipeline, and the rest by what composed it.
-func (w *World) finalXR(c *composite, tainted bool) kube.Object {
-	o := c.Manifest()
-	shown := w.screen.Object(o, tainted)
-	if status := o.Map("status"); status != nil && c.statusTainted() {
-		shown["status"] = map[string]any(w.screen.Object(status, true))
-	}
-	return shown
+// detailKey returns the key of one of an XR's connection details as it is shown.
+func (w *World) detailKey(c *composite, key string) string {
+	return w.screen.Path(c.run.DetailsMask(), []string{key})[0]
 }

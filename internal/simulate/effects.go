@@ -96,7 +96,7 @@ func (w *World) Events(earlier *World) (events []string) {
 
 // Fields returns, as edits from nothing, the values that the author gave a live resource.
 func (w *World) Fields(name string) []story.Edit {
-	r := w.find(name)
+	c, r := w.findWithOwner(name)
 	if r == nil {
 		return nil
 	}
@@ -113,6 +113,6 @@ func (w *World) Fields(name string) []story.Edit {
 			edits = append(edits, e)
 		}
 	})
-	_, shown := w.showEdits(r, edits)
+	_, shown := w.showEdits(c, r, edits)
 	return shown
 }

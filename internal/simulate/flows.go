@@ -11,6 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -26,7 +27,8 @@ func (w *World) flows(c *composite, want wanted, changed []string) []story.Flow 
 		if l.Source != function.ComposedSource || from == nil || from.Value(l.Path) == nil {
 			continue
 		}
-		flow := story.Flow{From: w.screen.Name(provider.Label(from.name, l.Path))}
+		fromMask := c.maskOf(from).Under(provider.ResourceKey)
+		flow := story.Flow{From: w.screen.Text(w.screen.Name(provider.Label(from.name, w.screen.Path(fromMask, l.Path))))}
 		text, isScalar := from.Text(l.Path)
 		switch {
 		case !isScalar:
@@ -35,9 +37,9 @@ func (w *World) flows(c *composite, want wanted, changed []string) []story.Flow 
 		case from.IsSecretAt(l.Path):
 			flow.Value = w.screen.Secret(text)
 		default:
-			flow.Value = w.screen.Object(kube.Object{"value": text}, from.tainted).Str("value")
+			flow.Value = fmt.Sprint(w.screen.Field(nil, fromMask, l.Path, text))
 		}
-		for _, flow.To = range w.fieldsWith(want.object, text) {
+		for _, flow.To = range w.fieldsWith(want.object, c.maskOf(c.byName[want.name]), text) {
 			if changed == nil || flow.To == "" || slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(flow.To, field) }) {
 				flows = append(flows, flow)
 			}
@@ -49,7 +51,7 @@ func (w *World) flows(c *composite, want wanted, changed []string) []story.Flow 
 // fieldsWith returns the fields of o that a value went into, or one empty name
 // if that can't be told. A placeholder is unique, but a real value may be in
 // a field by chance.
-func (w *World) fieldsWith(o kube.Object, text string) []string {
+func (w *World) fieldsWith(o kube.Object, mask *redact.Mask, text string) []string {
 	var equal, holding []string
 	shown := w.placeholders.Show(text)
 	o.Walk(func(path []string, v any) {
@@ -61,10 +63,10 @@ func (w *World) fieldsWith(o kube.Object, text string) []string {
 			field = w.placeholders.Show(plain)
 		}
 		if shown != text && strings.Contains(field, shown) || holdsWhole(field, shown) {
-			holding = append(holding, w.screen.Key(kube.Dotted(path...), true))
+			holding = append(holding, kube.Dotted(w.screen.Path(mask, path)...))
 		}
 		if field == shown {
-			equal = append(equal, w.screen.Key(kube.Dotted(path...), true))
+			equal = append(equal, kube.Dotted(w.screen.Path(mask, path)...))
 		}
 	})
 	switch {

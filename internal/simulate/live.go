@@ -103,6 +103,9 @@ func (w *World) adoptOne(c *composite, d project.Document, ownOutput bool) (*res
 	if err != nil {
 		return nil, err
 	}
+	if !ownOutput {
+		w.screen.Live()
+	}
 	r.Up = r.nested != nil && r.Condition("Ready").Str("status") == "True"
 	switch r.Origin = provider.Exported; {
 	case ownOutput && (r.nested != nil || o["status"] == nil):
@@ -163,7 +166,7 @@ func (w *World) wake(c *composite) (woken bool, err error) {
 
 // asInOutput reports whether an edit only puts back what an earlier simulation's
 // output masked, or showed as a placeholder.
-func (w *World) asInOutput(r *resource, edit cluster.Edit) bool {
+func (w *World) asInOutput(c *composite, r *resource, edit cluster.Edit) bool {
 	if r.output == nil {
 		return false
 	}
@@ -172,7 +175,7 @@ func (w *World) asInOutput(r *resource, edit cluster.Edit) bool {
 		was = plain
 	}
 	text := fmt.Sprint(was)
-	return (later.IsFriendly(text) || strings.Contains(text, message.Redacted)) && kube.Equal(was, w.screen.Object(r.Object, r.tainted).Get(edit.Path...))
+	return (later.IsFriendly(text) || strings.Contains(text, message.Redacted)) && kube.Equal(was, w.screen.Object(r.Object, c.maskOf(r)).Get(edit.Path...))
 }
 
 // forgetOutput ends that excuse: from now on a masked value that changes is a change.

@@ -17,7 +17,6 @@ func (w *World) reconcile(ctx context.Context, c *composite, r *round) error {
 	if err := w.render(ctx, c); err != nil {
 		return err
 	}
-	w.learnPrinted(c)
 	w.adviser.Observe(w.scene(c))
 	if c.run.Fatal != nil {
 		w.fatal(c, *c.run.Fatal)
@@ -68,7 +67,10 @@ func (w *World) render(ctx context.Context, c *composite) error {
 		}
 		traced := w.traceLookups(c)
 		find := func(name string) *provider.Controlled { return cmp.Or(c.byName[name], traced[name]).source() }
-		if !woken && (pass >= mostPasses || !provider.Supply(c.run, find)) {
+		if woken || pass < mostPasses && provider.Supply(c.run, find) {
+			continue
+		}
+		if masksMore := w.learnSecrets(c); !masksMore || pass >= mostPasses {
 			return nil
 		}
 	}
@@ -77,6 +79,7 @@ func (w *World) render(ctx context.Context, c *composite) error {
 func (w *World) pipelineOf(c *composite) *pipeline.Pipeline {
 	return &pipeline.Pipeline{
 		Composition: c.composition, Functions: w.simulator.functions, Assumed: w.assumptions(c), Outage: w.Outage, AddWaves: w.Trial.Waves, Objects: w.objects,
+		Secrets: w.secretsAround(c),
 	}
 }
 

@@ -1,78 +1,137 @@
 package simulate
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/syncwaves/function-sync-waves/internal/function"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
 )
 
-func secretsOf(p *project.Project) (secrets []map[string][]byte) {
+// A field that has once been made from a secret stays masked. So both sides of an
+// edit are, whichever template it is that uses the secret.
+
+func secretsOf(p *project.Project) *redact.Given {
+	var secrets []map[string][]byte
 	for _, d := range slices.Concat(p.Observed, p.Required, p.Credentials) {
-		if data, err := d.SecretData(); d.IsSecret() && err == nil {
+		if !d.IsSecret() {
+			continue
+		}
+		if data, err := d.SecretData(); err == nil {
 			secrets = append(secrets, data)
 		}
 	}
 	for _, status := range p.Statuses {
 		secrets = append(secrets, status.ConnectionDetails)
 	}
+	return redact.NewGiven(secrets...)
+}
+
+// maskOf returns the mask of a resource, with the places that its fields are copied to.
+func (c *composite) maskOf(r *resource) *redact.Mask {
+	mask := c.masks[r.stored]
+	mask = mask.Union(mask.At("spec", "forProvider").Under("status", "atProvider"))
+	mask = mask.Union(mask.At("stringData").Under("data"))
+	if r.nested != nil {
+		mask = mask.Union(r.nested.mask)
+	}
+	return mask
+}
+
+// secretsAround returns what c's templates may read that is made from secrets.
+func (w *World) secretsAround(c *composite) pipeline.Secrets {
+	secrets := pipeline.Secrets{Observed: c.mask.Under("composite", "resource"), ByID: map[project.ID]*redact.Mask{}}
+	for owner, r := range w.top.everyResource() {
+		mask := owner.maskOf(r)
+		if mask == nil {
+			continue
+		}
+		secrets.ByID[project.IDOf(r.Object)] = mask
+		if owner == c {
+			secrets.Observed = secrets.Observed.Union(mask.Under("resources", r.name, "resource"))
+		}
+	}
 	return secrets
 }
 
-// learnSecrets tells the screen of the secrets in the user's files.
-func (w *World) learnSecrets() {
-	for _, data := range w.simulator.secrets {
-		w.screen.Given(data)
+// learnSecrets records what c's last run has made of secrets. It reports whether
+// that masks more of what the run has read, so that another would find more.
+func (w *World) learnSecrets(c *composite) (masksMore bool) {
+	w.learnSecretTexts(c.run)
+	masksMore = !c.mask.Covers(c.run.XRMask())
+	c.mask = c.mask.Union(c.run.XRMask())
+	for name := range c.run.Rendered() {
+		if mask := c.run.ResourceMask(name); mask != nil && c.byName[name] == nil {
+			c.masks[name] = c.masks[name].Union(mask)
+		}
 	}
+	for _, r := range c.resources {
+		mask := c.run.ResourceMask(r.name)
+		if r.Origin == provider.Exported && !r.explained {
+			r.explained, r.drift = true, c.driftOf(r)
+		}
+		if r.drift != nil && c.driftMayBeSecret(r) {
+			mask, r.drift = mask.Union(r.drift), nil
+		}
+		if mask != nil {
+			masksMore = masksMore || !c.masks[r.stored].Covers(mask)
+			c.masks[r.stored] = c.masks[r.stored].Union(mask)
+		}
+		w.shareMask(c, r)
+	}
+	return masksMore
 }
 
-// learnPrinted tells the screen what c's templates have made of secrets.
-func (w *World) learnPrinted(c *composite) {
-	for _, call := range c.run.Calls {
+func (w *World) learnSecretTexts(run *pipeline.Run) {
+	for _, call := range run.Calls {
+		for _, part := range call.Template {
+			w.screen.Template(part.Text)
+		}
 		for _, name := range call.SecretNames {
 			w.screen.Named(name)
 		}
-		for _, text := range call.PrintedSecrets {
-			w.screen.Printed(text)
+		for _, output := range call.PrintedSecrets {
+			w.screen.Printed(output)
 		}
 	}
-}
-
-// statusTainted reports whether the XR's status may be made from a secret.
-func (c *composite) statusTainted() bool {
-	return slices.ContainsFunc(slices.Collect(c.run.Documents(function.XRRole)), c.takesSecret)
-}
-
-// isTainted reports whether a resource may be made from a secret. Its document is nil if another function wrote it.
-func (c *composite) isTainted(d *function.Document) bool {
-	return d != nil && (c.takesSecret(d) || slices.Contains(d.Sources, function.XRStatusSource) && c.statusTainted())
-}
-
-// takesSecret adds to what the evaluator knows, which ends with its own call. A secret also
-// comes through the context, the spec of a nested XR, and what another resource was given.
-func (c *composite) takesSecret(d *function.Document) bool {
-	if d.Secret || c.specTainted {
-		return true
+	for _, name := range run.SecretNames {
+		w.screen.Named(name)
 	}
-	if slices.Contains(d.Sources, function.ContextSource) {
-		for other := range c.run.Documents(function.OtherRole) {
-			if other.Secret {
-				return true
+}
+
+// shareMask passes a resource's mask on to what else shows its fields.
+func (w *World) shareMask(c *composite, r *resource) {
+	mask := c.masks[r.stored]
+	if r.nested != nil {
+		r.nested.mask = r.nested.mask.Union(mask)
+	}
+	if mask.At("metadata", "name") != nil || mask.At("metadata", "generateName") != nil {
+		w.screen.Named(r.Name())
+	}
+}
+
+// learnSecretsFrom takes the masks of a world that has played the same resources.
+func (w *World) learnSecretsFrom(played *World) {
+	w.screen.LearnFrom(played.screen)
+	twins := map[string]*composite{}
+	for c := range played.top.all() {
+		twins[c.path] = c
+	}
+	for c := range w.top.all() {
+		twin := twins[c.path]
+		if twin == nil {
+			continue
+		}
+		c.mask, c.masks = twin.mask, maps.Clone(twin.masks)
+		for _, r := range twin.resources {
+			if own := c.byName[r.stored]; own != nil {
+				own.explained, own.drift = r.explained, r.drift
 			}
 		}
 	}
-	return slices.ContainsFunc(d.Flows, func(l *function.Lookup) bool {
-		from := c.byName[l.Name]
-		switch {
-		case l.Source != function.ComposedSource || from == nil:
-			return false
-		case slices.Contains(l.Path, "status"):
-			return from.nested != nil && from.nested.statusTainted()
-		default:
-			return from.tainted && (slices.Contains(l.Path, "spec") || slices.Contains(l.Path, "data"))
-		}
-	})
 }
 
 // Mask returns a value of the user's own with the known secrets in it masked.
-func (w *World) Mask(v any) any { return w.screen.Field(nil, nil, v, false) }
+func (w *World) Mask(v any) any { return w.screen.Field(nil, nil, nil, v) }

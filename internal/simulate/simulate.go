@@ -17,6 +17,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/remote"
 )
 
@@ -39,7 +40,7 @@ type Simulator struct {
 	// observedUntil is the last time that the observed objects tell of.
 	observedUntil time.Time
 	// secrets are the data of the Secrets and the connection details in the files.
-	secrets []map[string][]byte
+	secrets *redact.Given
 }
 
 // New returns a Simulator, which must be closed.

@@ -51,12 +51,17 @@ func (c *composite) everyResource() iter.Seq2[*composite, *resource] {
 }
 
 func (w *World) find(name string) *resource {
-	for _, r := range w.top.everyResource() {
+	_, r := w.findWithOwner(name)
+	return r
+}
+
+func (w *World) findWithOwner(name string) (*composite, *resource) {
+	for c, r := range w.top.everyResource() {
 		if w.screen.Name(r.Path) == name {
-			return r
+			return c, r
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // Subject names the XR, and its Composition's file.
@@ -109,20 +114,20 @@ type View struct{ Plain, Shown kube.Object }
 // View returns a live resource, or with no name the XR. A Secret's data is also
 // in its stringData. Plain is nil if there is no such resource.
 func (w *World) View(name string) View {
-	o, tainted := w.top.Clone(), w.top.statusTainted()
+	o, mask := w.top.Clone(), w.top.mask
 	if name != "" {
-		r := w.find(name)
+		c, r := w.findWithOwner(name)
 		if r == nil {
 			return View{}
 		}
-		o, tainted = r.Clone(), r.tainted || r.nested != nil && r.nested.statusTainted()
+		o, mask = r.Clone(), c.maskOf(r)
 	}
 	if data, err := o.SecretData(); o.IsSecret() && err == nil {
 		for key, v := range data {
 			o.Set(string(v), "stringData", key)
 		}
 	}
-	return View{o.MapTexts(w.placeholders.Show, w.placeholders.Show), w.screen.Object(o, tainted)}
+	return View{o.MapTexts(w.placeholders.Show, w.placeholders.Show), w.screen.Object(o, mask)}
 }
 
 // ConnectionDetails returns the XR's. Published says that Crossplane writes them
@@ -130,7 +135,7 @@ func (w *World) View(name string) View {
 func (w *World) ConnectionDetails() (details View, published bool) {
 	details = View{kube.Object{}, kube.Object{}}
 	for key, v := range w.top.Details {
-		details.Plain[key], details.Shown[key] = w.placeholders.Show(string(v)), w.screen.Secret(string(v))
+		details.Plain[key], details.Shown[w.detailKey(w.top, key)] = w.placeholders.Show(string(v)), w.screen.Secret(string(v))
 	}
 	return details, w.top.Scope() == project.LegacyCluster
 }

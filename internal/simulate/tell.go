@@ -62,15 +62,13 @@ func (w *World) without(names, others []string) (rest []string) {
 }
 
 // showEdits returns the fields that changed, each list as one, and the edits as they are shown.
-func (w *World) showEdits(r *resource, edits []cluster.Edit) (fields []string, shown []story.Edit) {
+func (w *World) showEdits(c *composite, r *resource, edits []cluster.Edit) (fields []string, shown []story.Edit) {
+	mask := c.maskOf(r)
 	for _, e := range edits {
-		path := make([]string, len(e.Path))
-		for i, key := range e.Path {
-			path[i] = w.screen.Key(key, r.tainted)
-		}
+		path := w.screen.Path(mask, e.Path)
 		shown = append(shown, story.Edit{
 			Path: kube.Dotted(path...), Keys: path,
-			From: w.screen.Field(r.Object, e.Path, e.From, r.tainted), To: w.screen.Field(r.Object, e.Path, e.To, r.tainted),
+			From: w.screen.Field(r.Object, mask, e.Path, e.From), To: w.screen.Field(r.Object, mask, e.Path, e.To),
 		})
 		if i := slices.IndexFunc(path, func(key string) bool { _, is := kube.IndexOf(key); return is }); i > 0 {
 			path = path[:i]

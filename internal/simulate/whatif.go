@@ -9,6 +9,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
 )
 
 // These methods do something to a world. Crossplane notices at the next Settle.
@@ -46,7 +47,7 @@ func (w *World) Approve(gate, value string) {
 // Switch gives the XR, and those nested in it, the Compositions of other files.
 func (w *World) Switch(to *Simulator) (err error) {
 	w.simulator = to
-	w.learnSecrets()
+	w.screen.Given(to.secrets)
 	for c := range w.top.all() {
 		for _, r := range c.resources {
 			if r.nested != nil && !to.project.Composes(r.Object) {
@@ -89,7 +90,7 @@ func (w *World) Troubled() []string {
 // Report has a resource's controller report a status from now on, in place of the one in the files.
 func (w *World) Report(path string, status project.Status) {
 	w.reports[path] = status
-	w.screen.Given(status.ConnectionDetails)
+	w.screen.Given(redact.NewGiven(status.ConnectionDetails))
 	for _, r := range w.top.everyResource() {
 		if r.Path != path {
 			continue
@@ -141,9 +142,10 @@ func (w *World) Reapply(from, to project.Document) {
 }
 
 // LearnFrom takes from a world that has played the same export what the export
-// doesn't say: which fields Crossplane applied, and which never rest.
+// doesn't say: which fields Crossplane applied, which are secret, and which never rest.
 func (w *World) LearnFrom(played *World) {
 	w.restless = played.restless
+	w.learnSecretsFrom(played)
 	byID := map[project.ID]*resource{}
 	for _, r := range played.top.everyResource() {
 		byID[project.IDOf(r.Object)] = r

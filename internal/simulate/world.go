@@ -62,7 +62,7 @@ func (s *Simulator) Start(manifest project.Document) (*World, error) {
 		troubles: map[string]provider.Trouble{}, adopted: map[project.ID]bool{}, placeholders: later.NewTable(), adviser: advice.New(),
 	}
 	w.screen = redact.New(w.placeholders, s.showSecrets)
-	w.learnSecrets()
+	w.screen.Given(s.secrets)
 
 	live := p.LiveXR(manifest.Object)
 	if w.adopted[project.IDOf(live)] = true; isOwnOutput(live) {

@@ -34,6 +34,10 @@ type Player struct {
 	// Note and Warning say why the step isn't played as the user may expect.
 	Note, Warning string
 
+	// mayReadSecrets is worked out from the step's text when it is first needed.
+	mayReadSecrets bool
+	readingWords   sync.Once
+
 	// loads is the key of the context that a stand-in fills.
 	loads string
 	own   *function.Runner

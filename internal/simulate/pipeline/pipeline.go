@@ -32,6 +32,7 @@ type Pipeline struct {
 	Functions   *Functions
 	Assumed     function.Assumptions
 	Outage      Outage
+	Secrets     Secrets
 	// AddWaves gives waves: {} to each step of this function that lacks the field.
 	AddWaves bool
 	// Objects returns all of a kind that a requirement may select.
@@ -60,12 +61,17 @@ func (p *Pipeline) Run(ctx context.Context, observed *fnv1.State) (*Run, error) 
 		if err = p.prepare(call); err != nil {
 			return nil, err
 		}
-		if run.Fatal, err = p.settle(ctx, call); run.Fatal != nil && p.isGivenInContext(call) {
+		run.Fatal, err = p.settle(ctx, call, run)
+		if run.Fatal != nil && p.isGivenInContext(call) {
 			run.Fatal, call.asked, call.Explanation = nil, nil, &function.Explanation{}
 			continue
 		}
-		if err != nil || run.Fatal != nil {
-			return run, err
+		if err != nil {
+			return nil, err
+		}
+		run.passOn(call)
+		if run.Fatal != nil {
+			return run, nil
 		}
 		run.Desired, pipelineContext = call.Response.GetDesired(), call.Response.GetContext()
 	}
@@ -113,10 +119,11 @@ func (p *Pipeline) prepare(call *Call) (err error) {
 
 // settle calls a step until its requirements stop changing, and returns its
 // Fatal if it has one.
-func (p *Pipeline) settle(ctx context.Context, call *Call) (fatal *function.Finding, err error) {
+func (p *Pipeline) settle(ctx context.Context, call *Call, run *Run) (fatal *function.Finding, err error) {
 	for range mostCalls {
-		req := call.Request
-		if call.Explanation, err = call.call(ctx, call, p.Assumed); err != nil {
+		req, assumed := call.Request, p.Assumed
+		assumed.Secrets = p.secretsIn(req, run)
+		if call.Explanation, err = call.call(ctx, call, assumed); err != nil {
 			return nil, err
 		}
 		if fatal = call.fatal(); fatal != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
 )
 
 // A Run is one pass through a pipeline.
@@ -24,6 +25,11 @@ type Run struct {
 	// Fatal is set if the last call failed.
 	Fatal *function.Finding
 
+	// SecretNames are made from secrets, and are in documents that messages quote, such as a lookup.
+	SecretNames []string
+
+	// passedOn is the mask of what the steps have added to the request, and detailsMask that of the connection details.
+	passedOn, detailsMask *redact.Mask
 	// rendered is made when it is first needed. Forks of a world share their last run.
 	rendered map[string]*function.Document
 	indexing sync.Once

@@ -1,9 +1,11 @@
 // Package redact keeps secrets out of what a simulation shows.
+//
+// An object is masked by where its values come from, which a Mask says. A message
+// has no such record, so it is searched for the texts that are known to be secret.
 package redact
 
 import (
 	"encoding/base64"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,9 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/syncwaves/function-sync-waves/internal/function"
-	"github.com/syncwaves/function-sync-waves/internal/kube"
-	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 )
@@ -21,121 +20,147 @@ import (
 // shortest is the length from which a secret is looked for inside other text.
 const shortest = 4
 
-// lastApplied is where kubectl apply keeps a copy of a whole Secret.
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
 // publicKeys hold addresses and names, which turn up all over a Composition.
 var publicKeys = []string{"address", "database", "dbname", "endpoint", "host", "hostname", "name", "namespace", "port", "region", "user", "username"}
+
+var base64Run = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/]{6,}={0,2}`) })
+
+// Given are the secrets in the user's files. They are masked wherever they turn up.
+type Given struct {
+	redactor message.Redactor
+	// any is also true if all are too short or too common to look for.
+	any bool
+}
+
+// NewGiven takes the values of Secrets and of connection details.
+func NewGiven(secrets ...map[string][]byte) *Given {
+	g := &Given{}
+	var texts []string
+	for _, data := range secrets {
+		for key, v := range data {
+			if later.IsFriendly(string(v)) {
+				continue
+			}
+			g.any = true
+			if len(v) >= shortest && !slices.Contains(publicKeys, strings.ToLower(key)) {
+				texts = append(texts, string(v))
+			}
+		}
+	}
+	g.redactor = message.NewRedactor(texts)
+	return g
+}
 
 // A Screen turns values into what the user sees of them.
 type Screen struct {
 	placeholders *later.Table
 	reveal       bool
-	// secrets says of each whether it is masked everywhere, or only in
-	// documents that the evaluator knows to be made from a secret.
-	secrets map[string]bool
-	// printed are the secrets that templates printed as they stand.
+
+	given []*Given
+	// live says that some values are from a cluster, so a secret may be a real one though none was given.
+	live bool
+	// templates are the texts of the templates, which hold no secret that comes from elsewhere.
+	templates []string
+	// printed are the texts that templates have printed from secrets.
 	printed map[string]bool
-	// read are the texts that Printed has taken, as every reconcile prints them again.
-	read map[string]bool
-	// names are the secrets that names are made from, and masked what each such name shows as.
-	names  []string
-	masked map[string]string
-	// redactors are by whether the text is tainted, and are made when needed.
-	redactors map[bool]message.Redactor
-	encoded   *regexp.Regexp
-	// caching guards masked and redactors, which even showing a value may add to.
-	caching sync.Mutex
+	// names are the secrets that names are made from.
+	names []string
+
+	// masked has what each name with a secret in it shows as. Even showing a name adds to it.
+	masked  map[string]string
+	masking sync.Mutex
 }
 
 // New returns a screen. With reveal it masks nothing.
 func New(placeholders *later.Table, reveal bool) *Screen {
-	return &Screen{
-		placeholders: placeholders, reveal: reveal, secrets: map[string]bool{}, printed: map[string]bool{}, read: map[string]bool{},
-		masked: map[string]string{}, redactors: map[bool]message.Redactor{}, encoded: regexp.MustCompile(`[A-Za-z0-9+/]{6,}={0,2}`),
-	}
+	return &Screen{placeholders: placeholders, reveal: reveal, printed: map[string]bool{}, masked: map[string]string{}}
 }
 
 // Fork returns a copy that can change by itself.
 func (s *Screen) Fork(placeholders *later.Table) *Screen {
-	s.caching.Lock()
-	defer s.caching.Unlock()
-	fork := &Screen{placeholders: placeholders, reveal: s.reveal, redactors: maps.Clone(s.redactors), encoded: s.encoded}
-	fork.secrets, fork.names, fork.masked = maps.Clone(s.secrets), slices.Clip(s.names), maps.Clone(s.masked)
-	fork.printed, fork.read = maps.Clone(s.printed), maps.Clone(s.read)
-	return fork
+	s.masking.Lock()
+	defer s.masking.Unlock()
+	return &Screen{
+		placeholders: placeholders, reveal: s.reveal, live: s.live,
+		given: slices.Clip(s.given), templates: slices.Clip(s.templates), names: slices.Clip(s.names),
+		printed: maps.Clone(s.printed), masked: maps.Clone(s.masked),
+	}
 }
 
-// Named records a name that is made from a secret.
+// LearnFrom adds what another screen has been told of templates and their output.
+func (s *Screen) LearnFrom(other *Screen) {
+	for _, text := range other.templates {
+		s.Template(text)
+	}
+	for _, name := range other.names {
+		s.Named(name)
+	}
+	maps.Copy(s.printed, other.printed)
+}
+
+// Given records secrets of the user's files.
+func (s *Screen) Given(secrets *Given) { s.given = append(s.given, secrets) }
+
+// Live records that some values come from a cluster.
+func (s *Screen) Live() { s.live = true }
+
+// Template records a template's text.
+func (s *Screen) Template(text string) {
+	if !slices.Contains(s.templates, text) {
+		s.templates = append(s.templates, text)
+	}
+}
+
+// Named records a name that is made from a secret. It is masked wherever it turns up, as references copy it.
 func (s *Screen) Named(name string) {
-	if !s.placeholders.Holds(name) && !slices.Contains(s.names, name) {
+	if name != "" && !s.placeholders.Holds(name) && !slices.Contains(s.names, name) {
 		s.names = append(s.names, strings.Clone(name))
-		s.add(name, true)
 	}
 }
 
-// Hides reports whether text is masked in a document that is made from a secret.
-func (s *Screen) Hides(text string) bool { return s.text(text, true) != s.placeholders.Show(text) }
-
-// Given records the values of a Secret or of connection details.
-func (s *Screen) Given(data map[string][]byte) {
-	for key, v := range data {
-		s.add(string(v), len(v) >= shortest && !slices.Contains(publicKeys, strings.ToLower(key)))
-	}
-}
-
-// Printed records the text of an action that printed a secret. That catches
-// what a template made of one, such as its hash.
-func (s *Screen) Printed(text string) {
-	if s.read[text] {
-		return
-	}
-	s.read[strings.Clone(text)] = true
-	// An object holds the text as YAML reads it, without its quotes, escapes and folds.
-	for _, v := range valuesIn(text) {
-		s.add(v, false)
-	}
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if _, v, isEntry := strings.Cut(line, ": "); isEntry {
-			s.add(strings.Trim(v, `"'`), false)
-		}
-		line = strings.Trim(line, `"'`)
-		if s.add(line, false); len(line) >= shortest && !s.printed[line] && !s.placeholders.Holds(line) {
-			s.printed[strings.Clone(line)] = true
+// Printed records the output of an action that printed a secret, which a message may quote.
+func (s *Screen) Printed(output string) {
+	for line := range strings.Lines(output) {
+		_, entryValue, _ := strings.Cut(line, ": ")
+		for _, text := range []string{line, entryValue} {
+			text = strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "- "), `"'`)
+			if len(text) >= shortest && !s.printed[text] && !s.isInTemplate(text) && !s.placeholders.Holds(text) {
+				s.printed[strings.Clone(text)] = true
+			}
 		}
 	}
 }
 
-func (s *Screen) add(secret string, everywhere bool) {
-	if old, known := s.secrets[secret]; secret == "" || known && (old || !everywhere) || s.placeholders.Holds(secret) {
-		return
-	}
-	s.secrets[strings.Clone(secret)] = everywhere
-	clear(s.redactors)
+func (s *Screen) isInTemplate(text string) bool {
+	return slices.ContainsFunc(s.templates, func(template string) bool { return strings.Contains(template, text) })
 }
 
-// Text returns a message or a name as it is shown.
+func (s *Screen) hasRealSecrets() bool {
+	return s.live || slices.ContainsFunc(s.given, func(g *Given) bool { return g.any })
+}
+
+// Text returns a message as it is shown.
 func (s *Screen) Text(text string) string {
 	if !s.reveal {
 		text = message.Redact(text, s.names)
+		text = message.NewRedactor(slices.Collect(maps.Keys(s.printed))).Data(text)
 	}
-	return s.text(text, false)
+	return s.data(text)
 }
 
 // Name returns a resource's name as it is shown. Names that are masked alike get numbers.
 func (s *Screen) Name(name string) string {
 	hidden := message.Redact(name, s.names)
 	if s.reveal || hidden == name {
-		return strings.Clone(s.placeholders.Show(name))
+		return strings.Clone(s.show(name))
 	}
-	s.caching.Lock()
-	defer s.caching.Unlock()
+	s.masking.Lock()
+	defer s.masking.Unlock()
 	if s.masked[name] == "" {
-		shown := s.placeholders.Show(hidden)
+		shown := s.show(hidden)
 		taken := slices.Collect(maps.Values(s.masked))
 		for n := 2; slices.Contains(taken, shown); n++ {
-			shown = s.placeholders.Show(hidden) + "#" + strconv.Itoa(n)
+			shown = s.show(hidden) + "#" + strconv.Itoa(n)
 		}
 		s.masked[strings.Clone(name)] = shown
 	}
@@ -147,104 +172,43 @@ func (s *Screen) Secret(text string) string {
 	if _, only := s.placeholders.Label(text); !only && !s.reveal {
 		return message.Redacted
 	}
-	return s.placeholders.Show(text)
+	return s.show(text)
 }
 
-// Object returns a copy as it is shown. Tainted says that it was rendered from a secret.
-func (s *Screen) Object(o kube.Object, tainted bool) kube.Object {
-	return s.object(o, tainted, func(text string) string { return s.text(text, tainted) })
-}
-
-// Field returns a value as it would be shown at that path of o.
-func (s *Screen) Field(o kube.Object, path []string, v any, tainted bool) any {
-	show := func(text string) string { return s.text(text, tainted) }
-	for i, key := range path {
-		if o.Map(path[:i]...).IsSecret() && (key == "data" || key == "stringData" || path[len(path)-1] == lastApplied) {
-			show = s.Secret
-		}
+// data returns a text that isn't known to be made from a secret. Another function may still have copied one into it.
+func (s *Screen) data(text string) string {
+	if s.reveal || len(s.names) == 0 && !s.hasRealSecrets() {
+		return s.show(text)
 	}
-	return s.value(v, tainted, show)
-}
-
-func (s *Screen) object(o kube.Object, tainted bool, show func(string) string) map[string]any {
-	shown := make(map[string]any, len(o))
-	for _, key := range slices.Sorted(maps.Keys(o)) {
-		switch v := o[key]; {
-		case o.Kind() != "" && o.APIVersion() != "" && (key == "apiVersion" || key == "kind"):
-			shown[key] = v
-		case o.IsSecret() && (key == "data" || key == "stringData"):
-			shown[key] = s.value(v, tainted, s.Secret)
-		default:
-			name := s.Key(key, tainted)
-			for _, taken := shown[name]; taken; _, taken = shown[name] {
-				name += "'"
-			}
-			shown[name] = s.value(v, tainted, show)
-		}
-	}
-	if annotations := kube.Object(shown).Map("metadata", "annotations"); o.IsSecret() && !s.reveal {
-		delete(annotations, lastApplied)
-		// A weak password could be guessed from a hash of its document.
-		if memo := annotations.Str(keys.Memo); memo != "" {
-			annotations[keys.Memo] = function.WithoutDigests(memo)
-		}
-	}
-	return shown
-}
-
-// Key returns a map's key, or a path, as it is shown. It masks only what a template printed. A password such as "password" would garble the others.
-func (s *Screen) Key(key string, tainted bool) string {
-	for printed := range s.printed {
-		if strings.Contains(key, printed) {
-			return s.text(key, tainted)
-		}
-	}
-	return s.placeholders.Show(key)
-}
-
-func (s *Screen) value(v any, tainted bool, show func(string) string) any {
-	switch v := v.(type) {
-	case map[string]any:
-		return s.object(v, tainted, show)
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = s.value(item, tainted, show)
-		}
-		return list
-	case string:
-		return show(v)
-	case int64, float64:
-		if show(fmt.Sprint(v)) == message.Redacted {
-			return message.Redacted
-		}
-	}
-	return v
-}
-
-func (s *Screen) text(text string, tainted bool) string {
-	if s.reveal || len(s.secrets) == 0 {
-		return s.placeholders.Show(text)
-	}
-	text = s.encoded.ReplaceAllStringFunc(text, func(run string) string {
-		if decoded, err := base64.StdEncoding.DecodeString(run); err == nil && s.hide(string(decoded), tainted) != string(decoded) {
+	text = base64Run().ReplaceAllStringFunc(text, func(run string) string {
+		if decoded, err := base64.StdEncoding.DecodeString(run); err == nil && s.hide(string(decoded)) != string(decoded) {
 			return message.Redacted
 		}
 		return run
 	})
-	return s.placeholders.Show(s.hide(text, tainted))
+	return s.show(s.hide(text))
 }
 
-func (s *Screen) hide(text string, tainted bool) string {
-	if everywhere, known := s.secrets[text]; known && (tainted || everywhere) {
+func (s *Screen) hide(text string) string {
+	if slices.Contains(s.names, text) {
 		return message.Redacted
 	}
-	s.caching.Lock()
-	defer s.caching.Unlock()
-	if _, made := s.redactors[tainted]; !made {
-		s.redactors[tainted] = message.NewRedactor(slices.DeleteFunc(slices.Collect(maps.Keys(s.secrets)), func(secret string) bool {
-			return len(secret) < shortest || !tainted && !s.secrets[secret]
-		}))
+	for _, secrets := range s.given {
+		text = secrets.redactor.Data(text)
 	}
-	return s.redactors[tainted].Data(text)
+	for _, name := range s.names {
+		if len(name) >= shortest {
+			text = strings.ReplaceAll(text, name, message.Redacted)
+		}
+	}
+	return text
+}
+
+// show gives placeholders their friendly form, which has a resource's name in it.
+func (s *Screen) show(text string) string {
+	shown := s.placeholders.Show(text)
+	if s.reveal || shown == text {
+		return shown
+	}
+	return message.Redact(shown, s.names)
 }
