@@ -55,6 +55,8 @@ type composite struct {
 	// Crossplane's names for them, and outlast a resource that is replaced.
 	mask  *redact.Mask
 	masks map[string]*redact.Mask
+	// drift is that of its status.
+	drift drift
 	// faults are what the schema says of the status.
 	faults []string
 }
@@ -70,9 +72,7 @@ type resource struct {
 	nested *composite
 	// composed says that the simulated pipeline has desired it.
 	composed bool
-	// explained says that an exported resource has been compared with its document. drift is what differed, until that is masked.
-	explained bool
-	drift     *redact.Mask
+	drift    drift
 	// checked is the document that was last applied, and faults are what the schema says of it.
 	checked kube.Object
 	faults  []string

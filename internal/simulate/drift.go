@@ -1,11 +1,14 @@
 package simulate
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
 )
 
@@ -13,7 +16,68 @@ import (
 // printed with a default, or not at all, and nothing in the run shows that it is
 // secret. So only the live values that the templates print too are known to be harmless.
 
-// driftOf returns the mask of an exported resource's values that the last run doesn't print.
+// A drift is what an exported object has that its templates didn't print when they first met it.
+type drift struct {
+	measured bool
+	// pending is its mask, until a secret is found to be a possible cause.
+	pending *redact.Mask
+}
+
+// take returns the drift's mask the first time that it may be secret, be that under the old files or the new.
+func (d *drift) take(measure func() *redact.Mask, mayBeSecret func() bool) *redact.Mask {
+	if !d.measured {
+		d.measured, d.pending = true, measure()
+	}
+	if d.pending == nil || !mayBeSecret() {
+		return nil
+	}
+	mask := d.pending
+	d.pending = nil
+	return mask
+}
+
+// secretDrift returns the mask of what an exported resource may have got from a secret that the files lack.
+func (c *composite) secretDrift(r *resource) *redact.Mask {
+	if r.Origin != provider.Exported {
+		return nil
+	}
+	return r.drift.take(
+		func() *redact.Mask { return c.driftOf(r) },
+		func() bool { return c.mayReadSecrets() && !c.isFixed(c.run.Rendered()[r.name]) },
+	)
+}
+
+// secretStatusDrift is secretDrift for the XR's status.
+func (c *composite) secretStatusDrift() *redact.Mask {
+	return c.drift.take(c.statusDrift, c.mayReadSecrets)
+}
+
+var (
+	crossplanesStatus     = []string{"conditions", "connectionDetails", "claimConditionTypes", "crossplane"}
+	crossplanesConditions = []string{"Ready", "Synced", "Responsive"}
+)
+
+func (c *composite) statusDrift() *redact.Mask {
+	live := maps.Clone(c.Map("status"))
+	maps.DeleteFunc(live, func(key string, _ any) bool { return slices.Contains(crossplanesStatus, key) })
+	printed := kube.FromStruct(c.run.Desired.GetComposite().GetResource()).Map("status")
+	mask := redact.Unexplained(map[string]any(live), map[string]any(printed))
+
+	reported := map[string]bool{}
+	for _, call := range c.run.Calls {
+		for _, condition := range call.Response.GetConditions() {
+			reported[condition.GetType()] = true
+		}
+	}
+	for i, condition := range c.Maps("status", "conditions") {
+		// Any other keeps the message that a template once gave it.
+		if kind := condition.Str("type"); !reported[kind] && !slices.Contains(crossplanesConditions, kind) {
+			mask = mask.Union(redact.Unexplained(condition["message"], nil).Under("conditions", kube.Index(i), "message"))
+		}
+	}
+	return mask.Under("status")
+}
+
 func (c *composite) driftOf(r *resource) *redact.Mask {
 	d := c.run.Rendered()[r.name]
 	_, waits := c.run.Waiting()[r.name]
@@ -29,11 +93,13 @@ func (c *composite) driftOf(r *resource) *redact.Mask {
 	return redact.Unexplained(map[string]any(authored(r.LiveObject, printed)), map[string]any(printed))
 }
 
-// driftMayBeSecret reports whether a secret that the files lack could explain a resource's drift.
-func (c *composite) driftMayBeSecret(r *resource) bool {
-	d := c.run.Rendered()[r.name]
-	isFixed := d != nil && len(d.Sources) == 0 && !d.Secret && !c.run.LacksCredentials()
-	return !isFixed && (c.mask != nil || len(c.masks) > 0 || c.run.MayReadSecrets())
+func (c *composite) mayReadSecrets() bool {
+	return c.mask != nil || len(c.masks) > 0 || c.run.MayReadSecrets()
+}
+
+// isFixed reports whether a document is made from nothing but the template and the XR's spec. It may be nil.
+func (c *composite) isFixed(d *function.Document) bool {
+	return d != nil && len(d.Sources) == 0 && !d.Secret && !c.run.LacksCredentials()
 }
 
 // authored returns the fields of a live object that a template may have written.
@@ -53,7 +119,7 @@ func authored(live *cluster.LiveObject, printed kube.Object) kube.Object {
 			}
 		}
 	}
-	if strings.Contains(printed.Name(), function.SecretMark) {
+	if printed.Get("metadata", "name") != nil {
 		o.Set(live.Name(), "metadata", "name")
 	}
 	return o

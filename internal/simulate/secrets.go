@@ -60,22 +60,20 @@ func (w *World) secretsAround(c *composite) pipeline.Secrets {
 // that masks more of what the run has read, so that another would find more.
 func (w *World) learnSecrets(c *composite) (masksMore bool) {
 	w.learnSecretTexts(c.run)
-	masksMore = !c.mask.Covers(c.run.XRMask())
-	c.mask = c.mask.Union(c.run.XRMask())
+	xrMask := c.run.XRMask().Union(c.secretStatusDrift())
+	masksMore = !c.mask.Covers(xrMask)
+	c.mask = c.mask.Union(xrMask)
 	for name := range c.run.Rendered() {
 		if mask := c.run.ResourceMask(name); mask != nil && c.byName[name] == nil {
 			c.masks[name] = c.masks[name].Union(mask)
 		}
 	}
 	for _, r := range c.resources {
-		mask := c.run.ResourceMask(r.name)
-		if r.Origin == provider.Exported && !r.explained {
-			r.explained, r.drift = true, c.driftOf(r)
+		if c.run.Rendered()[r.name] == nil && r.Origin == provider.Exported && c.run.NamesFromSecrets() {
+			// Its name may be the one that the real secret gave.
+			w.screen.Named(r.name)
 		}
-		if r.drift != nil && c.driftMayBeSecret(r) {
-			mask, r.drift = mask.Union(r.drift), nil
-		}
-		if mask != nil {
+		if mask := c.run.ResourceMask(r.name).Union(c.secretDrift(r)); mask != nil {
 			masksMore = masksMore || !c.masks[r.stored].Covers(mask)
 			c.masks[r.stored] = c.masks[r.stored].Union(mask)
 		}
@@ -124,10 +122,10 @@ func (w *World) learnSecretsFrom(played *World) {
 		if twin == nil {
 			continue
 		}
-		c.mask, c.masks = twin.mask, maps.Clone(twin.masks)
+		c.mask, c.masks, c.drift = twin.mask, maps.Clone(twin.masks), twin.drift
 		for _, r := range twin.resources {
 			if own := c.byName[r.stored]; own != nil {
-				own.explained, own.drift = r.explained, r.drift
+				own.drift = r.drift
 			}
 		}
 	}
@@ -135,3 +133,6 @@ func (w *World) learnSecretsFrom(played *World) {
 
 // Mask returns a value of the user's own with the known secrets in it masked.
 func (w *World) Mask(v any) any { return w.screen.Field(nil, nil, nil, v) }
+
+// Text returns a message with the known secrets in it masked.
+func (w *World) Text(message string) string { return w.screen.Text(message) }

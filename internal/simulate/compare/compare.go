@@ -152,6 +152,10 @@ func (c *comparison) play(ctx context.Context, s subject) (*XR, error) {
 		c.Warn(fmt.Sprintf("%s is stuck with or without the edit: %s", name, wasStuck.Cause))
 		xr.Failure = nil
 	}
+	// Only the new files may show that a name is made from a secret.
+	for i, warning := range c.Warnings {
+		c.Warnings[i] = w.Text(warning)
+	}
 	c.Add(w.Remarks())
 	c.Warn(renameWarnings(xr.Changes)...)
 	c.Skipped = append(c.Skipped, w.Skipped()...)

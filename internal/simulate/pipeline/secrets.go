@@ -109,3 +109,10 @@ func (r *Run) MayReadSecrets() bool {
 		return call.mayReadSecrets
 	})
 }
+
+// NamesFromSecrets reports whether some resource's name is made from a secret.
+func (r *Run) NamesFromSecrets() bool {
+	return slices.ContainsFunc(r.Calls, func(call *Call) bool {
+		return slices.ContainsFunc(call.SecretNames, func(name string) bool { return r.Rendered()[name] != nil })
+	})
+}
