@@ -3,9 +3,11 @@ package parallel
 
 import (
 	"cmp"
+	"context"
 	"runtime"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -14,18 +16,16 @@ import (
 // item, and returns that of the earliest, so the outcome doesn't depend on timing.
 func Map[T, R any](items []T, progress story.Progress, do func(T) (R, error)) ([]R, error) {
 	results, errs := make([]R, len(items)), make([]error, len(items))
-	var next, done atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(items), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-				if results[i], errs[i] = do(items[i]); errs[i] != nil {
-					next.Store(int64(len(items)))
-				}
-				progress(int(done.Add(1)), len(items))
-			}
+	var done atomic.Int64
+	workers, failed := errgroup.WithContext(context.Background())
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < len(items) && failed.Err() == nil; i++ {
+		workers.Go(func() error {
+			results[i], errs[i] = do(items[i])
+			progress(int(done.Add(1)), len(items))
+			return errs[i]
 		})
 	}
-	workers.Wait()
+	_ = workers.Wait() // It gives the first error in time, not in order.
 	return results, cmp.Or(errs...)
 }

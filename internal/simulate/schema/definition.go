@@ -42,48 +42,52 @@ func (d definition) defines(group, kind string) bool {
 
 // compile returns the schema of one of the definition's versions. It is nil if the version has none.
 func (d definition) compile(version kube.Object, kind string) (*Schema, error) {
-	openAPI := version.Map("schema", "openAPIV3Schema").Clone()
-	if len(openAPI) == 0 {
+	authored := version.Map("schema", "openAPIV3Schema")
+	if len(authored) == 0 {
 		return nil, nil
 	}
-	separateStatus := version.Get("subresources", "status") != nil
-	if d.Kind() == xrdKind {
-		openAPI, separateStatus = d.asCrossplaneServes(openAPI, kind), true
-	}
-	root, err := newRoot(openAPI)
+	root, err := d.rootOf(authored, kind)
 	if err != nil {
 		return nil, message.Problem{
 			Place: d.place, Subject: d.Kind() + " " + d.Name(),
 			Cause: fmt.Errorf("the schema of version %s is invalid: %w", version.Str("name"), err),
 		}
 	}
-	metadata, err := newMetadata(openAPI.Map("properties", "metadata"))
-	if err != nil {
-		return nil, err
-	}
-	root.children["metadata"] = metadata
-	return &Schema{root: root, separateStatus: separateStatus}, nil
+	return &Schema{root: root, separateStatus: d.Kind() == xrdKind || version.Get("subresources", "status") != nil}, nil
 }
 
-// newRoot converts an OpenAPI schema into the two forms that the API server's code takes.
-func newRoot(openAPI kube.Object) (*node, error) {
-	encoded, err := json.Marshal(openAPI)
+func (d definition) rootOf(authored kube.Object, kind string) (*node, error) {
+	encoded, err := json.Marshal(authored)
 	if err != nil {
 		return nil, err
 	}
-	var external apiextensionsv1.JSONSchemaProps
-	if err := json.Unmarshal(encoded, &external); err != nil {
+	served := &apiextensionsv1.JSONSchemaProps{}
+	if d.Kind() == xrdKind {
+		served, err = d.asCrossplaneServes(encoded, kind)
+	} else {
+		err = json.Unmarshal(encoded, served)
+	}
+	if err != nil {
 		return nil, err
 	}
+	root, err := nodeOf(served)
+	if err != nil {
+		return nil, err
+	}
+	root.isResource = true
+	root.children["metadata"], err = newMetadata(served.Properties["metadata"])
+	return root, err
+}
+
+// nodeOf converts an OpenAPI schema into the two forms that the API server's code takes.
+func nodeOf(external *apiextensionsv1.JSONSchemaProps) (*node, error) {
 	var props apiextensions.JSONSchemaProps
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &props, nil); err != nil {
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(external, &props, nil); err != nil {
 		return nil, err
 	}
 	shape, err := structural.NewStructural(&props)
 	if err != nil {
 		return nil, err
 	}
-	root := newNode(&props, shape)
-	root.isResource = true
-	return root, nil
+	return newNode(&props, shape), nil
 }

@@ -1,15 +1,36 @@
 package schema
 
 import (
+	_ "embed"
 	"maps"
 	"slices"
 	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/yaml"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
+
+//go:embed metadata.yaml
+var metadataSchema []byte
+
+// newMetadata returns the schema of an object's metadata, of which a CRD may only restrict the names.
+func newMetadata(declared apiextensionsv1.JSONSchemaProps) (*node, error) {
+	var metadata apiextensionsv1.JSONSchemaProps
+	if err := yaml.Unmarshal(metadataSchema, &metadata); err != nil {
+		return nil, err
+	}
+	for _, key := range []string{"name", "generateName"} {
+		if name, isDeclared := declared.Properties[key]; isDeclared {
+			name.Type, name.Nullable = "string", true
+			metadata.Properties[key] = name
+		}
+	}
+	return nodeOf(&metadata)
+}
 
 func pruneMetadata(o kube.Object, metadata *node) {
 	pruning.Prune(o["metadata"], metadata.shape, false)

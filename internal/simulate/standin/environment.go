@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/durationpb"
 
@@ -130,7 +131,8 @@ func (s environmentSource) load(environment kube.Object, found []kube.Object, p 
 	for _, config := range found {
 		data := config.Map("data")
 		if s.ToFieldPath != "" {
-			if data, err = nest(config["data"], s.ToFieldPath); err != nil {
+			data = kube.Object{}
+			if err := fieldpath.Pave(data).SetValue(s.ToFieldPath, config["data"]); err != nil {
 				return fmt.Errorf("toFieldPath: %w", err)
 			}
 		}
@@ -140,16 +142,4 @@ func (s environmentSource) load(environment kube.Object, found []kube.Object, p 
 		environment.Merge(data)
 	}
 	return nil
-}
-
-func nest(data any, fieldPath string) (kube.Object, error) {
-	path, err := ParsePath(fieldPath)
-	if err != nil {
-		return nil, err
-	}
-	nested := kube.Object{}
-	if !nested.Set(data, path...) {
-		return nil, fmt.Errorf("cannot write to %s", fieldPath)
-	}
-	return nested, nil
 }

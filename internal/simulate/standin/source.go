@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -100,12 +101,8 @@ func (l label) resolve(xr, environment kube.Object) (string, error) {
 	case l.Type == fromEnvironment:
 		from, called = environment, "the environment"
 	}
-	path, err := ParsePath(l.ValueFromFieldPath)
+	value, err := fieldpath.Pave(from).GetString(l.ValueFromFieldPath)
 	if err != nil {
-		return "", fmt.Errorf("valueFromFieldPath: %w", err)
-	}
-	value, isString := from.Get(path...).(string)
-	if !isString {
 		return "", fmt.Errorf("%s has no string at %s", called, l.ValueFromFieldPath)
 	}
 	return value, nil
@@ -127,15 +124,15 @@ func (s selector) pick(found []kube.Object) ([]kube.Object, error) {
 
 // sortBy sorts by a string or a number. An object that lacks it sorts as "" or 0.
 func sortBy(fieldPath string, objects []kube.Object) error {
-	path, err := ParsePath(fieldPath)
-	if err != nil {
+	if _, err := fieldpath.Parse(fieldPath); err != nil {
 		return err
 	}
 	var hasText, hasNumber, hasOther bool
 	for _, o := range objects {
-		switch o.Get(path...).(type) {
+		v, err := fieldpath.Pave(o).GetValue(fieldPath)
+		switch v.(type) {
 		case nil:
-			hasOther = hasOther || leadsThroughScalar(o, path)
+			hasOther = hasOther || err != nil && !fieldpath.IsNotFound(err)
 		case string:
 			hasText = true
 		case int64, float64:
@@ -147,8 +144,15 @@ func sortBy(fieldPath string, objects []kube.Object) error {
 	if hasText && hasNumber || hasOther && len(objects) > 1 {
 		return fmt.Errorf("the values at %s must be all strings or all numbers", fieldPath)
 	}
+	keyOf := func(o kube.Object) (string, float64) {
+		v, _ := fieldpath.Pave(o).GetValue(fieldPath) // Its errors are judged above.
+		text, _ := v.(string)
+		return text, number(v)
+	}
 	slices.SortStableFunc(objects, func(a, b kube.Object) int {
-		return cmp.Or(cmp.Compare(a.Str(path...), b.Str(path...)), cmp.Compare(number(a.Get(path...)), number(b.Get(path...))))
+		textA, numberA := keyOf(a)
+		textB, numberB := keyOf(b)
+		return cmp.Or(cmp.Compare(textA, textB), cmp.Compare(numberA, numberB))
 	})
 	return nil
 }
