@@ -68,7 +68,7 @@ func (d *draft) parse() error {
 		return nil
 	}
 	if !d.piece.Provenance.Unknown() {
-		encoded, err := yamlio.ParseEncoded(d.piece.Text, d.budget)
+		encoded, err := d.parser.ParseEncoded(d.piece.Text, d.budget)
 		if err == nil {
 			d.printed = parsedOf(encoded)
 			d.head = d.printed.head()

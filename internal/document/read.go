@@ -7,6 +7,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
@@ -31,6 +32,7 @@ type reader struct {
 	xr      typeMeta
 	budget  *limit.Budget
 	set     *Set
+	parser  yamlio.Parser
 }
 
 // Read returns the documents of a template's output. It fails only if it passes

@@ -95,7 +95,7 @@ func (h *handler) handle(ctx context.Context, stream grpc.ServerStream) (_ encod
 	if err != nil {
 		return nil, err
 	}
-	var w wire.Writer
+	w := wire.WriterIn(make([]byte, codec.Size(rsp)))
 	if err := codec.Encode(&w, rsp); err != nil {
 		return nil, status.Error(codes.Internal, err.Error())
 	}

@@ -13,7 +13,7 @@ import (
 func Size(rsp *fnv1.RunFunctionResponse) int {
 	// Encode reports the error of an envelope that can't be encoded.
 	envelope, _ := encodeEnvelope(rsp, proto.MarshalOptions{})
-	usual := wire.WriterIn(make([]byte, 1024))
+	usual := wire.WriterIn(make([]byte, 256))
 	writeUsual(&usual, rsp)
 	size := usual.Len() + len(envelope) + structSize(rsp.GetContext()) + structSize(rsp.GetOutput())
 	if desired := rsp.GetDesired(); desired != nil {

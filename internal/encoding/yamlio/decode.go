@@ -40,9 +40,8 @@ func decodeFast(text string, b *limit.Budget) (any, error) {
 	if unended {
 		text += "\n"
 	}
-	s, err := scan(text, b)
-	defer s.release()
-	if err != nil {
+	var s scanner
+	if err := s.scan(text, b); err != nil {
 		return nil, err
 	}
 	if unended && s.endsInBlockScalar {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -60,8 +59,8 @@ func checkFastParse(t *testing.T, text string) bool {
 	if text = tidy(text); text == "" {
 		return false
 	}
-	s, err := scan(text, newBudget())
-	if err != nil {
+	var s scanner
+	if err := s.scan(text, newBudget()); err != nil {
 		return false
 	}
 	fast, err := s.build()
@@ -160,7 +159,7 @@ func checkDecode(t *testing.T, text string) bool {
 // checkFastEncode reports whether the fast path took the value.
 func checkFastEncode(t *testing.T, v any) bool {
 	t.Helper()
-	got, ok := EncodeSmall(v, math.MaxInt, limit.NewBudget(context.Background()))
+	got, ok := encodeFast(v, limit.NewBudget(context.Background()))
 	if !ok {
 		return false
 	}

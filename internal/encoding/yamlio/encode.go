@@ -3,12 +3,10 @@ package yamlio
 import (
 	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	// Not go.yaml.in's fork, which writes a string that starts with a line end
 	// differently from function-go-templating.
@@ -21,8 +19,8 @@ const (
 	indentWidth = 4
 	// maxSimpleKey is the length past which the library writes a key after "? ".
 	maxSimpleKey = 128
-	// maxPooledOutput keeps a rare large result from staying in memory.
-	maxPooledOutput = 64 << 10
+	// smallOutput is how much is written before the budget is asked.
+	smallOutput = 64 << 10
 	// copies is how often output is held, as it grows and becomes a string.
 	copies = 3
 )
@@ -31,7 +29,7 @@ const (
 // sorted keys, four spaces and a final line end. The caller bounds the depth of
 // v, which must not contain itself.
 func Encode(v any, b *limit.Budget) (string, error) {
-	if text, ok := EncodeSmall(v, math.MaxInt, b); ok {
+	if text, ok := encodeFast(v, b); ok {
 		return text, nil
 	}
 	// If the budget is what ended that, this says so too.
@@ -50,30 +48,13 @@ func Encode(v any, b *limit.Budget) (string, error) {
 	return text, failure
 }
 
-// A Mapping stands for a map[string]any, and may be nil.
-type Mapping interface {
-	AppendKeys(keys []string) []string
-	// Under takes one of those keys.
-	Under(key string) any
-}
-
-// A Box stands for the value that it holds.
-type Box interface{ Unboxed() any }
-
-// EncodeSmall is Encode for data that may hold Mappings and Boxes, or even itself.
-// It gives up on anything unusual, and once the text is longer than most.
-func EncodeSmall(v any, most int, b *limit.Budget) (text string, ok bool) {
-	e := encoders.Get().(*encoder) //nolint:forcetypeassert // The pool holds nothing else.
-	e.budget, e.paid, e.most = b, min(most, maxPooledOutput), most
-	if ok = e.value(v, slot{}); !ok {
+// encodeFast is Encode for ordinary data. It gives up on anything else.
+func encodeFast(v any, b *limit.Budget) (text string, ok bool) {
+	e := encoder{out: make([]byte, 0, 128), budget: b, paid: smallOutput}
+	if !e.value(v, slot{}) {
 		return "", false
 	}
-	text = string(e.out)
-	if cap(e.out) <= maxPooledOutput {
-		e.out, e.budget = e.out[:0], nil
-		encoders.Put(e)
-	}
-	return text, true
+	return string(e.out), true
 }
 
 // libraryCost returns what the library may allocate to write v. It stands for time too.
@@ -119,13 +100,10 @@ func encodeWithLibrary(v any) (text string, err error) {
 // An encoder writes the maps, lists and scalars that templates mostly hold.
 // Its methods return false to give up.
 type encoder struct {
-	out []byte
-	// keys is a stack of the sorted keys of the maps that are being written.
-	keys []string
-
+	out    []byte
 	budget *limit.Budget
-	// paid is the length of output that the budget has allowed, and most that which the caller has.
-	paid, most int
+	// paid is the length of output that the budget has allowed.
+	paid int
 }
 
 // fits reports whether the budget allows that many more bytes.
@@ -134,10 +112,8 @@ func (e *encoder) fits(more int) bool {
 		return true
 	}
 	e.paid = (len(e.out) + more) * 5 / 4
-	return e.paid <= e.most && e.budget.Charge(copies*int64(e.paid)) == nil
+	return e.budget.Charge(copies*int64(e.paid)) == nil
 }
-
-var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 // A slot is where a value goes: at the start of the text, after "- ", or after "key:".
 type slot struct {
@@ -173,10 +149,6 @@ func (e *encoder) value(v any, at slot) bool {
 		return e.word(strconv.FormatInt(v, 10), at)
 	case float64:
 		return e.word(formatFloat(v, 64), at)
-	case Mapping:
-		return e.mapping(v.AppendKeys(e.keys), v.Under, at)
-	case Box:
-		return e.value(v.Unboxed(), at)
 	}
 	return false
 }
@@ -225,17 +197,11 @@ func encodeList[T any](e *encoder, items []T, at slot) bool {
 }
 
 func encodeMap[T any](e *encoder, entries map[string]T, at slot) bool {
-	return e.mapping(slices.AppendSeq(e.keys, maps.Keys(entries)), func(key string) any { return entries[key] }, at)
-}
-
-// mapping writes a map. stack is the encoder's stack of keys, with the map's own added.
-func (e *encoder) mapping(stack []string, under func(key string) any, at slot) bool {
-	base := len(e.keys)
-	keys := stack[base:]
-	if len(keys) == 0 {
+	if len(entries) == 0 {
 		return e.word("{}", at)
 	}
-	if e.keys = stack; len(stack) > e.most || slices.ContainsFunc(keys, isComplexKey) {
+	keys := slices.AppendSeq(make([]string, 0, len(entries)), maps.Keys(entries))
+	if slices.ContainsFunc(keys, isComplexKey) {
 		return false
 	}
 	slices.SortFunc(keys, compareKeys)
@@ -244,12 +210,10 @@ func (e *encoder) mapping(stack []string, under func(key string) any, at slot) b
 		e.startEntry(at, i == 0)
 		e.inline(key, styleOf(key))
 		e.out = append(e.out, ':')
-		if !e.fits(0) || !e.value(under(key), inner) {
+		if !e.fits(0) || !e.value(entries[key], inner) {
 			return false
 		}
 	}
-	clear(e.keys[base:])
-	e.keys = e.keys[:base]
 	return true
 }
 

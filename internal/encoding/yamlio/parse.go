@@ -74,21 +74,30 @@ func Parse(text string, b *limit.Budget) (Document, error) {
 	if text == "" {
 		return Document{}, err
 	}
-	s, err := scan(text, b)
-	defer s.release()
-	return s.document(err)
+	var s scanner
+	return s.document(s.scan(text, b))
 }
 
 // ParseEncoded is Parse, and then Encoded.
 func ParseEncoded(text string, b *limit.Budget) (Encoded, error) {
+	return new(Parser).ParseEncoded(text, b)
+}
+
+// A Parser reads the documents of one call in turn, in one working space. The zero Parser is ready.
+type Parser struct {
+	scanner scanner
+	packer  packer
+}
+
+// ParseEncoded is the function ParseEncoded. Its result shares no memory with the Parser.
+func (p *Parser) ParseEncoded(text string, b *limit.Budget) (Encoded, error) {
 	text, err := prepare(text, b)
 	if text == "" {
 		return Encoded{}, err
 	}
-	s, err := scan(text, b)
-	defer s.release()
-	if err == nil {
-		if encoded, ok := s.packer.pack(s.tokens); ok {
+	s := &p.scanner
+	if err = s.scan(text, b); err == nil {
+		if encoded, ok := p.packer.pack(s.tokens); ok {
 			view := object.OfEncoded(string(encoded))
 			return Encoded{Object: view, annotations: annotationsIn(s.tokens)}, nil
 		}

@@ -21,11 +21,9 @@ type packer struct {
 
 // pack encodes the map that the tokens are. The bytes are good until the next call.
 func (p *packer) pack(tokens []token) ([]byte, bool) {
-	p.tokens, p.starts = tokens, p.starts[:0]
+	p.tokens, p.keys, p.starts = tokens, p.keys[:0], p.starts[:0]
 	p.out.Reset()
 	ok := tokens[0].kind == mapToken && p.entries(0)
-	clear(p.keys)
-	p.tokens, p.keys = nil, p.keys[:0]
 	return p.out.Bytes(), ok
 }
 
@@ -48,9 +46,7 @@ func (p *packer) entries(head int) bool {
 		p.out.Entry(name, mark)
 		p.keys = append(p.keys, name)
 	}
-	keys := p.keys[base:]
-	distinct := areDistinct(keys)
-	clear(keys)
+	distinct := areDistinct(p.keys[base:])
 	p.keys = p.keys[:base]
 	return distinct
 }

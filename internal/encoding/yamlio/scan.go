@@ -1,8 +1,8 @@
 package yamlio
 
 import (
+	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
@@ -15,9 +15,10 @@ const (
 	tokensPerCharge = 1024
 	// bytesPerToken leaves room for the growth of the list of tokens.
 	bytesPerToken = 64
-	// These keep a rare large document from staying in memory.
-	maxPooledTokens  = 4096
-	maxPooledScratch = 256 << 10
+	// longText is the length from which the room for a text's scalars is charged.
+	longText = 256 << 10
+	// firstTokens is enough for most resources.
+	firstTokens = 64
 )
 
 type tokenKind uint8
@@ -76,23 +77,19 @@ type scanner struct {
 	hasMarker         bool
 	// scratch is for the scalars that aren't a plain part of the text.
 	scratch []byte
-	packer  packer
 }
 
-var scanners = sync.Pool{New: func() any { return new(scanner) }}
-
 // scan cuts a text that ends in \n into tokens, and charges for the values that
-// they will become. The caller must release the scanner, also after an error.
-func scan(text string, b *limit.Budget) (*scanner, error) {
-	s := scanners.Get().(*scanner) //nolint:forcetypeassert // The pool holds nothing else.
-	*s = scanner{text: text, budget: b, tokens: s.tokens[:0], scratch: s.scratch[:0], packer: s.packer}
+// they will become. It overwrites the tokens of the text before.
+func (s *scanner) scan(text string, b *limit.Budget) error {
+	*s = scanner{text: text, budget: b, tokens: slices.Grow(s.tokens[:0], firstTokens), scratch: s.scratch[:0]}
 	if !isOrdinaryText(text) {
-		return s, errUnsure
+		return errUnsure
 	}
-	if len(text) > maxPooledScratch {
+	if len(text) > longText {
 		// No scalar is longer than the text, so scratch never grows unpaid.
 		if !s.charge(len(text)) {
-			return s, s.refusal
+			return s.refusal
 		}
 		s.scratch = make([]byte, 0, len(text))
 	}
@@ -100,21 +97,12 @@ func scan(text string, b *limit.Budget) (*scanner, error) {
 	// Whatever is indented wrongly ends each collection around it, and is left over.
 	if s.indent >= 0 && s.block(-1, s.indent) && s.indent < 0 && !s.hasMarker {
 		s.charge(len(s.tokens)*bytesPerValue + s.maps*bytesPerMap)
-		return s, s.refusal
+		return s.refusal
 	}
 	if s.refusal != nil {
-		return s, s.refusal
+		return s.refusal
 	}
-	return s, errUnsure
-}
-
-func (s *scanner) release() {
-	if cap(s.tokens) > maxPooledTokens || max(cap(s.scratch), s.packer.out.Len()) > maxPooledScratch {
-		return
-	}
-	clear(s.tokens)
-	s.text, s.budget = "", nil
-	scanners.Put(s)
+	return errUnsure
 }
 
 // isOrdinaryText reports whether text has only ordinary characters and \n.

@@ -33,7 +33,7 @@ var builtins = sync.OnceValue(func() map[string]*Func {
 
 		"print":    Wrap(sprint, Linear(4)),
 		"println":  Wrap(fmt.Sprintln, Linear(4)),
-		"printf":   Quick(Wrap(fmt.Sprintf, printfCost), quickPrintf),
+		"printf":   Wrap(fmt.Sprintf, printfCost),
 		"html":     Wrap(template.HTMLEscaper, Linear(2*textFactor)),
 		"js":       Wrap(template.JSEscaper, Linear(2*textFactor)),
 		"urlquery": Wrap(template.URLQueryEscaper, Linear(textFactor)),

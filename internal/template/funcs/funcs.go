@@ -43,11 +43,6 @@ var All = sync.OnceValue(func() map[string]*eval.Func {
 	} {
 		maps.Copy(all, own)
 	}
-	for name, quick := range quickPaths {
-		eval.Quick(all[name], quick)
-	}
-	encodingInPlace(all["toYaml"], quickYAML)
-	encodingInPlace(all["toJson"], quickJSON)
 	for _, name := range strings.Fields("toYaml toJson toPrettyJson toRawJson mustToJson mustToPrettyJson mustToRawJson") {
 		all[name].Encodes, all[name].Run = true, recoding(all[name].Run)
 	}

@@ -77,9 +77,7 @@ type encoded struct {
 func (r reader) decode(v object.View) any {
 	switch v.Kind() {
 	case object.Map:
-		e := &encoded{}
-		e.reader, e.view = r, v
-		return r.tracker.Backed(e)
+		return r.tracker.Backed(&encoded{reader: r, view: v})
 	case object.List:
 		list := make([]any, 0, v.Len())
 		r.tracker.Charge(entrySize * int64(cap(list)))

@@ -2,15 +2,11 @@ package value
 
 import (
 	"reflect"
-	"sync"
+	"slices"
 )
 
-// An arena holds the small things that a run makes by the thousand. The next run
-// uses the same memory, which spares the collector most of a call's garbage.
+// An arena allocates in batches the small things that one run makes by the thousand.
 type arena struct {
-	// owner pays for what doesn't fit.
-	owner *Tracker
-
 	provenances slab[Provenance]
 	evidence    slab[Evidence]
 	paths       slab[Path]
@@ -22,23 +18,6 @@ type arena struct {
 	sourceSets  slab[*Source]
 	pathSets    slab[*Path]
 	outcomeSets slab[*Outcome]
-}
-
-var arenas = sync.Pool{New: func() any {
-	a := new(arena)
-	for _, s := range a.slabs() {
-		s.belongTo(a)
-	}
-	return a
-}}
-
-type anySlab interface {
-	belongTo(a *arena)
-	reset()
-}
-
-func (a *arena) slabs() [10]anySlab {
-	return [...]anySlab{&a.provenances, &a.evidence, &a.paths, &a.outcomes, &a.sources, &a.maps, &a.entries, &a.sourceSets, &a.pathSets, &a.outcomeSets}
 }
 
 // worthCollecting is the size of a value that the arena's dead maps shouldn't keep alive.
@@ -69,36 +48,26 @@ func (a *arena) countPinned(c *Census) {
 	}
 }
 
-// Release lets another run use the tracker's memory. No value, provenance or path
-// of this run may be used afterwards.
-func (t *Tracker) Release() {
-	a := t.arena
-	for _, s := range a.slabs() {
-		s.reset()
-	}
-	t.arena, a.owner = nil, nil
-	arenas.Put(a)
-}
-
-// A slab's chunks each have this many bytes. Past its last chunk it allocates as
-// usual, so that a long run's garbage can still be collected.
+// A slab's chunks grow with the demand, within these bounds in bytes. Past mostChunked
+// it allocates one by one, so that a long run's garbage can still be collected.
 const (
-	chunkSize  = 16 << 10
-	mostChunks = 48
+	smallestChunk = 512
+	largestChunk  = 16 << 10
+	mostChunked   = 768 << 10
 )
 
-// A slab hands out zeroed memory from chunks that it keeps.
+// A slab hands out the elements of a few arrays, its chunks.
 type slab[T any] struct {
-	arena  *arena
-	closed bool
 	chunks [][]T
-	// used counts the chunks that are in use, and free is the rest of the last of them.
-	used int
-	free []T
+	// free is the rest of the last chunk, and bytes the size of them all.
+	free   []T
+	bytes  int
+	closed bool
 }
 
-func (s *slab[T]) take(n int) []T {
-	if n > len(s.free) && !s.refill(n) {
+// take returns n zero values. The run pays for those that come from no chunk.
+func (s *slab[T]) take(t *Tracker, n int) []T {
+	if n > len(s.free) && !s.refill(t, n) {
 		return make([]T, n)
 	}
 	taken := s.free[:n:n]
@@ -106,41 +75,26 @@ func (s *slab[T]) take(n int) []T {
 	return taken
 }
 
-func (s *slab[T]) one() *T { return &s.take(1)[0] }
+func (s *slab[T]) one(t *Tracker) *T { return &s.take(t, 1)[0] }
 
-func (s *slab[T]) belongTo(a *arena) { s.arena = a }
-
-// close hands out no more until the next reset. It returns the chunks that are in use.
+// close hands out no more from chunks, and returns them.
 func (s *slab[T]) close() [][]T {
 	s.closed, s.free = true, nil
-	return s.chunks[:s.used]
+	return s.chunks
 }
 
-// refill takes the next chunk, or else charges for n.
-func (s *slab[T]) refill(n int) bool {
+// refill adds a chunk with room for n, or else charges for n.
+func (s *slab[T]) refill(t *Tracker, n int) bool {
 	size := int(reflect.TypeFor[T]().Size()) //nolint:gosec // Sizes are small.
-	length := chunkSize / size
-	if n > length/4 || s.used == mostChunks || s.closed {
-		t := s.arena.owner
+	if n*size > largestChunk/4 || s.bytes >= mostChunked || s.closed {
 		t.spend(t.budget.Charge(int64(n * size)))
 		return false
 	}
-	if s.used == len(s.chunks) {
-		s.chunks = append(s.chunks, make([]T, length))
-	}
-	s.free = s.chunks[s.used]
-	s.used++
+	wanted := min(max(smallestChunk, s.bytes/2, 2*n*size), largestChunk)
+	s.free = slices.Grow([]T(nil), wanted/size)
+	s.free = s.free[:cap(s.free)]
+	s.chunks, s.bytes = append(s.chunks, s.free), s.bytes+len(s.free)*size
 	return true
-}
-
-func (s *slab[T]) reset() {
-	for i, chunk := range s.chunks[:s.used] {
-		if i == s.used-1 {
-			chunk = chunk[:len(chunk)-len(s.free)]
-		}
-		clear(chunk)
-	}
-	s.used, s.free, s.closed = 0, nil, false
 }
 
 // newProvenance returns an empty one, from the arena of the run that has those reads.
@@ -148,7 +102,8 @@ func newProvenance(reads []*Source) *Provenance {
 	if len(reads) == 0 {
 		return new(Provenance)
 	}
-	return reads[0].tracker.arena.provenances.one()
+	t := reads[0].tracker
+	return t.arena.provenances.one(t)
 }
 
 // newEvidence returns a copy of e, from the arena of the run that has its paths.
@@ -160,14 +115,15 @@ func newEvidence(e Evidence) *Evidence {
 	if len(paths) == 0 {
 		return nil
 	}
-	kept := paths[0].Source.tracker.arena.evidence.one()
+	t := paths[0].run()
+	kept := t.arena.evidence.one(t)
 	*kept = e
 	return kept
 }
 
-func (s *Source) room(n int) []*Source   { return s.tracker.arena.sourceSets.take(n) }
-func (p *Path) room(n int) []*Path       { return p.Source.tracker.arena.pathSets.take(n) }
-func (o *Outcome) room(n int) []*Outcome { return o.Path.Source.tracker.arena.outcomeSets.take(n) }
+func (s *Source) room(n int) []*Source   { return s.run().arena.sourceSets.take(s.run(), n) }
+func (p *Path) room(n int) []*Path       { return p.run().arena.pathSets.take(p.run(), n) }
+func (o *Outcome) room(n int) []*Outcome { return o.run().arena.outcomeSets.take(o.run(), n) }
 
 func (s *Source) run() *Tracker  { return s.tracker }
 func (p *Path) run() *Tracker    { return p.Source.tracker }
@@ -175,14 +131,14 @@ func (o *Outcome) run() *Tracker { return o.Path.Source.tracker }
 
 // NewMap is the function NewMap, for a map that lives no longer than the run.
 func (t *Tracker) NewMap(room int) *Map {
-	m := t.arena.maps.one()
-	m.entries, m.tracker = t.arena.entries.take(room)[:0], t
+	m := t.arena.maps.one(t)
+	m.entries, m.tracker = t.arena.entries.take(t, room)[:0], t
 	return m
 }
 
 // Backed returns a map that reads its entries from b as they are needed.
 func (t *Tracker) Backed(b Backing) *Map {
-	m := t.arena.maps.one()
+	m := t.arena.maps.one(t)
 	m.backing, m.tracker = b, t
 	return m
 }

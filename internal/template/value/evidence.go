@@ -141,7 +141,7 @@ func (e *Evidence) moved(from, to *Path) *Evidence {
 func (t *Tracker) newPath(source *Source, parent *Path, key string) *Path {
 	t.Keep(pathSize + int64(len(key)))
 	t.ids++
-	p := t.arena.paths.one()
+	p := t.arena.paths.one(t)
 	p.Source, p.Parent, p.Key, p.id, p.alone[0] = source, parent, key, t.ids, p
 	return p
 }
@@ -231,7 +231,7 @@ func (t *Tracker) outcomeAt(p *Path, kind TestKind, holds bool, site Site) *Outc
 	}
 	t.Keep(pathSize)
 	t.ids++
-	o := t.arena.outcomes.one()
+	o := t.arena.outcomes.one(t)
 	*o = Outcome{Path: p, Site: site, Kind: kind, Holds: holds, id: t.ids, alone: [1]*Outcome{o}, next: p.outcomes}
 	p.outcomes = o
 	return o

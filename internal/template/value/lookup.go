@@ -128,14 +128,13 @@ func (t *Tracker) lookUp(m *Provenance, key string, missing bool, site Site) *Pr
 	if repeated && !t.Traced && m.absent[i].Place == where {
 		return m
 	}
-	l := &Lookup{}
-	l.Source, l.Place, l.Expression, l.Missing = m.partOf, where, text, missing
+	l := &Lookup{Source: m.partOf, Place: where, Expression: text, Missing: missing}
 	c := m.fork()
 	if t.Traced && m.at != &t.recoded {
 		t.trace(c, l, key)
 	}
 	if missing {
-		c.absent = make([]*Lookup, len(m.absent)+1)[:len(m.absent)]
+		c.absent = make([]*Lookup, len(m.absent), len(m.absent)+1)
 		copy(c.absent, m.absent)
 		if !repeated {
 			c.absent = slices.Insert(c.absent, i, l)

@@ -203,13 +203,7 @@ func (m *Map) Aliasing(yield func(Entry) bool) {
 
 // Keys returns the keys, sorted.
 func (m *Map) Keys() []string {
-	keys := m.AppendKeys(make([]string, 0, m.Len()))
-	slices.Sort(keys)
-	return keys
-}
-
-// AppendKeys appends the keys, in any order.
-func (m *Map) AppendKeys(keys []string) []string {
+	keys := make([]string, 0, m.Len())
 	if m == nil {
 		return keys
 	}
@@ -219,11 +213,9 @@ func (m *Map) AppendKeys(keys []string) []string {
 			keys = append(keys, m.entries[i].Key)
 		}
 	}
+	slices.Sort(keys)
 	return keys
 }
-
-// Under returns the data under one of those keys.
-func (m *Map) Under(key string) any { return m.entries[m.search(key)].Value.Data }
 
 // Without returns a new map with the same entries, less some keys. Its other keys are absent as m's are.
 func (m *Map) Without(keys []string) *Map {
@@ -326,7 +318,7 @@ func (m *Map) room(n int) []Entry {
 	if m.tracker == nil {
 		return make([]Entry, 0, n)
 	}
-	return m.tracker.arena.entries.take(n)[:0]
+	return m.tracker.arena.entries.take(m.tracker, n)[:0]
 }
 
 func (m *Map) add(e Entry) {

@@ -20,7 +20,7 @@ const (
 // budget. Once a limit is passed, Err says so and work on values is cut short.
 type Tracker struct {
 	budget *limit.Budget
-	arena  *arena
+	arena  arena
 	err    error
 	// kept counts bytes that no walk of the values finds.
 	kept int64
@@ -65,9 +65,7 @@ type Mode struct {
 
 // NewTracker returns the tracker of one run.
 func NewTracker(b *limit.Budget, mode Mode) *Tracker {
-	a, _ := arenas.Get().(*arena)
-	a.owner = &Tracker{budget: b, arena: a, Mode: mode, named: map[string]*Source{}}
-	return a.owner
+	return &Tracker{budget: b, Mode: mode, named: map[string]*Source{}}
 }
 
 // An Evaluator holds a run's values.
@@ -113,7 +111,7 @@ func (t *Tracker) Tick() bool { return t.OK(t.budget.Tick()) }
 
 // Charge counts bytes about to be allocated, and reports whether the run goes on.
 func (t *Tracker) Charge(bytes int64) bool {
-	if bytes > worthCollecting && t.arena != nil {
+	if bytes > worthCollecting {
 		t.arena.stopPinning()
 	}
 	return t.OK(t.budget.Charge(bytes))
@@ -154,8 +152,8 @@ func (t *Tracker) Source(kind SourceKind, name string) *Source {
 	}
 	if s == nil {
 		t.Keep(sourceSize + int64(len(name)))
-		s = t.arena.sources.one()
-		*s = Source{Kind: kind, Name: name, id: len(t.sources), prov: t.arena.provenances.one(), group: t.groups[kind], tracker: t, namesake: latest, alone: [1]*Source{s}}
+		s = t.arena.sources.one(t)
+		*s = Source{Kind: kind, Name: name, id: len(t.sources), prov: t.arena.provenances.one(t), group: t.groups[kind], tracker: t, namesake: latest, alone: [1]*Source{s}}
 		s.prov.reads, s.prov.needs, s.prov.partOf = s.alone[:], s.alone[:], s
 		if s.needed = s.prov; t.Evidence {
 			s.prov = s.needed.fork()

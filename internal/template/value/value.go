@@ -26,12 +26,6 @@ type Value struct {
 // it is an error to look into.
 type Null struct{}
 
-// Unboxed returns nil.
-func (Null) Unboxed() any { return nil }
-
-// Unboxed returns the data of an element that Box made.
-func (v *Value) Unboxed() any { return v.Data }
-
 // Nil reports whether the value is missing or null.
 func (v Value) Nil() bool {
 	switch v.Data.(type) {

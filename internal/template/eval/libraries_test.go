@@ -13,8 +13,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/eval"
 )
 
-// Each call is run on arguments that its quick path takes, and on some that it doesn't.
-func TestQuickPathsEqualTheLibraries(t *testing.T) {
+func TestCommonCallsEqualTheLibraries(t *testing.T) {
 	calls := []string{
 		`quote .a`, `quote .a .b`, `indent .n .s`, `.s | nindent .n`, `toJson .a`, `toYaml .a`, `.a | default "x"`, `.a | default (dict "k" 1)`,
 		`add .a .n`, `sub .n .a`, `mul .a .b`, `div .a .n`, `mod .n .b`, `add .n .n .n`,
@@ -25,7 +24,7 @@ func TestQuickPathsEqualTheLibraries(t *testing.T) {
 		return string(text), err
 	}
 	g := wiretest.New(4)
-	texts := []string{"", "word", "yes", "true", "a-1.b/c", "1", "<a&b>", `"\`, "a\n\nb\n", "\x7f", "\xff", "%d", strings.Repeat("long\n", eval.LongestQuick/4)}
+	texts := []string{"", "word", "yes", "true", "a-1.b/c", "1", "<a&b>", `"\`, "a\n\nb\n", "\x7f", "\xff", "%d", strings.Repeat("long\n", 4096)}
 	numbers := []int{0, 1, -1, 4, 64, 65, 300}
 	anything := func() any {
 		switch n := g.IntN(len(numbers)); g.IntN(6) {
