@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/audit"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/report"
 )
 
@@ -23,33 +24,32 @@ func (*auditCommand) Help() string {
     audit example/flexible-server
     audit xr.yaml composition.yaml --output json
 
-Exits with 0 when no outage does harm, 1 when one does or the rollout fails, and 2 for wrong usage or unreadable files.`
+Exits with 0 when no outage does harm, 1 when one does or the rollout fails, 2 for wrong usage or unreadable files, and 3 when something that wasn't seen could hide a harm.`
 }
 
 // Validate is called by kong.
 func (c *auditCommand) Validate() error { return c.validate() }
 
 // Run is called by kong.
-func (c *auditCommand) Run() error { return runOffline(c.run) }
+func (c *auditCommand) Run() error { return c.runOffline(c.run) }
 
-func (c *auditCommand) run(ctx context.Context) (failed bool, errs []error) {
+func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	paths := c.paths(c.Paths...)
 	paths.XRsInEach = true
 	s, err := c.load(paths)
 	if err != nil {
-		return false, []error{err}
+		return finding.Failed, []error{err}
 	}
 	defer s.Close()
 	progress, erase := showProgress("Trying outages")
 	result, err := audit.Run(ctx, s, s.XRs(), progress)
 	if erase(); err != nil {
-		return false, []error{err}
+		return finding.Failed, []error{err}
 	}
 	if c.Output == "json" {
 		err = report.AuditJSON(os.Stdout, result)
 	} else {
 		err = report.Audit(os.Stdout, result, wantsColour(os.Stdout))
 	}
-	_, findings, failures := result.Count()
-	return findings+failures > 0, []error{err}
+	return finding.Judge(result.Findings()), []error{err}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/compare"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/gitbase"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/report"
@@ -50,16 +51,16 @@ func (c *diffCommand) Validate() error {
 }
 
 // Run is called by kong.
-func (c *diffCommand) Run() error { return runOffline(c.run) }
+func (c *diffCommand) Run() error { return c.runOffline(c.run) }
 
-func (c *diffCommand) run(ctx context.Context) (failed bool, errs []error) {
+func (c *diffCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	compareFiles := c.compareFolders
 	if c.Base != "" {
 		compareFiles = c.compareWithBase
 	}
 	result, err := compareFiles(ctx)
 	if err != nil {
-		return false, []error{err}
+		return finding.Failed, []error{err}
 	}
 	switch c.Output {
 	case "json":
@@ -69,11 +70,15 @@ func (c *diffCommand) run(ctx context.Context) (failed bool, errs []error) {
 	default:
 		err = report.Diff(os.Stdout, result, wantsColour(os.Stdout))
 	}
+	verdict := finding.Passed
+	if result.Failures() > 0 {
+		verdict = finding.Failed
+	}
 	if i := slices.IndexFunc(c.FailOn, func(verb story.Verb) bool { return result.Count(verb) > 0 }); i >= 0 {
 		fmt.Fprintf(os.Stderr, "Failed: the edit would %s a resource, and --fail-on has %[1]s.\n", c.FailOn[i])
-		failed = true
+		verdict = finding.Failed
 	}
-	return failed || result.Failures() > 0, []error{err}
+	return verdict, []error{err}
 }
 
 // side returns the files of OLD or of NEW. A lone file borrows what it lacks, such as its XRD, from the other side.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/syncwaves/function-sync-waves/internal/cli/serve"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
 // chain returns a Composition whose resources each read one of the wave before. A guarded
@@ -139,7 +140,7 @@ func commandIn(tb testing.TB, files map[string]string, args ...string) func(want
 		defer out.Close()
 		stdout := os.Stdout
 		os.Stdout = out
-		_, errs := map[string]func(context.Context) (bool, []error){"test": c.Test.run, "diff": c.Diff.run, "audit": c.Audit.run}[args[0]](tb.Context())
+		_, errs := map[string]func(context.Context) (finding.Verdict, []error){"test": c.Test.run, "diff": c.Diff.run, "audit": c.Audit.run}[args[0]](tb.Context())
 		os.Stdout = stdout
 		if text, _ := os.ReadFile(out.Name()); errors.Join(errs...) != nil || !strings.HasSuffix(string(text), want+"\n") {
 			tb.Fatalf("errors %v, or no %q at the end of:\n%s", errs, want, text[max(0, len(text)-2000):])

@@ -30,7 +30,8 @@ type inputFlags struct {
 	ContextValues       map[string]string `group:"Inputs" help:"A key of the context, as YAML or JSON. It wins over a file." mapsep:"none" placeholder:"KEY=VALUE"`
 	DefaultOptions      string            `group:"Inputs" help:"Template options for a step whose input has none, as when serving." placeholder:"OPTIONS"`
 
-	ShowSecrets bool `group:"Output" help:"Don't mask Secrets, connection details and credentials."`
+	AllowUnjudged bool `group:"Output" help:"Exit with 0, not 3, when no fault is found but something that wasn't seen could hide one."`
+	ShowSecrets   bool `group:"Output" help:"Don't mask Secrets, connection details and credentials."`
 
 	MaxRenderTime   time.Duration `default:"${time}" group:"Limits, as when serving" help:"Time for one call."`
 	MaxRenderMemory int           `default:"${memory}" group:"Limits, as when serving" help:"Memory for one call, in MiB."`

@@ -6,13 +6,18 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
-// exitFailed is the exit code of an offline command that found what it looks for.
-const exitFailed = 1
+// The exit codes of the verdicts.
+const (
+	exitFailed   = 1
+	exitUnjudged = 3
+)
 
 // exitInterrupted is what a shell reports of a command that Ctrl-C ended.
 const exitInterrupted = 130
@@ -26,26 +31,30 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 // runOffline turns a command's outcome into its exit code. Errors mean wrong usage or
 // wrong files. Ctrl-C ends the context, so that the programs that the command started are stopped.
-func runOffline(run func(context.Context) (failed bool, errs []error)) error {
+func (c *inputFlags) runOffline(run func(context.Context) (finding.Verdict, []error)) error {
 	if os.Getenv("GOGC") == "" {
 		// Little is live and much is short-lived, so by default a fifth of the time goes to collecting.
 		debug.SetGCPercent(offlineGCPercent)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	failed, errs := run(ctx)
+	verdict, errs := run(ctx)
 	if ctx.Err() != nil {
 		return exitCode(exitInterrupted)
 	}
-	var code error
-	if failed {
-		code = exitCode(exitFailed)
-	}
+	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 	for _, err := range errs {
-		if err != nil {
-			fmt.Fprintln(os.Stderr, "Error:", story.Visible(err.Error()))
-			code = exitCode(exitUsage)
-		}
+		fmt.Fprintln(os.Stderr, "Error:", story.Visible(err.Error()))
 	}
-	return code
+	switch {
+	case len(errs) > 0:
+		return exitCode(exitUsage)
+	case verdict == finding.Failed:
+		return exitCode(exitFailed)
+	case verdict == finding.Unjudged && !c.AllowUnjudged:
+		fmt.Fprintln(os.Stderr, "Unjudged: no fault was found, but what wasn't seen could hide one. Give what is missing, or pass --allow-unjudged.")
+		return exitCode(exitUnjudged)
+	default:
+		return nil
+	}
 }

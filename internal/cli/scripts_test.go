@@ -79,8 +79,9 @@ func runScripts(t *testing.T, command string) {
 		scriptCommands[name] = func(ts *testscript.TestScript, _ bool, args []string) { runCommand(ts, name, args) }
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:           filepath.Join("testdata", command),
-		UpdateScripts: *updateScripts,
+		Dir:             filepath.Join("testdata", command),
+		UpdateScripts:   *updateScripts,
+		ContinueOnError: true,
 		Setup: func(env *testscript.Env) error {
 			return os.CopyFS(filepath.Join(env.WorkDir, "example"), os.DirFS("../../example"))
 		},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/diagram"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/report"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -24,7 +25,7 @@ type simulateCommand struct {
 
 	Output string  `default:"text" enum:"text,yaml,json" group:"Output" help:"text for a plan, yaml for the final resources, json for both." placeholder:"FORMAT"`
 	Graph  *string `enum:"mermaid,dot" group:"Output" help:"Draw the waves, the gates and the values that flow instead, in mermaid or dot." placeholder:"FORMAT"`
-	Strict bool    `group:"Output" help:"Exit with 1 if there is a warning."`
+	Strict bool    `group:"Output" help:"Exit with 1 if there is a warning, and with 3 if the run is unjudged."`
 }
 
 // Help is called by kong.
@@ -34,7 +35,7 @@ func (*simulateCommand) Help() string {
     simulate example/flexible-server
     simulate xr.yaml composition.yaml --output yaml
 
-Exits with 0 when the rollout converges, 1 when it is stuck or Fatal, and 2 for wrong usage or unreadable files.`
+Exits with 0 when the rollout converges, 1 when it is stuck, Fatal or refused, and 2 for wrong usage or unreadable files.`
 }
 
 // Validate is called by kong.
@@ -46,21 +47,38 @@ func (c *simulateCommand) Validate() error {
 }
 
 // Run is called by kong.
-func (c *simulateCommand) Run() error { return runOffline(c.run) }
+func (c *simulateCommand) Run() error { return c.runOffline(c.run) }
 
-func (c *simulateCommand) run(ctx context.Context) (failed bool, errs []error) {
+func (c *simulateCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	rollouts, errs := c.simulate(ctx)
 	if err := c.writeAll(rollouts); err != nil {
 		errs = append(errs, err)
 	}
+	verdict := c.judge(rollouts...)
+	allConverged := !slices.ContainsFunc(rollouts, func(r *story.Rollout) bool { return !r.Converged() })
 	switch {
-	case errs != nil || slices.ContainsFunc(rollouts, func(r *story.Rollout) bool { return r.Failure != nil }):
-		return true, errs
-	case c.Strict && slices.ContainsFunc(rollouts, func(r *story.Rollout) bool { return len(r.Warnings) > 0 }):
+	case errs != nil:
+	case verdict == finding.Failed && allConverged:
 		fmt.Fprintln(os.Stderr, "Failed: there are warnings, and --strict is set.")
-		return true, nil
+	case verdict == finding.Unjudged && !c.Strict:
+		verdict = finding.Passed
 	}
-	return false, nil
+	return verdict, errs
+}
+
+// judge fails a rollout that doesn't converge. Only --strict asks whether the files are to blame.
+func (c *simulateCommand) judge(rollouts ...*story.Rollout) finding.Verdict {
+	var all []finding.Finding
+	for _, r := range rollouts {
+		if !c.Strict && !r.Converged() {
+			return finding.Failed
+		}
+		all = append(all, r.AllFindings()...)
+	}
+	if c.Strict {
+		return finding.JudgeStrictly(all)
+	}
+	return finding.Judge(all)
 }
 
 func (c *simulateCommand) simulate(ctx context.Context) ([]*story.Rollout, []error) {
@@ -80,7 +98,7 @@ func (c *simulateCommand) simulate(ctx context.Context) ([]*story.Rollout, []err
 func (c *simulateCommand) writeAll(rollouts []*story.Rollout) error {
 	several, plan := len(rollouts) > 1, c.Output == "text"
 	for _, rollout := range rollouts {
-		if several && !plan && (rollout.Failure != nil || len(rollout.Notes)+len(rollout.Warnings) > 0) {
+		if several && !plan && len(rollout.AllFindings()) > 0 {
 			fmt.Fprintln(os.Stderr, story.Visible(rollout.Subject))
 		}
 		if err := c.write(os.Stdout, os.Stderr, rollout); err != nil {
@@ -105,7 +123,7 @@ func (c *simulateCommand) write(out, remarks *os.File, rollout *story.Rollout) (
 	case c.Output == "yaml":
 		err = report.YAML(out, rollout)
 	case c.Output == "json":
-		err = report.JSON(out, rollout)
+		err = report.JSON(out, rollout, c.judge(rollout))
 	default:
 		return report.Text(out, rollout, wantsColour(out))
 	}

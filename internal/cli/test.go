@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/report"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
 )
@@ -38,40 +39,43 @@ func (*testCommand) Help() string {
     test --update --run upgrade
     test --junit report.xml
 
-Exits with 0 when all pass, 1 when one fails, and 2 for wrong usage, a test that is wrongly written, or no test at all.`
+Exits with 0 when all pass, 1 when one fails, 2 for wrong usage, a test that is wrongly written or no test at all, and 3 when all pass but a step was skipped.`
 }
 
 // Validate is called by kong.
 func (c *testCommand) Validate() error { return c.validate() }
 
 // Run is called by kong.
-func (c *testCommand) Run() error { return runOffline(c.run) }
+func (c *testCommand) Run() error { return c.runOffline(c.run) }
 
-func (c *testCommand) run(ctx context.Context) (failed bool, errs []error) {
+func (c *testCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	tests, results := rollouttest.Find(c.Paths)
 	if c.Only != nil {
 		tests = slices.DeleteFunc(tests, func(t *rollouttest.Test) bool { return !c.Only.MatchString(t.Metadata.Name) })
 	}
 	if len(tests)+len(results) == 0 {
-		return false, []error{fmt.Errorf("no test's name matches --run %s", c.Only)}
+		return finding.Failed, []error{fmt.Errorf("no test's name matches --run %s", c.Only)}
 	}
 	runner := &rollouttest.Runner{Load: c.loadFiles, Update: c.Update, ShowSecrets: c.ShowSecrets}
 	defer runner.Close()
 	progress, erase := showProgress("Running tests")
 	played, err := runner.Run(ctx, tests, progress)
 	if erase(); err != nil {
-		return false, []error{err}
+		return finding.Failed, []error{err}
 	}
 	results = append(results, played...)
+	var findings []finding.Finding
+	var errs []error
 	for _, r := range results {
-		if failed = failed || !r.Passed(); r.Err != nil {
+		findings = append(findings, r.Findings()...)
+		if r.Err != nil {
 			errs = append(errs, r.Err)
 		}
 	}
 	if errs == nil && c.Only == nil {
 		errs = append(errs, c.checkCalled(runner.Simulators()...))
 	}
-	return failed, append(errs, report.Tests(os.Stdout, results, wantsColour(os.Stdout)), c.writeJUnit(results))
+	return finding.Judge(findings), append(errs, report.Tests(os.Stdout, results, wantsColour(os.Stdout)), c.writeJUnit(results))
 }
 
 func (c *testCommand) writeJUnit(results []*rollouttest.Result) error {

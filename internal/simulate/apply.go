@@ -9,6 +9,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -51,8 +52,8 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 	for _, want := range desired {
 		r, place := c.byName[want.name], c.placeOf(want.document, nil)
 		if r != nil && (r.Kind() != want.object.Kind() || r.Group() != want.object.Group()) {
-			w.adviser.Warn("%s changes from %s of %s to %s of %s. Crossplane creates the new object, and abandons the old.",
-				r.Path, r.Kind(), r.APIVersion(), want.object.Kind(), want.object.APIVersion())
+			w.adviser.Add(finding.Abandoned.At(place, "%s changes from %s of %s to %s of %s. Crossplane creates the new object, and abandons the old.",
+				r.Path, r.Kind(), r.APIVersion(), want.object.Kind(), want.object.APIVersion()))
 			c.remove(r)
 			r = nil
 		}

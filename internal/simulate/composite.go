@@ -12,6 +12,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
@@ -58,7 +59,7 @@ type composite struct {
 	// drift is that of its status.
 	drift drift
 	// faults are what the schema says of the status.
-	faults []string
+	faults []finding.Finding
 }
 
 // A resource is a live composed resource.
@@ -75,7 +76,7 @@ type resource struct {
 	drift    drift
 	// checked is the document that was last applied, and faults are what the schema says of it.
 	checked kube.Object
-	faults  []string
+	faults  []finding.Finding
 	// desired is the document that was last applied in full, or nil. Applying it again would change nothing.
 	desired kube.Object
 	// fresh says that it was created since the world last settled.

@@ -6,9 +6,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -31,26 +29,8 @@ func (w *World) Story() *story.Rollout {
 			rollout.Resources = append(rollout.Resources, story.FinalResource{Name: w.screen.Name(r.Path), Object: w.final(c, r), Protection: function.IsProtection(r.name)})
 		}
 	}
-	rollout.Notes, rollout.Warnings = w.Remarks()
+	rollout.Findings = w.Findings()
 	return rollout
-}
-
-// advise judges an XR's last reconcile. Faults of earlier ones came from values that have arrived since.
-func (w *World) advise(adviser *advice.Adviser, c *composite) {
-	var resources []*provider.Controlled
-	var faults []string
-	for _, r := range c.resources {
-		resources, faults = append(resources, r.Controlled), append(faults, r.faults...)
-	}
-	for _, fault := range append(faults, c.faults...) {
-		adviser.Warn("%s", fault)
-	}
-	adviser.Conclude(w.scene(c), resources)
-	if w.failure == nil {
-		for _, hint := range advice.Hints(w.scene(c)) {
-			adviser.Note("%s", hint)
-		}
-	}
 }
 
 // final leaves out a status that the simulation made up.

@@ -15,7 +15,7 @@ import (
 )
 
 func (w *World) fail(cause string) {
-	w.failure = &story.Failure{Cause: w.screen.Text(cause)}
+	w.failure = &story.Failure{Cause: w.screen.Text(cause), Place: w.manifest.Place}
 }
 
 // fatal ends the rollout at a reconcile after which Crossplane applies nothing.
@@ -34,6 +34,7 @@ func (w *World) fatal(c *composite, cause function.Finding) {
 // failHollow ends a rollout that would show nothing of the Composition.
 func (w *World) failHollow() {
 	w.fail("No step that composes resources can run, so there is nothing to show.")
+	w.failure.WantsValue = true
 	for _, call := range w.top.run.Calls {
 		if call.Skipped() {
 			w.failure.Hints = append(w.failure.Hints, fmt.Sprintf("--function %s=TARGET runs step %q.", call.Step.Function, call.Step.Name))
@@ -93,6 +94,9 @@ func (w *World) explain(c *composite, cause function.Finding) {
 	w.fail(cause.Text)
 	failure := w.failure
 	failure.Lines = w.sourceLines(c, places)
+	if len(places) > 0 {
+		failure.Place = cmp.Or(w.inFile(c, places[0]), failure.Place)
+	}
 	for _, r := range c.resources {
 		if w.troubles[r.Path] != provider.Healthy && !w.Patient {
 			failure.Hints = append(failure.Hints, fmt.Sprintf("--fail keeps %s from turning ready.", w.screen.Name(c.pathOf(r.name))))

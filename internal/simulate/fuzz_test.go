@@ -12,6 +12,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/diagram"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/report"
 )
@@ -60,7 +61,7 @@ func FuzzSimulate(f *testing.F) {
 		}
 		rollout := rollouts[0]
 		var data, others strings.Builder
-		if err := report.JSON(&data, rollout); err != nil || !json.Valid([]byte(data.String())) {
+		if err := report.JSON(&data, rollout, finding.Passed); err != nil || !json.Valid([]byte(data.String())) {
 			t.Fatalf("invalid JSON (%v):\n%s", err, &data)
 		}
 		err = errors.Join(report.Text(&others, rollout, false), report.YAML(&others, rollout), diagram.Mermaid(&others, rollout.Order), diagram.DOT(&others, rollout.Order))

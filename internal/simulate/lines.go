@@ -33,7 +33,7 @@ func (w *World) sourceLines(c *composite, places []message.Place) (lines []story
 
 // inFile returns where on this machine a place in c's templates is, or no place.
 func (w *World) inFile(c *composite, place message.Place) message.Place {
-	if place.File == c.composition.Place.File {
+	if place.File == "" || place.File == c.composition.Place.File {
 		return place
 	}
 	for _, call := range c.run.Calls {
@@ -46,7 +46,7 @@ func (w *World) inFile(c *composite, place message.Place) message.Place {
 		for _, folder := range call.Folders(w.simulator.project, c.composition) {
 			for _, path := range []string{filepath.Join(folder, place.File), folder} {
 				if text, err := project.ReadText(path); err == nil && i >= 0 && text == call.Template[i].Text {
-					return message.Place{File: path, Line: place.Line}
+					return message.Place{File: path, Line: place.Line, Column: place.Column}
 				}
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
@@ -58,9 +59,9 @@ func (w *World) othersResources() ([]project.Document, error) {
 	resources, owner, err := p.Orphans()
 	switch {
 	case len(resources) > 0:
-		w.adviser.Note("The observed resources are those of %s. They are taken for %s's.", owner, w.top.Name())
+		w.adviser.Add(finding.Assumed.Says("The observed resources are those of %s. They are taken for %s's.", owner, w.top.Name()))
 	case slices.ContainsFunc(p.Observed, func(d project.Document) bool { return d.ResourceName() != "" }):
-		w.adviser.Warn("None of the observed resources is composed by %s, so it starts with nothing.", project.IDOf(w.top.Object))
+		w.adviser.Add(finding.UnusedInput.Says("None of the observed resources is composed by %s, so it starts with nothing.", project.IDOf(w.top.Object)))
 	}
 	return resources, err
 }
@@ -111,7 +112,7 @@ func (w *World) adoptOne(c *composite, d project.Document, ownOutput bool) (*res
 	case ownOutput && (r.nested != nil || o["status"] == nil):
 		r.Origin, r.output = provider.Simulated, d.Object
 	case o.Get("metadata", "managedFields") == nil:
-		w.adviser.Note("Some observed resources have no managedFields, so a field that the Composition no longer sets may not be shown as removed. kubectl get --show-managed-fields exports them.")
+		w.adviser.Add(finding.Assumed.Says("Some observed resources have no managedFields, so a field that the Composition no longer sets may not be shown as removed. kubectl get --show-managed-fields exports them."))
 	}
 	return r, nil
 }
@@ -138,8 +139,8 @@ func (w *World) checkRefs(c *composite) {
 		}
 	}
 	if len(lacking) > 0 {
-		w.adviser.Warn("The resourceRefs of %s list %s, which the observed resources lack. The plan may create what is there already.",
-			project.IDOf(c.Object), message.List(lacking, 10))
+		w.adviser.Add(finding.PartialExport.Says("The resourceRefs of %s list %s, which the observed resources lack. The plan may create what is there already. Add them to --observed-resources.",
+			project.IDOf(c.Object), message.List(lacking, 10)))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -47,8 +48,7 @@ func (s *Simulator) Play(ctx context.Context, xrs []project.Document, whatIf Wha
 		return nil, []error{err}
 	}
 	first := rollouts[0]
-	first.Notes = slices.Concat(s.project.Notes, first.Notes)
-	first.Warnings = slices.Concat(s.project.Warnings, names.strayStatuses(s.project.Statuses), first.Warnings)
+	first.Findings = slices.Concat(s.project.Findings.All(), names.strayStatuses(s.project.Statuses), first.Findings)
 	return rollouts, nil
 }
 
@@ -67,7 +67,7 @@ func (s *Simulator) play(ctx context.Context, xr project.Document, whatIf WhatIf
 	switch {
 	case len(whatIf.Lose) == 0:
 	case w.Failure() != nil:
-		w.adviser.Note("--lose isn't played, as the rollout doesn't converge.")
+		w.adviser.Add(finding.Assumed.Says("--lose isn't played, as the rollout doesn't converge."))
 	default:
 		w.Lose(whatIf.Lose...)
 		if err := w.Settle(ctx); err != nil {
@@ -104,10 +104,10 @@ func (n *resourceNames) check(whatIf WhatIf) error {
 	return nil
 }
 
-func (n *resourceNames) strayStatuses(statuses map[string]project.Status) (warnings []string) {
+func (n *resourceNames) strayStatuses(statuses map[string]project.Status) (warnings []finding.Finding) {
 	for _, name := range slices.Sorted(maps.Keys(statuses)) {
 		if !slices.Contains(n.all, name) && (!n.partial || n.hint(name) != "") {
-			warnings = append(warnings, fmt.Sprintf("%s: no resource is named %q%s", statuses[name].Place, name, n.hint(name)))
+			warnings = append(warnings, finding.UnusedInput.At(statuses[name].Place, "no resource is named %q%s", name, n.hint(name)))
 		}
 	}
 	return warnings

@@ -3,6 +3,7 @@ package simulate
 import (
 	"maps"
 
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -12,7 +13,7 @@ func (w *World) reportRestless(r *round) {
 	if len(r.updated) > 0 {
 		what = story.List(r.updated, 3)
 	}
-	w.adviser.Warn("%s changes on every reconcile, so Crossplane would never stop writing. Random values, the clock and copies of itself do that.", what)
+	w.adviser.Add(finding.Restless.Says("%s changes on every reconcile, so Crossplane would never stop writing. Random values, the clock and copies of itself do that.", what))
 }
 
 // A field is one of a resource's, as both are shown. With no path it is all of them.

@@ -9,6 +9,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/schema"
@@ -18,9 +19,9 @@ import (
 func (w *World) schemaOf(o kube.Object, place message.Place) *schema.Schema {
 	s, err := w.simulator.project.Schemas.Find(o.APIVersion(), o.Kind())
 	if _, isObjectsFault := errors.AsType[*schema.NotServedError](err); isObjectsFault {
-		w.adviser.Warn("%s: %v, so the API server would refuse it.", place, err)
+		w.adviser.Add(finding.Refused.At(place, "%v, so the API server would refuse it.", err))
 	} else if err != nil {
-		w.adviser.Warn("%v", err)
+		w.adviser.Add(finding.UnusedInput.Quotes(err.Error(), message.PlacesOf(err)...))
 	}
 	return s
 }
@@ -33,8 +34,8 @@ func (w *World) CheckXR(ctx context.Context) []schema.Finding {
 }
 
 // checkWritten returns the faults of a resource as the pipeline wrote it.
-func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, want wanted) []string {
-	var faults []string
+func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, want wanted) []finding.Finding {
+	var faults []finding.Finding
 	whole := w.given(project.IDOf(want.object)).Clone()
 	whole.Merge(want.written)
 	for _, f := range r.Schema.CheckApplied(ctx, whole, w.isPlaceholder(c, want.document)) {
@@ -44,7 +45,7 @@ func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, wan
 }
 
 // checkStatus returns the faults of the status that the pipeline gives an XR.
-func (w *World) checkStatus(ctx context.Context, c *composite) []string {
+func (w *World) checkStatus(ctx context.Context, c *composite) []finding.Finding {
 	status := kube.FromStruct(c.run.Desired.GetComposite().GetResource()).Map("status")
 	if c.Schema == nil || status == nil {
 		return nil
@@ -52,7 +53,7 @@ func (w *World) checkStatus(ctx context.Context, c *composite) []string {
 	documents := slices.Collect(c.run.Documents(function.XRRole))
 	o := c.Clone()
 	o["status"] = map[string]any(status)
-	var faults []string
+	var faults []finding.Finding
 	for _, f := range c.Schema.CheckStatus(ctx, o, w.isPlaceholder(c, documents...)) {
 		faults = append(faults, advice.Refused(c.placeOf(advice.Writer(documents, f.Path), f.Path), "the status of "+c.Kind(), f))
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
@@ -146,7 +147,7 @@ func (w *World) control(c *composite, r *resource, round *round) error {
 func (w *World) turnReady(c *composite, r *resource) error {
 	err := r.TurnReady(c.run.Readiness(r.name), w.now)
 	if r.AssumedReady {
-		w.adviser.Note("The ready-when of %s is taken to hold. --statuses can give a status to try it on.", r.Path)
+		w.adviser.Add(finding.Assumed.Says("The ready-when of %s is taken to hold. --statuses can give a status to try it on.", r.Path))
 	}
 	return err
 }

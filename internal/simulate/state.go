@@ -8,7 +8,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
@@ -139,24 +138,6 @@ func (w *World) ConnectionDetails() (details View, published bool) {
 	}
 	return details, w.top.Scope() == project.LegacyCluster
 }
-
-// Remarks returns the notes and the warnings of a Story, which cost far less.
-func (w *World) Remarks() (notes, warnings []string) {
-	adviser := w.adviser.Fork()
-	for c := range w.top.all() {
-		w.advise(adviser, c)
-	}
-	for _, note := range adviser.Notes() {
-		notes = append(notes, w.screen.Text(note))
-	}
-	for _, warning := range adviser.Warnings() {
-		warnings = append(warnings, w.screen.Text(warning))
-	}
-	return notes, warnings
-}
-
-// ForgetRemarks drops those that have come up so far.
-func (w *World) ForgetRemarks() { w.adviser = advice.New() }
 
 // Skipped returns the steps that nothing plays.
 func (w *World) Skipped() (steps []string) {

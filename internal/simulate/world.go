@@ -8,6 +8,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
@@ -75,7 +76,7 @@ func (s *Simulator) Start(manifest project.Document) (*World, error) {
 		return nil, err
 	}
 	if composition.Name() == "" {
-		w.adviser.Warn("%s: the Composition has no metadata.name, so the API server would refuse it.", composition.Place)
+		w.adviser.Add(finding.Refused.At(composition.Place, "the Composition has no metadata.name, so the API server would refuse it."))
 	}
 	w.adviser.Manifest(manifest, w.schemaOf(manifest.Object, manifest.Place))
 	xr.Conform(w.schemaOf(xr.Object, manifest.Place))

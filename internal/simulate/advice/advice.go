@@ -13,6 +13,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
@@ -29,55 +30,32 @@ type Reconcile struct {
 	Resource func(name string) *provider.Controlled
 }
 
-// An Adviser gathers notes and warnings, each once, in the order in which they come.
+// An Adviser gathers findings.
 type Adviser struct {
-	notes, warnings []string
-	said            map[string]bool
+	finding.List
 	// first has the resources of each XR's first whole output, by the XR's path.
 	first map[string]map[string]bool
 }
 
 // New returns an Adviser with nothing to say yet.
-func New() *Adviser {
-	return &Adviser{said: map[string]bool{}, first: map[string]map[string]bool{}}
-}
+func New() *Adviser { return &Adviser{first: map[string]map[string]bool{}} }
 
 // Fork returns a copy that can change by itself.
 func (a *Adviser) Fork() *Adviser {
-	fork := &Adviser{notes: slices.Clip(a.notes), warnings: slices.Clip(a.warnings), said: maps.Clone(a.said), first: map[string]map[string]bool{}}
+	fork := &Adviser{List: a.Clone(), first: map[string]map[string]bool{}}
 	for path, names := range a.first {
 		fork.first[path] = maps.Clone(names)
 	}
 	return fork
 }
 
-// Note records something that the simulation skipped or assumed.
-func (a *Adviser) Note(format string, args ...any) { a.say(&a.notes, format, args) }
-
-// Warn records something that --strict fails on.
-func (a *Adviser) Warn(format string, args ...any) { a.say(&a.warnings, format, args) }
-
-func (a *Adviser) say(list *[]string, format string, args []any) {
-	if text := fmt.Sprintf(format, args...); !a.said[text] {
-		a.said[text], *list = true, append(*list, text)
-	}
-}
-
-// Notes returns the notes.
-func (a *Adviser) Notes() []string { return a.notes }
-
-// Warnings returns the warnings.
-func (a *Adviser) Warnings() []string { return a.warnings }
-
 // Observe looks at one reconcile on the way.
 func (a *Adviser) Observe(r Reconcile) {
 	for i, call := range r.Run.Calls {
 		a.notePlayer(call)
-		for _, mistake := range call.Mistakes {
-			a.Warn("%s", mistake.Text)
-		}
+		a.addWarnings(call.Mistakes)
 		for _, secret := range call.LackingSecrets {
-			a.Warn("%s: step %q runs without its credentials, the Secret %s. Give that with --function-credentials.", call.Step.Place, call.Step.Name, secret)
+			a.Add(finding.WantsValue.At(call.Step.Place, "step %q runs without its credentials, the Secret %s. Give that with --function-credentials.", call.Step.Name, secret))
 		}
 		if call.UsesWaves() {
 			a.checkReads(call)
@@ -91,14 +69,12 @@ func (a *Adviser) Observe(r Reconcile) {
 // Conclude looks at an XR's last reconcile, and at its resources.
 func (a *Adviser) Conclude(r Reconcile, resources []*provider.Controlled) {
 	if r.XR.Definition == nil && r.XR.Schema == nil {
-		a.Note("No XRD is at hand for %s, so it has no defaults. --xrd gives one.", r.XR.Kind())
+		a.Add(finding.Assumed.Says("No XRD is at hand for %s, so it has no defaults. --xrd gives one.", r.XR.Kind()))
 	}
 	for _, call := range r.Run.Calls {
 		a.noteRequirements(call)
 		// Those of earlier reconciles were about values that have come since.
-		for _, warning := range call.Warnings {
-			a.Warn("%s", warning.Text)
-		}
+		a.addWarnings(call.Warnings)
 	}
 	a.askForValues(resources)
 	for _, resource := range resources {
@@ -112,12 +88,7 @@ func (a *Adviser) Conclude(r Reconcile, resources []*provider.Controlled) {
 }
 
 func (a *Adviser) notePlayer(call *pipeline.Call) {
-	if call.Note != "" {
-		a.Note("%s", call.Note)
-	}
-	if call.Warning != "" {
-		a.Warn("%s", call.Warning)
-	}
+	a.Add(call.Findings...)
 	if !call.Skipped() {
 		return
 	}
@@ -129,7 +100,7 @@ func (a *Adviser) notePlayer(call *pipeline.Call) {
 	if len(call.Bases) > 0 {
 		bases = fmt.Sprintf(" Its bases stand in for its resources, without their patches: %s.", strings.Join(call.Bases, ", "))
 	}
-	a.Note("Step %q is skipped, as %s.%s --function %s=TARGET runs it.", call.Step.Name, why, bases, call.Step.Function)
+	a.Add(finding.SkippedStep.At(call.Step.Place, "Step %q is skipped, as %s.%s --function %s=TARGET runs it.", call.Step.Name, why, bases, call.Step.Function))
 }
 
 func (a *Adviser) noteRequirements(call *pipeline.Call) {
@@ -143,7 +114,7 @@ func (a *Adviser) noteRequirements(call *pipeline.Call) {
 		if s.GetMatchName() == "" {
 			what = s.GetKind() + " by labels"
 		}
-		a.Note("Requirement %q (%s) finds nothing. --required-resources gives objects to find.", name, what)
+		a.Add(finding.Assumed.Says("Requirement %q (%s) finds nothing. --required-resources gives objects to find.", name, what))
 	}
 }
 
@@ -160,6 +131,18 @@ func (r Reconcile) placeOf(resource *provider.Controlled) message.Place {
 	return cmp.Or(r.Run.Rendered()[r.name(resource)], &function.Document{}).Place
 }
 
-func (a *Adviser) warnAt(place message.Place, format string, args ...any) {
-	a.Warn("%s", function.FindingAt(place, format, args...).Text)
+// addWarnings adds a step's own. One with a column is about an expression, however many resources meet it.
+func (a *Adviser) addWarnings(warnings []function.Finding) {
+	for _, warning := range warnings {
+		f := finding.StepWarning.Quotes(warning.Text, warning.Places...)
+		if f.Place.Column > 0 {
+			f = f.OnceFor(f.Place.String())
+		}
+		a.Add(f)
+	}
+}
+
+// trap words a trap that lies ahead.
+func trap(rule finding.Rule, t message.Trap, place message.Place, names ...any) finding.Finding {
+	return rule.At(place, "%v", t.Ahead(place, names...).Cause)
 }

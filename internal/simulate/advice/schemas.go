@@ -2,12 +2,12 @@ package advice
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/schema"
@@ -18,13 +18,13 @@ func (a *Adviser) Manifest(d project.Document, s *schema.Schema) {
 	o := d.Clone()
 	delete(o, "status")
 	for _, f := range s.CheckCreated(context.Background(), o, nil) {
-		a.Warn("%s", Refused(d.PlaceOf(f.Path...), "the XR", f))
+		a.Add(Refused(d.PlaceOf(f.Path...), "the XR", f))
 	}
 }
 
 // Refused words a finding about something that is written.
-func Refused(place message.Place, subject string, f schema.Finding) string {
-	return fmt.Sprintf("%s: the API server would refuse %s: %v", place, subject, f)
+func Refused(place message.Place, subject string, f schema.Finding) finding.Finding {
+	return finding.Refused.At(place, "the API server would refuse %s: %v", subject, f).OnceForLine(f.Error())
 }
 
 // PlaceOfField returns where a field is written, or else the nearest that leads to it.
@@ -52,20 +52,18 @@ func Writer(documents []*function.Document, path []string) (writer *function.Doc
 // checkPathsRead warns of each path that a template reads and no such object can have.
 func (a *Adviser) checkPathsRead(r Reconcile) {
 	for _, call := range r.Run.Calls {
-		var wrong []message.Problem
+		var wrong []finding.Finding
 		// One expression may be meant for resources of several kinds.
 		right := map[message.Place]bool{}
 		for _, l := range provider.Leaves(call.Lookups) {
 			s, path, subject := r.schemaAt(l)
 			if f := s.CheckRead(path...); f != nil && l.Missing {
-				wrong = append(wrong, message.Problem{Place: l.Place, Cause: message.Textf("%s never has the value that is read: %v", subject, f)})
+				wrong = append(wrong, finding.NeverSet.At(l.Place, "%s never has the value that is read: %v", subject, f).OnceForLine(f.Error()))
 			} else if subject != "" {
 				right[l.Place] = true
 			}
 		}
-		for _, problem := range slices.DeleteFunc(wrong, func(p message.Problem) bool { return right[p.Place] }) {
-			a.Warn("%s", problem)
-		}
+		a.Add(slices.DeleteFunc(wrong, func(f finding.Finding) bool { return right[f.Place] })...)
 	}
 }
 

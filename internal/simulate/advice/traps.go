@@ -9,6 +9,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
@@ -26,7 +27,8 @@ func (a *Adviser) checkKind(r Reconcile, resource *provider.Controlled) {
 		resource.Given.Fields.Condition("Ready") != nil ||
 		slices.ContainsFunc(readyGroups, func(end string) bool { return strings.HasSuffix("."+resource.Group(), "."+end) })
 	if judged && !known && rule.ReadyWhen == "" && rule.Stated == fnv1.Ready_READY_UNSPECIFIED {
-		a.Warn("%s", message.UnknownReadiness.Ahead(r.placeOf(resource), resource.Path, resource.Kind()))
+		f := trap(finding.UnknownReadiness, message.UnknownReadiness, r.placeOf(resource), resource.Path, resource.Kind())
+		a.Add(f.OnceFor(resource.Group() + "/" + resource.Kind()))
 	}
 }
 
@@ -41,7 +43,7 @@ func (a *Adviser) checkClaims(r Reconcile, resources []*provider.Controlled) {
 		}
 		for _, user := range resources {
 			if precedes(r.Run, r.name(claim), r.name(user)) && mounts(user.Object, claim.Name()) {
-				a.Warn("%s", message.UnboundClaim.Ahead(r.placeOf(claim), user.Path, claim.Path))
+				a.Add(trap(finding.WrongOrder, message.UnboundClaim, r.placeOf(claim), user.Path, claim.Path).OnceForLine("claim"))
 				break
 			}
 		}
@@ -81,7 +83,7 @@ func (a *Adviser) checkGuardedDocuments(r Reconcile) {
 			}
 			first[d.Name] = true
 			if read := guardedBy(call, d); len(read) > 0 && call.Numbered {
-				a.Warn("%s", message.GuardedDocument.Ahead(d.Place, d.Name, strings.Join(read, ", ")))
+				a.Add(trap(finding.WrongOrder, message.GuardedDocument, d.Place, d.Name, strings.Join(read, ", ")).OnceForLine("guard"))
 			}
 		}
 	}
@@ -104,7 +106,7 @@ func (a *Adviser) checkPatches(call *pipeline.Call, later []*pipeline.Call) {
 	for _, name := range call.Held {
 		for _, next := range later {
 			if touches(next, name) {
-				a.Warn("%s", message.PatchedWhileHeld.Ahead(next.Step.Place, next.Step.Name, name, call.Step.Name))
+				a.Add(trap(finding.WrongOrder, message.PatchedWhileHeld, next.Step.Place, next.Step.Name, name, call.Step.Name).OnceForLine("patch"))
 			}
 		}
 	}
@@ -132,7 +134,7 @@ func (a *Adviser) checkLastStep(run *pipeline.Run) {
 		}
 	}
 	if erasing != nil {
-		a.Warn("%s", message.ErasedMark.Ahead(erasing.Step.Place, erasing.Step.Name, erasing.Step.Function, ordering.Step.Function))
+		a.Add(trap(finding.WrongOrder, message.ErasedMark, erasing.Step.Place, erasing.Step.Name, erasing.Step.Function, ordering.Step.Function))
 	}
 }
 
@@ -156,7 +158,7 @@ func (a *Adviser) noteEarlyEnd(r Reconcile, resource *provider.Controlled) {
 	}
 	for name := range r.Run.Desired.GetResources() {
 		if precedes(r.Run, r.name(resource), name) {
-			a.Note("%s", function.FindingAt(r.placeOf(resource), text, resource.Path).Text)
+			a.Add(finding.Advice.At(r.placeOf(resource), text, resource.Path).OnceForLine(text))
 			return
 		}
 	}
@@ -175,7 +177,7 @@ func (a *Adviser) checkMarks(r Reconcile) {
 			if slices.ContainsFunc(r.Run.Calls, func(call *pipeline.Call) bool { return strings.Contains(call.Step.Function, "auto-ready") }) {
 				why = "function-auto-ready waits for a condition Ready, which the kind " + live.Kind() + " doesn't get. "
 			}
-			a.Warn("%s: no step marks %s ready, so the XR never turns Ready. %sUse waves, or set autoReady: true in the input.", d.Place, d.Name, why)
+			a.Add(finding.NeverReady.At(d.Place, "no step marks %s ready, so the XR never turns Ready. %sUse waves, or set autoReady: true in the input.", d.Name, why).OnceForLine(""))
 			return
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -30,7 +31,8 @@ func (a *Adviser) checkReads(call *pipeline.Call) {
 			if i := slices.IndexFunc(d.Flows, func(l *function.Lookup) bool { return l.Source == function.ComposedSource && l.Name == name }); i >= 0 {
 				where = d.Flows[i].Place
 			}
-			a.warnAt(where, "%s (wave %d) reads %s, which %s, so it doesn't wait for it. Give %[1]s a higher wave, or depends-on.", d.Name, n.Wave, name, relation(from, n))
+			f := finding.WrongOrder.At(where, "%s (wave %d) reads %s, which %s, so it doesn't wait for it. Give %[1]s a higher wave, or depends-on.", d.Name, n.Wave, name, relation(from, n))
+			a.Add(f.OnceFor(where.String()))
 		}
 	}
 }
@@ -56,11 +58,11 @@ func (a *Adviser) askForValues(resources []*provider.Controlled) {
 			label := provider.Label(r.Path, g.Path)
 			switch {
 			case g.Unfit == provider.Unpublished:
-				a.Warn("%s: %s is read, but %s has no spec.writeConnectionSecretToRef, so Crossplane never sees its connection details.", g.Place, label, r.Path)
+				a.Add(finding.NeverSet.At(g.Place, "%s is read, but %s has no spec.writeConnectionSecretToRef, so Crossplane never sees its connection details.", label, r.Path).OnceForLine(""))
 			case g.Unfit != "":
-				a.Warn("%s: %s %s, so a placeholder can't serve. Give it with --statuses FILE, as in: %s", g.Place, label, g.Unfit, sample(r.Path, g))
+				a.Add(finding.WantsValue.At(g.Place, "%s %s, so a placeholder can't serve. Give it with --statuses FILE, as in: %s", label, g.Unfit, sample(r.Path, g)).OnceFor(g.Place.String()))
 			case r.Real:
-				a.Warn("%s: %s is read, but the observed resources lack the connection Secret of %s, so a placeholder stands in.", g.Place, label, r.Path)
+				a.Add(finding.PartialExport.At(g.Place, "%s is read, but the observed resources lack the connection Secret of %s, so a placeholder stands in.", label, r.Path).OnceForLine(""))
 			case g.Typed():
 				typed = append(typed, label)
 			case g.OnlyTested():
@@ -69,10 +71,10 @@ func (a *Adviser) askForValues(resources []*provider.Controlled) {
 		}
 	}
 	if len(typed) > 0 {
-		a.Note("By the schema, %s can't be text. A number is taken to be 1, a boolean to be true, and a list to have one item. --statuses gives real values.", story.List(typed, 5))
+		a.Add(finding.Assumed.Says("By the schema, %s can't be text. A number is taken to be 1, a boolean to be true, and a list to have one item. --statuses gives real values.", story.List(typed, 5)))
 	}
 	if len(tested) > 0 {
-		a.Note("A condition tests %s. A placeholder counts as set, and equals nothing. --statuses gives real values.", story.List(tested, 5))
+		a.Add(finding.Assumed.Says("A condition tests %s. A placeholder counts as set, and equals nothing. --statuses gives real values.", story.List(tested, 5)))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
@@ -29,8 +30,8 @@ func (a *Adviser) checkScope(r Reconcile, resource *provider.Controlled) {
 	written := object.Of(r.Run.Desired.GetResources()[r.name(resource)].GetResource()).Get("metadata", "namespace").Str()
 	switch {
 	case clusterScoped && written == "":
-		a.warnAt(r.placeOf(resource), "%s is of the kind %s of %s, which is cluster-scoped. Crossplane refuses that of a namespaced XR.", resource.Path, resource.Kind(), resource.APIVersion())
+		a.Add(finding.Refused.At(r.placeOf(resource), "%s is of the kind %s of %s, which is cluster-scoped. Crossplane refuses that of a namespaced XR.", resource.Path, resource.Kind(), resource.APIVersion()).OnceForLine("scope"))
 	case written != "" && written != r.XR.Namespace():
-		a.warnAt(r.placeOf(resource), "%s asks for the namespace %s. Crossplane puts it in its XR's, %s.", resource.Path, written, r.XR.Namespace())
+		a.Add(finding.OtherNamespace.At(r.placeOf(resource), "%s asks for the namespace %s. Crossplane puts it in its XR's, %s.", resource.Path, written, r.XR.Namespace()).OnceForLine(""))
 	}
 }

@@ -5,11 +5,11 @@ package audit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/parallel"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -18,7 +18,8 @@ import (
 // A Result has the XRs, the gravest first.
 type Result struct {
 	XRs []*XR
-	story.Remarks
+	// Remarks are the findings of the rollouts, before any outage.
+	Remarks finding.List
 	// Skipped names the steps that didn't run.
 	Skipped []string
 }
@@ -94,10 +95,24 @@ func (r *Result) Count() (outages, findings, failures int) {
 	return outages, findings, failures
 }
 
+// Findings returns all that there is to say.
+func (r *Result) Findings() []finding.Finding {
+	all := r.Remarks.Clone()
+	for _, xr := range r.XRs {
+		if xr.Failure != nil {
+			all.AddFor(xr.Name, xr.Failure.Finding())
+		}
+		for _, f := range xr.Findings {
+			all.AddFor(xr.Name, finding.Harm.At(f.Cause.Place(), "When %s, %s is harmed.", f.Outages[0], f.Harms[0].Subject).OnceForLine(""))
+		}
+	}
+	return all.All()
+}
+
 // Run audits each XR. An error means that the files are wrong.
 func Run(ctx context.Context, s *simulate.Simulator, xrs []project.Document, progress story.Progress) (*Result, error) {
 	r := &Result{}
-	r.Add(s.Project().Notes, s.Project().Warnings)
+	r.Remarks.Add(s.Project().Findings.All()...)
 	const share = 100
 	for i, manifest := range xrs {
 		xr, err := r.audit(ctx, s, manifest, func(done, total int) { progress(i*share+done*share/total, len(xrs)*share) })
@@ -142,7 +157,7 @@ func (r *Result) audit(ctx context.Context, s *simulate.Simulator, manifest proj
 		return nil, err
 	}
 	a.Name, a.File = w.Subject()
-	r.Add(w.Remarks())
+	r.Remarks.AddFor(a.Name, w.Findings()...)
 	r.Skipped = append(r.Skipped, w.Skipped()...)
 	switch held, _ := w.Waiting(); {
 	case w.Failure() == nil:
@@ -152,7 +167,7 @@ func (r *Result) audit(ctx context.Context, s *simulate.Simulator, manifest proj
 	case len(held) > 0:
 		a.Failure = w.Failure()
 	default:
-		r.Warn(fmt.Sprintf("%s is audited as it stands, though it doesn't converge: %s", a.Name, w.Failure().Cause))
+		r.Remarks.Add(finding.Assumed.Says("%s is audited as it stands, though it doesn't converge: %s", a.Name, w.Failure().Cause))
 	}
 
 	outages := outagesOf(w)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/parallel"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -82,7 +83,8 @@ type comparison struct {
 // is nil if there were none. An error means that the files are wrong.
 func Run(ctx context.Context, before, after *simulate.Simulator, progress story.Progress) (*Result, error) {
 	c := &comparison{Result: &Result{}, before: before, after: after}
-	c.Add(after.Project().Notes, after.Project().Warnings)
+	ofFiles := after.Project().Findings.All()
+	c.Add(finding.Texts(finding.Of(ofFiles, finding.Note)), finding.Texts(finding.Of(ofFiles, finding.Warning)))
 	if err := c.checkBroken(); err != nil {
 		return nil, err
 	}

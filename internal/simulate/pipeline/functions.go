@@ -12,6 +12,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/remote"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/standin"
@@ -31,8 +32,8 @@ const (
 // A Player answers one step's calls.
 type Player struct {
 	By PlayedBy
-	// Note and Warning say why the step isn't played as the user may expect.
-	Note, Warning string
+	// Findings say why the step isn't played as the user may expect.
+	Findings []finding.Finding
 
 	// mayReadSecrets is worked out from the step's text when it is first needed.
 	mayReadSecrets bool
@@ -51,10 +52,10 @@ type Functions struct {
 	project *project.Project
 	targets map[string]remote.Target
 	options function.Options
-	// finding guards players and opened.
-	finding sync.Mutex
-	players map[*project.PipelineStep]*Player
-	opened  map[string]opened
+	// choosing guards players and opened.
+	choosing sync.Mutex
+	players  map[*project.PipelineStep]*Player
+	opened   map[string]opened
 }
 
 type opened struct {
@@ -78,8 +79,8 @@ func (f *Functions) Close() {
 }
 
 func (f *Functions) player(ctx context.Context, c *project.Composition, step *project.PipelineStep) (p *Player, err error) {
-	f.finding.Lock()
-	defer f.finding.Unlock()
+	f.choosing.Lock()
+	defer f.choosing.Unlock()
 	if p = f.players[step]; p != nil {
 		return p, nil
 	}
@@ -111,20 +112,20 @@ func (f *Functions) otherPlayer(ctx context.Context, step *project.PipelineStep)
 	case declared.Named:
 		return f.open(ctx, step.Function, target)
 	case !isLoopback(target.Address):
-		p.Note = fmt.Sprintf("%s: %s is called at %s only if you name this file.", declared.Place, step.Function, target)
+		p.Findings = append(p.Findings, finding.Assumed.At(declared.Place, "%s is called at %s only if you name this file.", step.Function, target))
 	default:
 		running, err := f.open(ctx, step.Function, target)
 		if err == nil {
 			return running, nil
 		}
-		p.Note = fmt.Sprintf("%s: %v.", declared.Place, err)
+		p.Findings = append(p.Findings, finding.Assumed.At(declared.Place, "%v.", err))
 	}
 	if step.OwnFolder != "" {
 		return p, nil
 	}
 	switch s, err := standin.For(standin.Step{Function: step.Function, Package: declared.Str("spec", "package"), Input: step.Input}); {
 	case err != nil:
-		p.Warning = fmt.Sprintf("%s: step %q: %v", step.Place, step.Name, err)
+		p.Findings = append(p.Findings, finding.StepWarning.At(step.Place, "step %q: %v", step.Name, err))
 	case s != nil:
 		p.By, p.other = StandIn, s
 		p.loads = map[string]string{

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
 // readPath reads a file, or all the manifests in a folder and below it.
@@ -81,15 +82,17 @@ func (p *Project) readIfManifest(path string) (documents []Document) {
 	}
 	isTemplate := strings.Contains(text, "{{") || strings.Contains(text, keys.Prefix)
 	isAPI := strings.Contains(text, "compositeTypeRef") || strings.Contains(text, kindDefinition)
-	remark := fmt.Sprintf("A file is passed over: %v", err)
+	const remark = "A file is passed over: %v"
 	switch {
 	case isAPI:
-		p.Warnings, p.Broken = append(p.Warnings, remark), append(p.Broken, BrokenFile{path, err})
+		p.Findings.Add(finding.UnusedInput.Says(remark, err))
+		p.Broken = append(p.Broken, BrokenFile{path, err})
 	case isTemplate:
 	case strings.Contains(text, "apiVersion"):
-		p.Notes, p.Broken = append(p.Notes, remark), append(p.Broken, BrokenFile{path, err})
+		p.Findings.Add(finding.Assumed.Says(remark, err))
+		p.Broken = append(p.Broken, BrokenFile{path, err})
 	default:
-		p.Notes = append(p.Notes, remark)
+		p.Findings.Add(finding.Assumed.Says(remark, err))
 	}
 	return nil
 }

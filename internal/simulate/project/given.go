@@ -11,6 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 )
 
@@ -27,7 +28,7 @@ type Status struct {
 func (p *Project) read(path string) ([]Document, error) {
 	documents, err := readPath(path)
 	if len(documents) == 0 {
-		p.Warnings = append(p.Warnings, path+" holds nothing.")
+		p.Findings.Add(finding.UnusedInput.Says("%s holds nothing.", path))
 	}
 	return documents, err
 }

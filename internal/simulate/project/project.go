@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/remote"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/schema"
 )
@@ -69,8 +70,8 @@ type Project struct {
 	Statuses map[string]Status
 	// Templates stands in for a FileSystem source's folder.
 	Templates string
-	// Notes and Warnings are about the files.
-	Notes, Warnings []string
+	// Findings are about the files.
+	Findings finding.List
 	// Root is the first of the inputs.
 	Root string
 	// Broken are the files that look like manifests, and were passed over.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/audit"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -42,7 +43,7 @@ func Audit(w io.Writer, r *audit.Result, coloured bool) error {
 			p.line(plain, "  No harm in %s.", count(xr.Outages, "outage"))
 		}
 	}
-	p.notes(r.Notes, r.Warnings)
+	p.findings(r.Remarks.All())
 	outages, findings, failures := r.Count()
 	c, text := green, fmt.Sprintf("%s, from %s of %s.", count(findings, "finding"), count(outages, "outage"), count(len(r.XRs), "XR"))
 	if failures > 0 {
@@ -93,9 +94,12 @@ func fromDifference(a, b string) (string, string) {
 }
 
 type jsonAudit struct {
-	Outages int        `json:"outages"`
-	Harms   []jsonHarm `json:"harms"`
-	jsonRemarks
+	Outages  int           `json:"outages"`
+	Harms    []jsonHarm    `json:"harms"`
+	Failures []jsonFailure `json:"failures"`
+	Skipped  []string      `json:"skipped"`
+	jsonTexts
+	jsonVerdict
 }
 
 // A jsonHarm is one finding. Outage is the first of Outages.
@@ -114,10 +118,16 @@ type jsonHarm struct {
 
 // AuditJSON writes the findings as one object.
 func AuditJSON(w io.Writer, r *audit.Result) error {
-	out := jsonAudit{Harms: []jsonHarm{}, jsonRemarks: remarksJSON(r.Remarks, r.Skipped)}
+	all := r.Findings()
+	out := jsonAudit{
+		Harms: []jsonHarm{}, Failures: []jsonFailure{}, Skipped: append([]string{}, r.Skipped...),
+		jsonTexts: textsJSON(r.Remarks.All()), jsonVerdict: verdictJSON(finding.Judge(all), all),
+	}
 	for _, xr := range r.XRs {
 		out.Outages += xr.Outages
-		out.addFailure(xr.Name, xr.Failure)
+		if xr.Failure != nil {
+			out.Failures = append(out.Failures, jsonFailure{xr.Name, xr.Failure.Cause})
+		}
 		for _, f := range xr.Findings {
 			out.Harms = append(out.Harms, jsonHarm{
 				XR: xr.Name, Outage: f.Outages[0], Outages: f.Outages, Place: f.Cause.Place().String(), Remedy: f.Remedy,

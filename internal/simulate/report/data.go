@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v2"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -30,8 +31,8 @@ type jsonRollout struct {
 	Nested   map[string][]jsonReconcile `json:"nested"`
 	Deletion [][]string                 `json:"deletion"`
 	Skipped  []string                   `json:"skipped"`
-	Notes    []string                   `json:"notes"`
-	Warnings []string                   `json:"warnings"`
+	jsonTexts
+	jsonVerdict
 }
 
 type jsonReconcile struct {
@@ -45,14 +46,16 @@ type jsonReconcile struct {
 }
 
 // JSON writes the story as one object.
-func JSON(w io.Writer, r *story.Rollout) error {
+func JSON(w io.Writer, r *story.Rollout, verdict finding.Verdict) error {
 	out := jsonRollout{
-		Converged: r.Failure == nil, Composite: r.Composite, ConnectionDetails: r.ConnectionDetails, Skipped: append([]string{}, r.Skipped...),
-		Notes: append([]string{}, r.Notes...), Warnings: append([]string{}, r.Warnings...), Deletion: [][]string{},
+		Converged: r.Converged(), Composite: r.Composite, ConnectionDetails: r.ConnectionDetails, Skipped: append([]string{}, r.Skipped...),
+		jsonTexts: textsJSON(r.Findings), jsonVerdict: verdictJSON(verdict, r.AllFindings()), Deletion: [][]string{},
 		Reconciles: []jsonReconcile{}, Resources: map[string]kube.Object{}, Nested: map[string][]jsonReconcile{},
 	}
 	if r.Failure != nil {
 		out.Error = r.Failure.Cause
+	} else if refused := finding.Of(r.Findings, finding.Error); len(refused) > 0 {
+		out.Error = refused[0].String()
 	}
 	if r.Deletion != nil {
 		out.Deletion = append(out.Deletion, r.Deletion.Rounds...)

@@ -84,11 +84,8 @@ func (p *page) failure(indent string, f *story.Failure) {
 }
 
 func (p *page) source(c colour, indent string, l story.Line) {
-	switch {
-	case l.Text != "":
-		p.line(c, "%s%s | %s", indent, l.Place(), l.Text)
-	case l.File != "":
-		p.line(c, "%s%s", indent, l.Place())
+	if l.File != "" {
+		p.line(c, "%s%s", indent, l)
 	}
 }
 

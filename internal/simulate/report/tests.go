@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
 )
 
@@ -14,9 +15,12 @@ func Tests(w io.Writer, results []*rollouttest.Result, coloured bool) error {
 	p := &page{coloured: coloured}
 	var passed []*rollouttest.Result
 	var steps []string
+	var gaps finding.List
 	failed := 0
 	for _, r := range results {
-		switch steps = append(steps, r.Skipped...); {
+		steps = append(steps, r.Skipped...)
+		gaps.Add(r.Gaps.All()...)
+		switch {
 		case r.Passed():
 			passed = append(passed, r)
 		case r.Err == nil:
@@ -44,6 +48,7 @@ func Tests(w io.Writer, results []*rollouttest.Result, coloured bool) error {
 	}
 	slices.Sort(steps)
 	c, text = withSkipped(c, text+".", slices.Compact(steps))
+	p.findings(gaps.All())
 	p.gap()
 	p.line(c, "%s", text)
 	return p.writeTo(w)

@@ -179,7 +179,8 @@ func (p *page) deletion(d *story.Deletion, indent string) {
 }
 
 func (p *page) remarks(r *story.Rollout) {
-	if p.notes(r.Notes, r.Warnings); r.Failure != nil {
+	p.findings(r.Findings)
+	if r.Failure != nil {
 		p.gap()
 		p.failure("", r.Failure)
 	}
@@ -207,12 +208,15 @@ func (p *page) summary(r *story.Rollout) {
 	if len(waves) > 0 {
 		text += " in " + count(len(waves), "wave")
 	}
-	text = fmt.Sprintf("Converged: %s, after %s.", text, count(reconciles, "reconcile"))
-	if len(r.Skipped) > 0 {
-		p.line(yellow, "%s %s", text, skipped(r.Skipped))
-	} else {
-		p.line(green, "%s", text)
+	c, outcome := green, "Converged"
+	switch {
+	case !r.Converged():
+		c, outcome = red, "Refused by a cluster"
+	case r.NeverReady():
+		c, outcome = yellow, "Never Ready"
 	}
+	c, text = withSkipped(c, fmt.Sprintf("%s: %s, after %s.", outcome, text, count(reconciles, "reconcile")), r.Skipped)
+	p.line(c, "%s", text)
 }
 
 func skipped(steps []string) string {
@@ -221,15 +225,21 @@ func skipped(steps []string) string {
 
 // Tally sums up the plans of several XRs.
 func Tally(w io.Writer, rollouts []*story.Rollout, coloured bool) error {
-	var failed, steps []string
+	var failed, neverReady, steps []string
 	for _, r := range rollouts {
-		if steps = append(steps, r.Skipped...); r.Failure != nil {
-			failed = append(failed, r.Composite.Kind()+" "+path.Join(r.Composite.Namespace(), r.Composite.Name()))
+		steps = append(steps, r.Skipped...)
+		name := r.Composite.Kind() + " " + path.Join(r.Composite.Namespace(), r.Composite.Name())
+		if !r.Converged() {
+			failed = append(failed, name)
+		} else if r.NeverReady() {
+			neverReady = append(neverReady, name)
 		}
 	}
-	c, text := green, fmt.Sprintf("%d of %d XRs converged.", len(rollouts)-len(failed), len(rollouts))
-	if slices.Sort(steps); len(steps) > 0 {
-		c, text = yellow, text+" "+skipped(slices.Compact(steps))
+	slices.Sort(steps)
+	text := fmt.Sprintf("%d of %d XRs converged.", len(rollouts)-len(failed)-len(neverReady), len(rollouts))
+	c, text := withSkipped(green, text, slices.Compact(steps))
+	if len(neverReady) > 0 {
+		c, text = yellow, text+" Never Ready: "+story.List(neverReady, 10)+"."
 	}
 	if len(failed) > 0 {
 		c, text = red, text+" Failed: "+story.List(failed, 10)+"."

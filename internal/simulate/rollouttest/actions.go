@@ -50,7 +50,7 @@ func (l *life) patch(ctx context.Context, i int, patch kube.Object) error {
 	l.world.Patch(patch)
 	for _, f := range l.world.CheckXR(ctx) {
 		if !slices.ContainsFunc(before, func(old schema.Finding) bool { return old.Error() == f.Error() }) {
-			return errors.New(advice.Refused(l.document.PlaceOf(append(stepPath(i, "patch"), f.Path...)...), "the patch", f))
+			return errors.New(advice.Refused(l.document.PlaceOf(append(stepPath(i, "patch"), f.Path...)...), "the patch", f).String())
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -267,13 +268,14 @@ func (c *check) warnings(want Texts) {
 	if want == nil {
 		return
 	}
-	_, got := c.world.Remarks()
+	all := c.world.Findings()
+	got := finding.Texts(finding.Of(all, finding.Warning, finding.Error, finding.Gap))
 	for _, part := range want {
 		if !slices.ContainsFunc(got, func(warning string) bool { return strings.Contains(warning, part) }) {
 			c.mismatch([]string{"warnings"}, "a warning", "one that says "+strconv.Quote(part), "none that does")
 		}
 	}
-	for _, warning := range got {
+	for _, warning := range finding.Texts(finding.Of(all, finding.Warning, finding.Error)) {
 		if !slices.ContainsFunc(want, func(part string) bool { return strings.Contains(warning, part) }) {
 			c.mismatch([]string{"warnings"}, "a warning", "no such one", warning)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -134,13 +135,28 @@ func (l *life) step(ctx context.Context, i int, step Step) error {
 	if err := c.all(step.Expect); err != nil {
 		return err
 	}
-	if l.result.Skipped = l.world.Skipped(); !l.result.Passed() {
+	l.noteSkipped()
+	if !l.result.Passed() {
 		l.result.Step, l.result.Failure = step.Name, l.world.Failure()
 		if i >= 0 {
 			l.result.Step = strings.TrimSuffix(fmt.Sprintf("step %d, %s", i+1, step.Name), ", ")
 		}
 	}
 	return nil
+}
+
+// noteSkipped keeps the only gaps that leave a test unjudged. It gives the values that it needs itself.
+func (l *life) noteSkipped() {
+	skipped := l.world.Skipped()
+	if len(skipped) == 0 {
+		return
+	}
+	l.result.Skipped = append(l.result.Skipped, skipped...)
+	for _, f := range l.world.Findings() {
+		if f.Rule == finding.SkippedStep {
+			l.result.Gaps.Add(f)
+		}
+	}
 }
 
 func (l *life) settle(ctx context.Context, step Step) error {

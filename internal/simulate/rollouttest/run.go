@@ -1,14 +1,17 @@
 package rollouttest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/parallel"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -52,10 +55,29 @@ type Result struct {
 	Failure *story.Failure
 	// Skipped names the pipeline's steps that didn't run, and Written the snapshots that were.
 	Skipped, Written []string
+	// Gaps say how to run the steps that were skipped.
+	Gaps finding.List
 }
 
 // Passed reports whether all that the test expects holds.
 func (r *Result) Passed() bool { return r.Err == nil && len(r.Mismatches) == 0 }
+
+// Findings returns why the test failed, or is unjudged.
+func (r *Result) Findings() []finding.Finding {
+	all := r.Gaps.All()
+	if r.Err != nil {
+		all = append(all, finding.FailedTest.Quotes(r.Err.Error(), append(message.PlacesOf(r.Err), r.Place)...))
+	}
+	for _, m := range r.Mismatches {
+		f := finding.FailedTest.At(m.Place, "The test %s fails in %s: %s", r.Name, r.Step, m.Subject)
+		f.Details = []string{"expected: " + m.Want, "actual:   " + cmp.Or(m.Got, "nothing")}
+		if m.Diff != "" {
+			f.Details = strings.Split(strings.TrimSuffix(m.Diff, "\n"), "\n")
+		}
+		all = append(all, f)
+	}
+	return all
+}
 
 // A Mismatch is an expectation that doesn't hold.
 type Mismatch struct {

@@ -3,8 +3,11 @@
 package story
 
 import (
+	"slices"
+
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
 // A Rollout is one simulation from start to end. The name of a nested XR's
@@ -17,10 +20,8 @@ type Rollout struct {
 	Failure *Failure
 	// Skipped names the steps that didn't run.
 	Skipped []string
-	// Notes say what the simulation skipped or assumed.
-	Notes []string
-	// Warnings say what would go wrong in a cluster, or what the simulation lacks.
-	Warnings []string
+	// Findings are all that there is to say besides the Failure.
+	Findings []finding.Finding
 
 	// Composite is the XR at the end, and Resources are what it composed, in
 	// the order of their creation.
@@ -32,6 +33,24 @@ type Rollout struct {
 	Order             *Order
 	// Deletion is nil unless it was asked for.
 	Deletion *Deletion
+}
+
+// AllFindings returns the Findings, and the Failure as one more.
+func (r *Rollout) AllFindings() []finding.Finding {
+	if r.Failure == nil {
+		return r.Findings
+	}
+	return append(slices.Clip(r.Findings), r.Failure.Finding())
+}
+
+// Converged reports whether the rollout ended, with nothing that a cluster would refuse.
+func (r *Rollout) Converged() bool {
+	return r.Failure == nil && finding.Judge(r.Findings) != finding.Failed
+}
+
+// NeverReady reports whether the XR stays unready though nothing waits.
+func (r *Rollout) NeverReady() bool {
+	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Rule == finding.NeverReady })
 }
 
 // A Moment is one reconcile, or one event between reconciles.
@@ -114,26 +133,6 @@ type Flow struct {
 	// Value is empty for a map or a list.
 	Value string
 }
-
-// A Failure says why a rollout didn't converge.
-type Failure struct {
-	Fatal bool
-	Cause string
-	// Lines are the source lines that the cause names.
-	Lines []Line
-	// Hints say what might get it further.
-	Hints []string
-}
-
-// A Line is one line of a user's file.
-type Line struct {
-	File   string
-	Number int
-	Text   string
-}
-
-// Place returns where the line is.
-func (l Line) Place() message.Place { return message.Place{File: l.File, Line: l.Number} }
 
 // A FinalResource is a composed resource at the end.
 type FinalResource struct {

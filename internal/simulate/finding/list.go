@@ -1,0 +1,64 @@
+package finding
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// A List has each finding once, in the order in which they came. The zero List is empty.
+type List struct {
+	all   []Finding
+	index map[identity]int
+}
+
+type identity struct{ rule, key string }
+
+// Add keeps the findings that are new. One that is known only adds its XRs.
+func (l *List) Add(findings ...Finding) {
+	if l.index == nil {
+		l.index = map[identity]int{}
+	}
+	for _, f := range findings {
+		id := identity{f.Rule.ID, cmp.Or(f.Key, f.String())}
+		i, known := l.index[id]
+		if !known {
+			l.index[id] = len(l.all)
+			l.all = append(l.all, f)
+			continue
+		}
+		for _, xr := range f.XRs {
+			if !slices.Contains(l.all[i].XRs, xr) {
+				l.all[i].XRs = append(slices.Clip(l.all[i].XRs), xr)
+			}
+		}
+	}
+}
+
+// AddFor adds findings that an XR met.
+func (l *List) AddFor(xr string, findings ...Finding) {
+	for _, f := range findings {
+		f.XRs = []string{xr}
+		l.Add(f)
+	}
+}
+
+// All returns the findings.
+func (l List) All() []Finding { return slices.Clone(l.all) }
+
+// Clone returns a copy that can change by itself.
+func (l List) Clone() List { return List{slices.Clone(l.all), maps.Clone(l.index)} }
+
+// Of returns those of the findings that have one of some severities.
+func Of(findings []Finding, severities ...Severity) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !slices.Contains(severities, f.Severity) })
+}
+
+// Texts returns each finding as one text. It is never nil.
+func Texts(findings []Finding) []string {
+	texts := []string{}
+	for _, f := range findings {
+		texts = append(texts, f.String())
+	}
+	return texts
+}
