@@ -43,6 +43,7 @@ var runaways = []runaway{
 		`{{ $last := 0 }}{{ range $i := untilStep 12000 0 -1 }}{{ with getComposedResource $ (print "r" $i) }}{{ $last = $i }}{{ end }}# {{ $last }}` + "\n{{ end }}"},
 
 	// These render at once, and would then take long to plan.
+	{name: "doubling types", template: host("a", "") + `    gotemplating.fn.crossplane.io/ready-when: "[1]{{ repeat 18 ".map(x, {x: x})" }}.size() > 0"`, waves: measure.Object{}},
 	{name: "slow patterns", template: `{{ range $i := 300 }}` + host(`{{ repeat 2000 "xy" }}{{ $i }}`, `*{{ repeat 700 "x?" }}z{{ $i }}*`) + `{{ end }}`},
 	{name: "patterns that fit all", template: `{{ range $i := 4000 }}` + host(`a{{ $i }}`, "") + host(`b{{ $i }}`, `a*[^{{ printf "%c" (add 1000 $i) }}]`) + `{{ end }}`},
 	{name: "all keys read all", waves: measure.Object{}, template: `{{ $last := 0 }}{{ range $i := 10000 }}{{ with getComposedResource $ (print "a" $i) }}{{ $last = $i }}{{ end }}{{ end }}` +

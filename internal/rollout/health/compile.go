@@ -15,7 +15,7 @@ const (
 	selfName = "self"
 
 	cachedExpressions = 512
-	// maxExpression bounds the time to compile, and the cache's memory.
+	// maxExpression bounds the cache's memory and, with boundTypes, the time to compile.
 	maxExpression = 4096
 	maxRegexp     = 1000
 )
@@ -64,18 +64,29 @@ func compile(text string, b *limit.Budget) (*expression, error) {
 		return nil, err
 	}
 	text = strings.Clone(text)
-	e, err := c.build(text)
-	if err == nil {
+	var e *expression
+	var invalid error
+	if err := b.Detach(func() { e, invalid = c.build(text) }); err != nil {
+		return nil, err
+	}
+	if invalid == nil {
 		c.cache.Add(text, e)
 	}
-	return e, err
+	return e, invalid
 }
 
 func (c compiler) build(text string) (*expression, error) {
 	if len(text) > maxExpression {
 		return nil, fmt.Errorf("is longer than the limit of %d bytes", maxExpression)
 	}
-	ast, issues := c.env.Compile(text)
+	parsed, issues := c.env.Parse(text)
+	if issues.Err() != nil {
+		return nil, describe(issues.Errors()[0])
+	}
+	if err := boundTypes(parsed.NativeRep()); err != nil {
+		return nil, err
+	}
+	ast, issues := c.env.Check(parsed)
 	if issues.Err() != nil {
 		return nil, describe(issues.Errors()[0])
 	}
