@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
@@ -15,7 +14,7 @@ import (
 // WouldChange reports whether applying next to the live object observed would
 // add, replace or drop a value. Our annotations don't count.
 func WouldChange(observed, next object.View) bool {
-	return anyNew(observed, next, func(v *structpb.Value) bool { return !isEmpty(v) }) || WouldReplace(observed, next)
+	return anyNew(observed, next, hasValue) || WouldReplace(observed, next)
 }
 
 // WouldShowMissing reports whether next has text such as <no value> that the
@@ -24,15 +23,18 @@ func WouldShowMissing(observed, next object.View) bool {
 	return anyNew(observed, next, func(v *structpb.Value) bool { return message.ShowsMissing(v.GetStringValue()) })
 }
 
+func hasValue(v *structpb.Value) bool { return !isEmpty(v) }
+
 // anyNew reports whether next has a scalar that fits, and that observed doesn't have there.
 func anyNew(observed, next object.View, fits func(*structpb.Value) bool) bool {
+	var c comparison
 	for key, v := range next.Struct().GetFields() {
 		switch {
 		case key == "status" || key == "apiVersion":
 		case key == "metadata":
 			for _, part := range [...]string{"labels", "annotations"} {
 				for name, entry := range v.GetStructValue().GetFields()[part].GetStructValue().GetFields() {
-					if !isOurAnnotation(name) && isNew(observed.Get(key, part, name), entry, fits) {
+					if !isOurAnnotation(name) && c.isNew(observed.Get(key, part, name), entry, fits) {
 						return true
 					}
 				}
@@ -43,18 +45,18 @@ func anyNew(observed, next object.View, fits func(*structpb.Value) bool) bool {
 					return true
 				}
 			}
-		case isNew(observed.Get(key), v, fits):
+		case c.at(key).isNew(observed.Get(key), v, fits):
 			return true
 		}
 	}
 	return false
 }
 
-func isNew(observed object.View, next *structpb.Value, fits func(*structpb.Value) bool) bool {
+func (c comparison) isNew(observed object.View, next *structpb.Value, fits func(*structpb.Value) bool) bool {
 	switch kind := next.GetKind().(type) {
 	case *structpb.Value_StructValue:
 		for key, v := range kind.StructValue.GetFields() {
-			if isNew(observed.Get(key), v, fits) {
+			if c.at(key).isNew(observed.Get(key), v, fits) {
 				return true
 			}
 		}
@@ -66,13 +68,13 @@ func isNew(observed object.View, next *structpb.Value, fits func(*structpb.Value
 			if i < len(items) {
 				item = items[i]
 			}
-			if isNew(item, v, fits) {
+			if c.isNew(item, v, fits) {
 				return true
 			}
 		}
 		return false
 	default:
-		return fits(next) && !proto.Equal(observed.Value(), next)
+		return fits(next) && !c.same(observed.Value(), next)
 	}
 }
 
@@ -80,8 +82,10 @@ func isNew(observed object.View, next *structpb.Value, fits func(*structpb.Value
 func WouldChangeAt(observed, next object.View, path ...string) bool {
 	last, field := object.Of(Extract(observed)).Get(path...).Value(), next.Get(path...).Value()
 	// Without a record, the last applied can't be told from the API server's defaults.
-	c := comparison{drops: ownersOf(observed).record == recorded, exact: true}
-	return field != nil && isNew(observed.Get(path...), field, func(v *structpb.Value) bool { return !isEmpty(v) }) || last != nil && c.loses(last, field)
+	c := comparison{drops: ownersOf(observed).record == recorded, exact: true}.at(path...)
+	adds := field != nil && c.isNew(observed.Get(path...), field, hasValue)
+	loses := last != nil && c.loses(last, field)
+	return adds || loses
 }
 
 // Text returns the strings that an author wrote into a live object, a line each.

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"slices"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
@@ -161,6 +160,8 @@ type comparison struct {
 	drops bool
 	// exact says that a value that turns into another is lost.
 	exact bool
+	// quantities says that the values here are the same if their amounts are.
+	quantities bool
 }
 
 // loses is given a nil next for a field that is left out.
@@ -178,12 +179,12 @@ func (c comparison) loses(last, next *structpb.Value) bool {
 	case last.GetListValue() != nil:
 		return c.losesItems(last.GetListValue().GetValues(), next.GetListValue().GetValues())
 	}
-	return c.exact && !proto.Equal(last, next) || isEmpty(next) || message.ShowsMissing(next.GetStringValue()) && !message.ShowsMissing(last.GetStringValue())
+	return c.exact && !c.same(last, next) || isEmpty(next) || message.ShowsMissing(next.GetStringValue()) && !message.ShowsMissing(last.GetStringValue())
 }
 
 func (c comparison) losesFields(last, next *structpb.Struct) bool {
 	for name, value := range last.GetFields() {
-		if c.loses(value, next.GetFields()[name]) {
+		if c.at(name).loses(value, next.GetFields()[name]) {
 			return true
 		}
 	}
