@@ -73,7 +73,7 @@ func (o observer) observeProgress(s *subject) {
 		o.observeChange(s)
 	}
 	if (!s.Ready || s.timeline.Changing) && s.record() == nil {
-		if reason := health.AsyncFailure(s.observed); reason != "" {
+		if reason := health.AsyncFailure(s.observed, s.timeline.Changed); reason != "" {
 			s.verdict = health.Verdict{State: health.Failed, Reason: reason}
 		}
 	}
@@ -88,8 +88,8 @@ func (o observer) observeChange(s *subject) {
 	} else if s.observed.Get("status", "atProvider").Len() > 0 { // A lost status shows nothing.
 		t.Mirrors = storedMirrors(health.Lingering(s.observed, watchedMirrors(t.Mirrors)))
 	}
-	switch nested := health.UnfinishedWaves(s.observed); {
-	case !health.Synced(s.judged()), health.AsyncFailure(s.observed) != "":
+	switch nested := health.UnfinishedWaves(s.observed, t.Changed); {
+	case !health.Synced(s.judged()), health.AsyncFailure(s.observed, s.timeline.Changed) != "":
 		s.unfinished = "change not synced yet"
 	case len(t.Mirrors) > 0:
 		s.unfinished = "status.atProvider." + t.Mirrors[0].Path + " still has its old value; " + keys.Thaw + " on the XR ends this wait"
@@ -174,6 +174,9 @@ func (d decider) nextTimeline(s *subject) memo.Timeline {
 	changes := !s.Live || s.changeWaits && (s.timeline.Digest != "" || applied.WouldChange(s.observed, s.document.Object))
 	if changes && s.stamped {
 		t.Changing = true
+		if s.Live {
+			t.Changed = d.Now.Truncate(time.Second)
+		}
 		t.Unlinking = t.Unlinking || s.Live && slices.ContainsFunc(d.dropped, d.usesOf(s))
 		t.Mirrors = storedMirrors(health.Mirrors(s.observed, s.document.Object, watchedMirrors(t.Mirrors)))
 	}

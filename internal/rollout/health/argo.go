@@ -10,15 +10,15 @@ import (
 func checkApplication(s subject) Verdict {
 	health, sync := s.status.Get("health", "status").Str(), s.status.Get("sync", "status").Str()
 	switch operation := s.status.Get("operationState", "phase").Str(); {
-	case s.hasUncomparedSource():
-		return waiting(reasonStale)
+	case s.isUncompared():
+		return unseen
 	case operation == "Running", operation == "Terminating", s.whole.Get("operation").Kind() == object.Map:
 		return waiting("syncing")
 	case health == "Healthy" && sync == "Synced":
 		return ready()
 	case health == "Degraded":
 		return failed("Degraded")
-	case sync != "Synced" && (operation == "Failed" || operation == "Error"):
+	case sync != "Synced" && s.hasFailedToSync():
 		return failed("SyncFailed")
 	}
 	// Its conditions have no status: one that is there holds.
@@ -33,16 +33,50 @@ func checkApplication(s subject) Verdict {
 	return waiting(word(health, "no health yet"))
 }
 
-// hasUncomparedSource stands in for observedGeneration, which an Application lacks.
-func (s subject) hasUncomparedSource() bool {
+// isUncompared stands in for observedGeneration, which an Application lacks.
+func (s subject) isUncompared() bool {
+	compared := s.status.Get("sync", "comparedTo")
+	if !compared.Exists() {
+		return false
+	}
+	// Older releases of Argo CD don't record this field.
+	ignored := compared.Get("ignoreDifferences")
+	ignoresOthers := ignored.Exists() && !isCopy(ignored, s.spec.Get("ignoreDifferences"))
+	return s.hasOtherSource(compared) || s.hasOtherDestination(compared.Get("destination")) || ignoresOthers
+}
+
+// hasFailedToSync passes over the failure of an earlier source, which stays until the next sync starts.
+func (s subject) hasFailedToSync() bool {
+	operation := s.status.Get("operationState")
+	if phase := operation.Get("phase").Str(); phase != "Failed" && phase != "Error" {
+		return false
+	}
+	result := operation.Get("syncResult")
+	return !result.Exists() || !s.hasOtherSource(result)
+}
+
+func (s subject) hasOtherSource(record object.View) bool {
 	field := "source"
 	if s.spec.Get("sources").Len() > 0 {
 		field = "sources"
 	}
-	compared := s.status.Get("sync", "comparedTo")
-	return compared.Exists() && s.spec.Get(field).Exists() &&
-		!kube.Equal(withoutZeros(s.spec.Get(field)), withoutZeros(compared.Get(field)))
+	return s.spec.Get(field).Exists() && !isCopy(record.Get(field), s.spec.Get(field))
 }
+
+func (s subject) hasOtherDestination(compared object.View) bool {
+	wanted := s.spec.Get("destination")
+	if !wanted.Exists() || !compared.Exists() {
+		return false
+	}
+	// A cluster is given by one of two fields, and Argo CD may work out the other.
+	cluster := "server"
+	if wanted.Get("name").Str() != "" {
+		cluster = "name"
+	}
+	return !isCopy(compared.Get(cluster), wanted.Get(cluster)) || !isCopy(compared.Get("namespace"), wanted.Get("namespace"))
+}
+
+func isCopy(a, b object.View) bool { return kube.Equal(withoutZeros(a), withoutZeros(b)) }
 
 // withoutZeros leaves out what Argo CD may when it copies a value.
 func withoutZeros(v object.View) any {
@@ -88,27 +122,5 @@ func checkRollout(s subject) Verdict {
 		return failed(reasonOf(s.condition("Progressing"), phase))
 	default:
 		return waiting(word(phase, "Progressing"))
-	}
-}
-
-func checkAnalysisRun(s subject) Verdict {
-	switch phase := s.phase(); phase {
-	case "Successful":
-		return ready()
-	case "Failed", "Error", "Inconclusive":
-		return failed(phase)
-	default:
-		return waiting(word(phase, "Pending"))
-	}
-}
-
-func checkWorkflow(s subject) Verdict {
-	switch phase := s.phase(); phase {
-	case "Succeeded":
-		return ready()
-	case "Failed", "Error":
-		return failed(phase)
-	default:
-		return waiting(word(phase, "Pending"))
 	}
 }

@@ -81,7 +81,7 @@ func (e expressions) overrule(byKind Verdict, s subject, b *limit.Budget) (Verdi
 	case e.readyWhen == nil, byKind.State == Failed:
 		return byKind, nil
 	case s.isStale(s.status):
-		return waiting(reasonStale), nil
+		return unseen, nil
 	case isReady == unevaluable:
 		return waiting(e.readyName + notEvaluable), nil
 	}

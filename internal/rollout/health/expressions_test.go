@@ -57,7 +57,7 @@ func TestCheckByRule(t *testing.T) {
 		"WrongType":             {backup, kube.Readiness{ReadyWhen: `int(self.spec.password) > 1`}, waiting("ready-when" + notEvaluable)},
 		"Fails":                 {backup, kube.Readiness{ReadyWhen: "true", FailedWhen: `self.status.copies < 3`}, failed("failed-when holds")},
 		"FailedWhenAlone":       {backup, kube.Readiness{FailedWhen: `self.status.reason == "Error"`}, ready()},
-		"StaleStatus":           {staleBackup, kube.Readiness{ReadyWhen: `self.status.phase == "Done"`, FailedWhen: `self.status.phase != ""`}, waiting(reasonStale)},
+		"StaleStatus":           {staleBackup, kube.Readiness{ReadyWhen: `self.status.phase == "Done"`, FailedWhen: `self.status.phase != ""`}, unseen},
 		"StaleStatusNotRead":    {staleBackup, kube.Readiness{ReadyWhen: `self.spec.copies == 2`}, ready()},
 		"StaleConditionExists":  {backup, kube.Readiness{ReadyWhen: `self.status.conditions.exists(c, c.type == "Verified")`}, notYet},
 		"CurrentConditionFound": {backup, kube.Readiness{ReadyWhen: `self.status.conditions.exists(c, c.type == "Ready")`}, ready()},

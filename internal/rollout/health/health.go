@@ -34,8 +34,10 @@ const (
 	reasonNotLive  = "not created yet"
 	reasonDeleting = "being deleted"
 	reasonMarked   = "marked not ready"
-	reasonStale    = "its controller hasn't seen the latest change"
 )
+
+// unseen is the verdict on a status that describes an older spec.
+var unseen = waiting("its controller hasn't seen the latest change")
 
 func ready() Verdict                { return Verdict{State: Ready} }
 func waiting(reason string) Verdict { return Verdict{State: NotReady, Reason: reason} }

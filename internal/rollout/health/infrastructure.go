@@ -2,16 +2,6 @@ package health
 
 import "github.com/syncwaves/function-sync-waves/internal/kube"
 
-func checkClaim(s subject) Verdict {
-	switch s.phase() {
-	case "Bound":
-		return ready()
-	case "Lost":
-		return failed("Lost")
-	}
-	return waiting("Pending")
-}
-
 func checkVolume(s subject) Verdict {
 	switch s.phase() {
 	case "Available", "Bound":
@@ -66,4 +56,20 @@ func checkSealedSecret(s subject) Verdict {
 		return failed("cannot be unsealed")
 	}
 	return s.await("Synced")
+}
+
+// checkScheduledBackup doesn't wait for the first backup, which may be days away.
+func checkScheduledBackup(s subject) Verdict {
+	if s.status.Get("error").Str() != "" {
+		return failed("its spec is invalid")
+	}
+	return ready()
+}
+
+func checkRabbitmqCluster(s subject) Verdict {
+	// AllReplicasReady is False for a cluster that is scaled to zero.
+	if verdict := s.await("AllReplicasReady"); verdict.State != Ready && s.wantedReplicas() > 0 {
+		return verdict
+	}
+	return s.await("ReconcileSuccess")
 }

@@ -21,11 +21,11 @@ var kindRules = map[groupKind]kindRule{
 	{"batch", "Job"}:              checkJob,
 	{"", "Pod"}:                   checkPod,
 
-	{"argoproj.io", "Workflow"}:       checkWorkflow,
+	{"argoproj.io", "Workflow"}:       byPhase("Succeeded", "Failed", "Error"),
 	{"argoproj.io", "Application"}:    checkApplication,
 	{"argoproj.io", "ApplicationSet"}: checkApplicationSet,
 	{"argoproj.io", "Rollout"}:        checkRollout,
-	{"argoproj.io", "AnalysisRun"}:    checkAnalysisRun,
+	{"argoproj.io", "AnalysisRun"}:    byPhase("Successful", "Failed", "Error", "Inconclusive"),
 
 	{"ops.crossplane.io", "Operation"}:      checkRun,
 	{"ops.crossplane.io", "CronOperation"}:  byCondition("Scheduling"),
@@ -36,27 +36,32 @@ var kindRules = map[groupKind]kindRule{
 	{"bitnami.com", "SealedSecret"}:               checkSealedSecret,
 	{"snapshot.storage.k8s.io", "VolumeSnapshot"}: byFlag("readyToUse", "not ready to use yet"),
 	{"postgresql.cnpg.io", "Database"}:            byFlag("applied", "not applied yet"),
+	{"postgresql.cnpg.io", "DatabaseRole"}:        byFlag("applied", "not applied yet"),
 	{"postgresql.cnpg.io", "Publication"}:         byFlag("applied", "not applied yet"),
 	{"postgresql.cnpg.io", "Subscription"}:        byFlag("applied", "not applied yet"),
+	{"postgresql.cnpg.io", "ScheduledBackup"}:     checkScheduledBackup,
+	{"rabbitmq.com", "RabbitmqCluster"}:           checkRabbitmqCluster,
 	{"monitoring.coreos.com", "Prometheus"}:       byCondition("Available"),
+	{"monitoring.coreos.com", "PrometheusAgent"}:  byCondition("Available"),
 	{"monitoring.coreos.com", "Alertmanager"}:     byCondition("Available"),
 	{"monitoring.coreos.com", "ThanosRuler"}:      byCondition("Available"),
 
-	{"", "PersistentVolumeClaim"}:    checkClaim,
+	{"", "PersistentVolumeClaim"}:    byPhase("Bound", "Lost"),
 	{"", "PersistentVolume"}:         checkVolume,
 	{"", "Namespace"}:                checkNamespace,
 	{"", "Service"}:                  checkService,
 	{"networking.k8s.io", "Ingress"}: checkLoadBalancer,
 
-	{"gateway.networking.k8s.io", "GatewayClass"}: byCondition("Accepted"),
-	{"gateway.networking.k8s.io", "Gateway"}:      byCondition("Programmed"),
-	{"gateway.networking.k8s.io", "ListenerSet"}:  byCondition("Programmed"),
-	{"gateway.networking.k8s.io", "HTTPRoute"}:    checkRoute,
-	{"gateway.networking.k8s.io", "GRPCRoute"}:    checkRoute,
-	{"gateway.networking.k8s.io", "TLSRoute"}:     checkRoute,
-	{"gateway.networking.k8s.io", "TCPRoute"}:     checkRoute,
-	{"gateway.networking.k8s.io", "UDPRoute"}:     checkRoute,
-	{"apiregistration.k8s.io", "APIService"}:      byCondition("Available"),
+	{"gateway.networking.k8s.io", "GatewayClass"}:     byCondition("Accepted"),
+	{"gateway.networking.k8s.io", "Gateway"}:          byCondition("Programmed"),
+	{"gateway.networking.k8s.io", "ListenerSet"}:      byCondition("Programmed"),
+	{"gateway.networking.k8s.io", "HTTPRoute"}:        checkRoute,
+	{"gateway.networking.k8s.io", "GRPCRoute"}:        checkRoute,
+	{"gateway.networking.k8s.io", "TLSRoute"}:         checkRoute,
+	{"gateway.networking.k8s.io", "TCPRoute"}:         checkRoute,
+	{"gateway.networking.k8s.io", "UDPRoute"}:         checkRoute,
+	{"gateway.networking.k8s.io", "BackendTLSPolicy"}: checkPolicy,
+	{"apiregistration.k8s.io", "APIService"}:          byCondition("Available"),
 
 	{"apiextensions.k8s.io", "CustomResourceDefinition"}:           checkDefinition,
 	{"apiextensions.crossplane.io", "CompositeResourceDefinition"}: byCondition("Established"),
@@ -91,7 +96,15 @@ var inertKinds = map[string][]string{
 	"pkg.crossplane.io":            {"DeploymentRuntimeConfig", "ImageConfig"},
 	"argoproj.io":                  {"WorkflowTemplate", "ClusterWorkflowTemplate", "CronWorkflow", "AppProject", "AnalysisTemplate", "ClusterAnalysisTemplate"},
 	"tekton.dev":                   {"Pipeline", "Task"},
-	"monitoring.coreos.com":        {"ServiceMonitor", "PodMonitor", "PrometheusRule"},
+	"monitoring.coreos.com":        {"ServiceMonitor", "PodMonitor", "PrometheusRule", "ScrapeConfig", "Probe", "AlertmanagerConfig"},
+	"keda.sh":                      {"TriggerAuthentication", "ClusterTriggerAuthentication"},
+	"postgresql.cnpg.io":           {"ImageCatalog", "ClusterImageCatalog"},
+}
+
+// inertGroups have only such kinds.
+var inertGroups = []string{
+	"generators.external-secrets.io",
+	"networking.istio.io", "security.istio.io", "telemetry.istio.io", "extensions.istio.io",
 }
 
 // Knows reports whether the kind has a rule of its own, rather than going by
@@ -105,12 +118,12 @@ func Knows(apiVersion, kind string) bool {
 func kindOf(apiVersion, kind string) groupKind { return groupKind{kube.Group(apiVersion), kind} }
 
 func (k groupKind) inert() bool {
-	return strings.HasSuffix(k.kind, "ProviderConfig") || slices.Contains(inertKinds[k.group], k.kind)
+	return strings.HasSuffix(k.kind, "ProviderConfig") || slices.Contains(inertKinds[k.group], k.kind) || slices.Contains(inertGroups, k.group)
 }
 
 // inert reports whether no controller gives the object a readiness.
 func (s subject) inert() bool {
-	switch k := kindOf(s.apiVersion, s.kind); k {
+	switch k := s.groupKind(); k {
 	case groupKind{"source.toolkit.fluxcd.io", "HelmRepository"}:
 		return s.spec.Get("type").Str() == "oci"
 	case groupKind{"notification.toolkit.fluxcd.io", "Alert"}, groupKind{"notification.toolkit.fluxcd.io", "Provider"}:
@@ -123,16 +136,32 @@ func (s subject) inert() bool {
 }
 
 func byKind(s subject) Verdict {
-	rule, hasRule := kindRules[kindOf(s.apiVersion, s.kind)]
+	rule, hasRule := kindRules[s.groupKind()]
 	switch {
 	case s.inert():
 		return ready()
+	case s.isFlux():
+		return checkFlux(s)
 	case s.isStale(s.status):
-		return waiting(reasonStale)
+		return s.whyStale()
 	case hasRule:
 		return rule(s)
+	}
+	return s.withWrapped(byReadyCondition(s))
+}
+
+// whyStale looks for a cause, since RabbitMQ's operator moves observedGeneration only when it succeeds.
+func (s subject) whyStale() Verdict {
+	if c := s.condition("ReconcileSuccess"); kube.IsFalse(c) {
+		return waiting(reasonOf(c, "not ReconcileSuccess"))
+	}
+	return unseen
+}
+
+func byReadyCondition(s subject) Verdict {
+	switch {
 	case s.status.Get("conditions").Len() > 0:
-		return s.withWrapped(s.await("Ready"))
+		return s.await("Ready")
 	case s.status.Len() > 0:
 		return Verdict{Reason: "no conditions yet", Unknowable: true}
 	}
@@ -150,5 +179,19 @@ func byFlag(field, reason string) kindRule {
 			return ready()
 		}
 		return waiting(reason)
+	}
+}
+
+// byPhase is the rule of a kind whose status has a phase.
+func byPhase(success string, failures ...string) kindRule {
+	return func(s subject) Verdict {
+		switch phase := s.phase(); {
+		case phase == success:
+			return ready()
+		case slices.Contains(failures, phase):
+			return failed(phase)
+		default:
+			return waiting(word(phase, "Pending"))
+		}
 	}
 }

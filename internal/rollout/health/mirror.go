@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,18 +19,19 @@ const oldHashBytes = 4
 // status.atProvider. A provider built on Upjet is Ready and Synced while an update
 // runs, so that value's going is the only sign that the update has ended.
 type Mirror struct {
-	// Path is the field's below spec.forProvider, as in storage[0].size.
+	// Path is the field's below spec.forProvider, as in storage[0].size. It is *
+	// for all the fields that a memo has no room to name.
 	Path string
-	// Old is a hash of the old value, in eight hexadecimal digits.
+	// Old is a hash of the old value, or a filter of those fields, in hexadecimal.
 	Old string
 }
 
-// Mirrors returns the fields to watch once next is applied to live, sorted by path.
-// Among them are those of earlier, from a change that is still under way, which
-// next leaves worth watching.
+// Mirrors returns the fields to watch once next is applied to live, in few enough
+// entries for a memo. Among them are those of earlier, from a change that is still
+// under way, which next leaves worth watching.
 func Mirrors(live, next object.View, earlier []Mirror) []Mirror {
 	return watched(live, next, func(m Mirror, f field) bool {
-		return slices.Contains(earlier, m) || canonical(f.applied) == canonical(f.shown)
+		return includes(earlier, m) || meaning(f.applied) == meaning(f.shown)
 	})
 }
 
@@ -38,7 +40,7 @@ func Lingering(live object.View, mirrors []Mirror) []Mirror {
 	if len(mirrors) == 0 {
 		return nil
 	}
-	return watched(live, live, func(m Mirror, _ field) bool { return slices.Contains(mirrors, m) })
+	return watched(live, live, func(m Mirror, _ field) bool { return includes(mirrors, m) })
 }
 
 // A field is one place in a resource's next spec, its live spec and its status.
@@ -52,16 +54,16 @@ func watched(live, next object.View, choose func(Mirror, field) bool) []Mirror {
 	var mirrors []Mirror
 	root := field{next.Get("spec", "forProvider"), live.Get("spec", "forProvider"), live.Get("status", "atProvider")}
 	root.walk(nil, func(path []string, f field) {
-		if !f.mustChange() {
+		if f.hasFollowed(path) {
 			return
 		}
-		sum := sha256.Sum256([]byte(canonical(f.shown)))
+		sum := sha256.Sum256([]byte(canonical(f.shown, asJSON)))
 		if m := (Mirror{Path: kube.Dotted(path...), Old: hex.EncodeToString(sum[:oldHashBytes])}); choose(m, f) {
 			mirrors = append(mirrors, m)
 		}
 	})
 	slices.SortFunc(mirrors, func(a, b Mirror) int { return strings.Compare(a.Path, b.Path) })
-	return mirrors
+	return packed(mirrors)
 }
 
 func allowsUpdates(policies object.View) bool {
@@ -98,32 +100,65 @@ func onlyItem(list object.View) object.View {
 	return object.View{}
 }
 
-// mustChange is false where the cloud may rightly go on showing what it does: 16.3
-// for 16, another case, or an emptied list, which may count as unset.
-func (f field) mustChange() bool {
-	switch wanted, shown := f.wanted, f.shown; {
-	case wanted.Kind() == object.String && shown.Kind() == object.String:
-		return !strings.HasPrefix(strings.ToLower(shown.Str()), strings.ToLower(wanted.Str()))
-	case wanted.Kind() == object.List:
-		return wanted.Len() > 0 && canonical(wanted) != canonical(shown)
-	default:
-		return !strings.HasPrefix(canonical(shown)+".", canonical(wanted)+".")
+// hasFollowed is true where the cloud may rightly go on showing what it does: the
+// wanted value in its own spelling, or anything for an emptied list, which may count as unset.
+func (f field) hasFollowed(path []string) bool {
+	isEmptied := f.wanted.Kind() == object.List && f.wanted.Len() == 0
+	return isEmptied || meaning(f.wanted) == meaning(f.shown) || f.showsExactVersion(path)
+}
+
+// showsExactVersion reports whether the cloud shows 16.3 for 16. A number is a
+// version only if its field says so, since 1.5 cores aren't 1.
+func (f field) showsExactVersion(path []string) bool {
+	wanted, shown := f.wanted.Str(), f.shown.Str()
+	if f.wanted.Kind() == object.Number && strings.Contains(strings.ToLower(kube.Dotted(path...)), "version") {
+		wanted, shown = asJSON(f.wanted), asJSON(f.shown)
 	}
+	_, hasUnit := amountWithUnit(f.shown)
+	isQuantity := hasUnit || slices.ContainsFunc(path, kube.HoldsQuantities)
+	return !isQuantity && versionForm.MatchString(wanted) && strings.HasPrefix(shown, wanted+".")
+}
+
+var versionForm = regexp.MustCompile(`^v?[0-9]`)
+
+// meaning is a text for a value that doesn't depend on its case, or on a quantity's spelling.
+func meaning(v object.View) string {
+	return canonical(v, func(scalar object.View) string {
+		if amount, isQuantity := amountWithUnit(scalar); isQuantity {
+			return amount
+		}
+		if scalar.Kind() == object.String {
+			return strings.ToLower(strings.TrimSuffix(scalar.Str(), ".0"))
+		}
+		return asJSON(scalar)
+	})
+}
+
+// amountWithUnit leaves alone text that is only digits and a dot: 1.10 may be a version, and isn't 1.1.
+func amountWithUnit(v object.View) (amount string, isQuantity bool) {
+	if strings.Trim(v.Str(), "0123456789.") == "" {
+		return "", false
+	}
+	return kube.Amount(v.Str())
 }
 
 // canonical is a text for a value, the same whatever the order of its keys and items.
-func canonical(v object.View) string {
+func canonical(v object.View, spell func(scalar object.View) string) string {
+	if v.Kind() < object.List {
+		return spell(v)
+	}
 	var parts []string
 	for item := range v.Items() {
-		parts = append(parts, canonical(item))
+		parts = append(parts, canonical(item, spell))
 	}
 	for key, value := range v.Fields() {
-		parts = append(parts, "("+key+")"+canonical(value))
-	}
-	if v.Kind() < object.List {
-		text, _ := json.Marshal(v.Any())
-		return string(text)
+		parts = append(parts, "("+key+")"+canonical(value, spell))
 	}
 	slices.Sort(parts)
 	return "[" + strings.Join(parts, ",") + "]"
+}
+
+func asJSON(scalar object.View) string {
+	text, _ := json.Marshal(scalar.Any())
+	return string(text)
 }

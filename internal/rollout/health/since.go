@@ -15,10 +15,10 @@ func Since(obj object.View) time.Time { return subjectOf(obj).since() }
 
 func (s subject) since() time.Time {
 	at := kube.Time(kube.Condition(s.status, "Ready").Get("lastTransitionTime"))
-	if _, hasRule := kindRules[kindOf(s.apiVersion, s.kind)]; hasRule {
+	if _, hasRule := kindRules[s.groupKind()]; hasRule {
 		at = later(at, s.finishedAt())
 	}
-	if inner, check := s.wrapped(); check != nil {
+	if inner, found := s.awaitedWorkload(); found {
 		at = later(at, inner.finishedAt())
 	}
 	return cmp.Or(at, kube.CreatedAt(s.whole))

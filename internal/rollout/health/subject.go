@@ -64,13 +64,17 @@ func (s subject) await(conditionType string) Verdict {
 	switch {
 	case !c.Exists():
 		return waiting("no " + conditionType + " condition yet")
+	case s.isStale(c) && s.isPaused():
+		return waiting("paused before its controller saw the latest change")
 	case s.isStale(c):
-		return waiting(reasonStale)
+		return unseen
 	case kube.IsTrue(c):
 		return ready()
 	}
 	return waiting(reasonOf(c, "not "+conditionType))
 }
+
+func (s subject) groupKind() groupKind { return kindOf(s.apiVersion, s.kind) }
 
 func (s subject) phase() string { return s.status.Get("phase").Str() }
 

@@ -58,7 +58,7 @@ func checkDaemonSet(s subject) Verdict {
 func (s subject) replicated(want, available int64, rolledOut bool) Verdict {
 	// A new workload's status is all zeros, which only looks like a finished one.
 	if want == 0 && !s.status.Get("observedGeneration").Exists() {
-		return waiting(reasonStale)
+		return unseen
 	}
 	switch failure := s.condition("ReplicaFailure"); {
 	case rolledOut && available >= want:
@@ -147,4 +147,4 @@ func JobHasEnded(obj object.View) bool {
 	return s.isJob() && checkJob(s).State != NotReady
 }
 
-func (s subject) isJob() bool { return kindOf(s.apiVersion, s.kind) == groupKind{"batch", "Job"} }
+func (s subject) isJob() bool { return s.groupKind() == groupKind{"batch", "Job"} }

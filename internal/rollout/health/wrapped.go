@@ -1,61 +1,82 @@
 package health
 
-import (
-	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
-	"github.com/syncwaves/function-sync-waves/internal/kube"
+import "github.com/syncwaves/function-sync-waves/internal/encoding/object"
+
+// awaitedInside are the kinds that must be ready inside an Object of
+// provider-kubernetes whose own condition says only that they were applied.
+var awaitedInside = map[groupKind]bool{
+	{"batch", "Job"}:        true,
+	{"apps", "Deployment"}:  true,
+	{"apps", "StatefulSet"}: true,
+	{"apps", "DaemonSet"}:   true,
+}
+
+var providerKubernetes = map[string]bool{"kubernetes.crossplane.io": true, "kubernetes.m.crossplane.io": true}
+
+const (
+	asOfLastPoll = ", as of the provider's last poll"
+	// adviceOnPolls matters because the provider polls a Ready Object every ten minutes, and an unready one every 30 s.
+	adviceOnPolls = "; spec.readiness.policy is quicker"
 )
 
-// wrappedChecks are the kinds that are judged inside an Object of provider-kubernetes.
-var wrappedChecks = map[groupKind]func(subject) Verdict{
-	{"batch", "Job"}:        checkJob,
-	{"apps", "Deployment"}:  checkDeployment,
-	{"apps", "StatefulSet"}: checkStatefulSet,
-	{"apps", "DaemonSet"}:   checkDaemonSet,
-}
-
-// adviceOnPolls matters because the provider polls a Ready Object every ten minutes, and an unready one every 30 s.
-const adviceOnPolls = ", as of the provider's last poll; spec.readiness.policy is quicker"
-
-// isReadyOnceApplied reports whether an object is an Object whose condition Ready says nothing of what it wraps.
-func isReadyOnceApplied(apiVersion, kind, policy string) bool {
-	group := kube.Group(apiVersion)
-	return kind == "Object" && (group == "kubernetes.crossplane.io" || group == "kubernetes.m.crossplane.io") &&
-		(policy == "" || policy == "SuccessfulCreate")
-}
-
-// wrapped returns the workload inside an Object as the provider last saw it, or
-// with no status if it hasn't. The check is nil if there is none to judge.
-func (s subject) wrapped() (subject, func(subject) Verdict) {
-	if s.kind != "Object" || !isReadyOnceApplied(s.apiVersion, s.kind, s.spec.Get("readiness", "policy").Str()) {
-		return subject{}, nil
+// wrapped returns what is inside an Object as the provider last saw it, or with no
+// status if it hasn't.
+func (s subject) wrapped() (inner subject, isObject bool) {
+	if s.kind != "Object" || !providerKubernetes[s.groupKind().group] {
+		return subject{}, false
 	}
-	inner := subjectOf(s.status.Get("atProvider", "manifest"))
+	inner = subjectOf(s.status.Get("atProvider", "manifest"))
 	if inner.kind == "" {
 		inner = subjectOf(s.spec.Get("forProvider", "manifest"))
 		inner.status = object.View{}
 	}
-	return inner, wrappedChecks[kindOf(inner.apiVersion, inner.kind)]
+	return inner, true
 }
 
-// withWrapped adds the verdict on a wrapped workload to the object's own.
+// awaitedWorkload returns the workload inside an Object, if the Object's readiness policy ignores it.
+func (s subject) awaitedWorkload() (inner subject, found bool) {
+	inner, isObject := s.wrapped()
+	if !isObject || !awaitedInside[inner.groupKind()] {
+		return subject{}, false
+	}
+	policy := s.spec.Get("readiness", "policy").Str()
+	return inner, policy == "" || policy == "SuccessfulCreate"
+}
+
+// wrapsUnseenChange reports whether what is inside an Object has a change that its
+// own controller hasn't seen. The provider ignores that under every policy. A new
+// object has no earlier status to mislead anyone, so there the policy decides.
+func (s subject) wrapsUnseenChange() bool {
+	inner, isObject := s.wrapped()
+	return isObject && inner.generation > 1 && byKind(inner) == unseen
+}
+
+// withWrapped adds the verdict on what an Object wraps to the Object's own.
 func (s subject) withWrapped(own Verdict) Verdict {
-	inner, check := s.wrapped()
-	if check == nil || own.State != Ready {
+	if own.State != Ready {
 		return own
 	}
-	verdict := check(inner)
-	switch {
-	case inner.deleting:
+	if inner, found := s.awaitedWorkload(); found {
+		return checkWrappedWorkload(inner)
+	}
+	if s.wrapsUnseenChange() {
+		inner, _ := s.wrapped()
+		return waiting("its " + word(inner.kind, "manifest") + ": " + unseen.Reason + asOfLastPoll)
+	}
+	return own
+}
+
+func checkWrappedWorkload(inner subject) Verdict {
+	verdict := byKind(inner)
+	if inner.deleting {
 		verdict = waiting(reasonDeleting)
-	case inner.isStale(inner.status):
-		verdict = waiting(reasonStale)
 	}
 	switch verdict.State {
 	case Failed:
 		return failed("its " + inner.kind + ": " + verdict.Reason)
 	case NotReady:
-		return waiting("its " + inner.kind + ": " + verdict.Reason + adviceOnPolls)
+		return waiting("its " + inner.kind + ": " + verdict.Reason + asOfLastPoll + adviceOnPolls)
 	default:
-		return own
+		return verdict
 	}
 }

@@ -57,7 +57,7 @@ type Timeline struct {
 	Mirrors  []Mirror
 	// Unlinking says that before this change, it came after a resource that is dropped.
 	Unlinking bool
-	// Changed is when it last finished.
+	// Changed is when its last change finished or, while it is Changing, began.
 	Changed time.Time
 	// Waiting is since when it has been due and not done.
 	Waiting time.Time

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -45,8 +44,8 @@ const (
 const (
 	// mostGraceKeys is how many missing values a grace names. Past it, it names none.
 	mostGraceKeys = 16
-	// mostMirrors and mostReleases keep a timeline short.
-	mostMirrors, mostReleases, longestMirror = 6, 12, 80
+	// mostReleases keeps a timeline short.
+	mostReleases = 12
 	// filterRoom is for a record's filters, in bytes. It leaves room for a later step's record.
 	filterRoom = 900
 )
@@ -148,10 +147,8 @@ func (w *writer) timeline(t *Timeline) {
 	w.flag(volatileWord, t.Volatile)
 	w.flag(changingWord, t.Changing)
 	w.flag(unlinkingWord, t.Unlinking)
-	for _, m := range t.Mirrors[:min(len(t.Mirrors), mostMirrors)] {
-		if len(m.Path) <= longestMirror && !strings.Contains(m.Path, "\n") {
-			w.line(mirrorWord, m.Old, m.Path)
-		}
+	for _, m := range t.Mirrors {
+		w.line(mirrorWord, m.Old, m.Path)
 	}
 	w.time(changedWord, t.Changed)
 	w.time(waitingWord, t.Waiting)

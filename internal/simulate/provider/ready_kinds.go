@@ -1,6 +1,10 @@
 package provider
 
-import "github.com/syncwaves/function-sync-waves/internal/kube"
+import (
+	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/kube"
+)
 
 type groupKind struct{ group, kind string }
 
@@ -32,9 +36,13 @@ var controllers = map[groupKind]func(draft){
 	{"bitnami.com", "SealedSecret"}:               withConditions("Synced"),
 	{"snapshot.storage.k8s.io", "VolumeSnapshot"}: withFlag("readyToUse"),
 	{"postgresql.cnpg.io", "Database"}:            withFlag("applied"),
+	{"postgresql.cnpg.io", "DatabaseRole"}:        withFlag("applied"),
 	{"postgresql.cnpg.io", "Publication"}:         withFlag("applied"),
 	{"postgresql.cnpg.io", "Subscription"}:        withFlag("applied"),
+	{"postgresql.cnpg.io", "ScheduledBackup"}:     readyScheduledBackup,
+	{"rabbitmq.com", "RabbitmqCluster"}:           withConditions("AllReplicasReady", "ClusterAvailable", "ReconcileSuccess"),
 	{"monitoring.coreos.com", "Prometheus"}:       withConditions("Available"),
+	{"monitoring.coreos.com", "PrometheusAgent"}:  withConditions("Available"),
 	{"monitoring.coreos.com", "Alertmanager"}:     withConditions("Available"),
 	{"monitoring.coreos.com", "ThanosRuler"}:      withConditions("Available"),
 
@@ -44,15 +52,16 @@ var controllers = map[groupKind]func(draft){
 	{"", "Service"}:                  readyService,
 	{"networking.k8s.io", "Ingress"}: readyLoadBalancer,
 
-	{"gateway.networking.k8s.io", "GatewayClass"}: withConditions("Accepted"),
-	{"gateway.networking.k8s.io", "Gateway"}:      withConditions("Programmed"),
-	{"gateway.networking.k8s.io", "ListenerSet"}:  withConditions("Programmed"),
-	{"gateway.networking.k8s.io", "HTTPRoute"}:    readyRoute,
-	{"gateway.networking.k8s.io", "GRPCRoute"}:    readyRoute,
-	{"gateway.networking.k8s.io", "TLSRoute"}:     readyRoute,
-	{"gateway.networking.k8s.io", "TCPRoute"}:     readyRoute,
-	{"gateway.networking.k8s.io", "UDPRoute"}:     readyRoute,
-	{"apiregistration.k8s.io", "APIService"}:      withConditions("Available"),
+	{"gateway.networking.k8s.io", "GatewayClass"}:     withConditions("Accepted"),
+	{"gateway.networking.k8s.io", "Gateway"}:          withConditions("Programmed"),
+	{"gateway.networking.k8s.io", "ListenerSet"}:      withConditions("Programmed"),
+	{"gateway.networking.k8s.io", "HTTPRoute"}:        readyRoute,
+	{"gateway.networking.k8s.io", "GRPCRoute"}:        readyRoute,
+	{"gateway.networking.k8s.io", "TLSRoute"}:         readyRoute,
+	{"gateway.networking.k8s.io", "TCPRoute"}:         readyRoute,
+	{"gateway.networking.k8s.io", "UDPRoute"}:         readyRoute,
+	{"gateway.networking.k8s.io", "BackendTLSPolicy"}: readyPolicy,
+	{"apiregistration.k8s.io", "APIService"}:          withConditions("Available"),
 
 	{"apiextensions.k8s.io", "CustomResourceDefinition"}:           withConditions("NamesAccepted", "Established"),
 	{"apiextensions.crossplane.io", "CompositeResourceDefinition"}: withConditions("Established"),
@@ -139,9 +148,10 @@ func readyApplication(d draft) {
 	if d.get("status", "operationState") != nil {
 		d.obj.Set("Succeeded", "status", "operationState", "phase")
 	}
-	for _, field := range []string{"source", "sources"} {
-		if source := d.get("spec", field); source != nil {
-			d.obj.Set(kube.Copy(source), "status", "sync", "comparedTo", field)
+	d.obj.Remove("status", "sync", "comparedTo")
+	for _, field := range []string{"source", "sources", "destination", "ignoreDifferences"} {
+		if wanted := d.get("spec", field); wanted != nil {
+			d.obj.Set(kube.Copy(wanted), "status", "sync", "comparedTo", field)
 		}
 	}
 }
@@ -167,23 +177,43 @@ func readyRoute(d draft) {
 		if i < len(before) && before[i]["conditions"] != nil {
 			entry["conditions"] = before[i]["conditions"]
 		}
-		withConditions("Accepted", "ResolvedRefs")(draft{obj: kube.Object{"metadata": d.obj["metadata"], "status": entry}, now: d.now})
+		d.accept(entry)
 		parents[i] = entry
 	}
 	d.set("parents", parents)
 }
 
-// readyWrapped plays provider-kubernetes, which copies a wrapped workload into its Object's status.
+func readyPolicy(d draft) {
+	for _, ancestor := range d.obj.Maps("status", "ancestors") {
+		if ancestor != nil {
+			d.accept(ancestor)
+		}
+	}
+}
+
+// accept sets the conditions of one parent or ancestor in a status of the Gateway API.
+func (d draft) accept(entry map[string]any) {
+	withConditions("Accepted", "ResolvedRefs")(draft{obj: kube.Object{"metadata": d.obj["metadata"], "status": entry}, now: d.now})
+}
+
+func readyScheduledBackup(d draft) { d.obj.Remove("status", "error") }
+
+// readyWrapped plays provider-kubernetes, which copies what an Object wraps into the Object's status.
 func readyWrapped(d draft) {
-	isObject := d.obj.Kind() == "Object" && (d.obj.Group() == "kubernetes.crossplane.io" || d.obj.Group() == "kubernetes.m.crossplane.io")
-	if policy := d.obj.Str("spec", "readiness", "policy"); !isObject || policy != "" && policy != "SuccessfulCreate" {
+	group := d.obj.Group()
+	if d.obj.Kind() != "Object" || !slices.Contains([]string{"kubernetes.crossplane.io", "kubernetes.m.crossplane.io"}, group) {
 		return
 	}
 	inner := d.obj.Map("status", "atProvider", "manifest").Clone()
 	inner.Merge(d.obj.Map("spec", "forProvider", "manifest"))
-	switch kindOf(inner) {
-	case groupKind{"batch", "Job"}, groupKind{"apps", "Deployment"}, groupKind{"apps", "StatefulSet"}, groupKind{"apps", "DaemonSet"}:
+	policy := d.obj.Str("spec", "readiness", "policy")
+	isAwaited := slices.Contains(wrappedWorkloads, kindOf(inner)) && (policy == "" || policy == "SuccessfulCreate")
+	// Only an exported copy has a generation, which its status must keep up with.
+	isExported := inner.Get("metadata", "generation") != nil && inner.Get("status") != nil
+	if isAwaited || isExported {
 		draft{obj: inner, now: d.now}.makeReady()
 		d.obj.Set(map[string]any(inner), "status", "atProvider", "manifest")
 	}
 }
+
+var wrappedWorkloads = []groupKind{{"batch", "Job"}, {"apps", "Deployment"}, {"apps", "StatefulSet"}, {"apps", "DaemonSet"}}

@@ -176,3 +176,144 @@ object around a pending claim:
 object of a storage bucket:
   state: Ready
   object: {<<: *runningObject, apiVersion: s3.aws.upbound.io/v1beta2}
+
+application whose new namespace isn't compared yet:
+  reason: *stale
+  object: &moved
+    <<: *application
+    spec: {destination: {name: edge, namespace: b}}
+    status: {health: {status: Healthy}, sync: {status: Synced, comparedTo: {destination: {name: edge, server: "https://edge.example.org", namespace: a}}}}
+application whose new cluster isn't compared yet:
+  reason: *stale
+  object: {<<: *moved, spec: {destination: {server: "https://core.example.org", namespace: a}}}
+application whose server was worked out from its cluster's name:
+  state: Ready
+  object: {<<: *moved, spec: {destination: {name: edge, namespace: a}, ignoreDifferences: [{kind: Secret}]}}
+application whose ignored differences aren't compared yet:
+  reason: *stale
+  object: {<<: *application, spec: {}, status: {health: {status: Healthy}, sync: {status: Synced, comparedTo: {ignoreDifferences: [{kind: Secret}]}}}}
+application whose earlier source failed to sync:
+  reason: OutOfSync
+  object: &retried
+    <<: *application
+    status: {sync: {status: OutOfSync}, operationState: {phase: Failed, syncResult: {source: {repoURL: "https://example.org/shop", targetRevision: v1}}}}
+application whose present source failed to sync:
+  state: Failed
+  reason: SyncFailed
+  object: {<<: *retried, spec: {source: {repoURL: "https://example.org/shop", targetRevision: v1}}}
+
+route narrowed to a listener, with the old entry left:
+  state: Ready
+  object:
+    <<: *route
+    spec: {parentRefs: [{name: public, sectionName: https}]}
+    status:
+      parents:
+        - &leftover {parentRef: {name: public}, conditions: [{type: Accepted, status: "False", reason: NoMatchingListenerHostname, observedGeneration: 1}]}
+        - {parentRef: {name: public, sectionName: https}, conditions: [*accepted]}
+route that is refused, beside an old entry:
+  reason: NotAllowedByListeners
+  object: {<<: *route, status: {parents: [*leftover, {parentRef: {name: public}, conditions: [{type: Accepted, status: "False", reason: NotAllowedByListeners}]}]}}
+route accepted on another port:
+  reason: not seen by a parent yet
+  object: {<<: *route, spec: {parentRefs: [{name: public, port: 443}]}, status: {parents: [{parentRef: {name: public, port: 80}, conditions: [*accepted]}]}}
+
+tls policy that no route uses:
+  state: Ready
+  object: &tlsPolicy {apiVersion: gateway.networking.k8s.io/v1, kind: BackendTLSPolicy, metadata: {generation: 2}}
+tls policy accepted:
+  state: Ready
+  object: {<<: *tlsPolicy, status: {ancestors: [{ancestorRef: {name: public}, conditions: [*accepted]}]}}
+tls policy with no certificate:
+  reason: NoValidCACertificate
+  object: {<<: *tlsPolicy, status: {ancestors: [{conditions: [*accepted]}, {conditions: [{type: Accepted, status: "False", reason: NoValidCACertificate}]}]}}
+
+flux release installed:
+  state: Ready
+  object: &release
+    apiVersion: helm.toolkit.fluxcd.io/v2
+    kind: HelmRelease
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [{type: Ready, status: "True", observedGeneration: 2}]}
+flux release out of retries:
+  state: Failed
+  reason: RetriesExceeded
+  object: &stalled
+    <<: *release
+    status:
+      observedGeneration: 1
+      conditions:
+        - {type: Stalled, status: "True", reason: RetriesExceeded, observedGeneration: 2}
+        - &upgradeFailed {type: Ready, status: "False", reason: UpgradeFailed, observedGeneration: 2}
+flux release changed since it stalled:
+  reason: *stale
+  object: {<<: *stalled, metadata: {generation: 3}}
+flux release that is tried again:
+  reason: UpgradeFailed
+  object: {<<: *release, status: {observedGeneration: 1, conditions: [*upgradeFailed]}}
+flux release suspended:
+  reason: suspended
+  object: {<<: *release, spec: {suspend: true}, status: {observedGeneration: 2, conditions: [{type: Ready, status: "True", observedGeneration: 1}]}}
+flux release created suspended:
+  reason: suspended
+  object: {<<: *release, spec: {suspend: true}, status: {observedGeneration: -1}}
+
+object around a release that hasn't seen its change:
+  reason: &staleRelease "its HelmRelease: its controller hasn't seen the latest change, as of the provider's last poll"
+  object: &wrappedRelease
+    <<: *object
+    spec: {readiness: {policy: DeriveFromObject}}
+    status: {conditions: *up, atProvider: {manifest: {<<: *release, metadata: {generation: 3}}}}
+object with the default policy around such a release:
+  reason: *staleRelease
+  object: {<<: *wrappedRelease, spec: {}}
+object with the default policy around a new release:
+  state: Ready
+  object: {<<: *object, spec: {}, status: {conditions: *up, atProvider: {manifest: {<<: *release, metadata: {generation: 1}, status: {observedGeneration: -1}}}}}
+object around a changed config map:
+  state: Ready
+  object: {<<: *object, spec: {}, status: {conditions: *up, atProvider: {manifest: {apiVersion: v1, kind: ConfigMap, metadata: {generation: 3}}}}}
+
+managed resource that was changed while paused:
+  reason: paused before its controller saw the latest change
+  object:
+    metadata: {generation: 2}
+    status: {conditions: [{type: Ready, status: "True", observedGeneration: 1}, {type: Synced, status: "False", reason: ReconcilePaused, observedGeneration: 2}]}
+
+rabbitmq cluster running:
+  state: Ready
+  object: &rabbitmq
+    apiVersion: rabbitmq.com/v1beta1
+    kind: RabbitmqCluster
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [&replicas {type: AllReplicasReady, status: "True"}, &reconciled {type: ReconcileSuccess, status: "True"}]}
+rabbitmq cluster starting:
+  reason: NotAllPodsReady
+  object: {<<: *rabbitmq, status: {conditions: [{type: AllReplicasReady, status: "False", reason: NotAllPodsReady}, *reconciled]}}
+rabbitmq cluster scaled to zero:
+  state: Ready
+  object: {<<: *rabbitmq, spec: {replicas: 0}, status: {conditions: [{type: AllReplicasReady, status: "False", reason: ScaledToZero}, *reconciled]}}
+rabbitmq cluster whose change was refused:
+  reason: FailedReconcilePVC
+  object: {<<: *rabbitmq, status: {observedGeneration: 1, conditions: [*replicas, {type: ReconcileSuccess, status: "False", reason: FailedReconcilePVC}]}}
+
+database role applied:
+  state: Ready
+  object: &role {apiVersion: postgresql.cnpg.io/v1, kind: DatabaseRole, status: {applied: true}}
+database role not applied:
+  reason: not applied yet
+  object: {<<: *role, status: {applied: false}}
+scheduled backup before its first run:
+  state: Ready
+  object: &scheduled {apiVersion: postgresql.cnpg.io/v1, kind: ScheduledBackup}
+scheduled backup with a wrong schedule:
+  state: Failed
+  reason: its spec is invalid
+  object: {<<: *scheduled, status: {error: expected 5 to 6 fields}}
+
+password generator: {state: Ready, object: {apiVersion: generators.external-secrets.io/v1alpha1, kind: Password}}
+trigger authentication: {state: Ready, object: {apiVersion: keda.sh/v1alpha1, kind: TriggerAuthentication, status: {scaledobjects: shop}}}
+istio gateway: {state: Ready, object: {apiVersion: networking.istio.io/v1, kind: Gateway, metadata: {generation: 2}, status: {observedGeneration: "1"}}}
+istio authorization policy: {state: Ready, object: {apiVersion: security.istio.io/v1, kind: AuthorizationPolicy}}
+scrape config: {state: Ready, object: {apiVersion: monitoring.coreos.com/v1alpha1, kind: ScrapeConfig}}
+probe: {state: Ready, object: {apiVersion: monitoring.coreos.com/v1, kind: Probe}}
