@@ -79,8 +79,7 @@ func (s *Config) mistake(format string, args ...any) {
 	s.Mistakes = append(s.Mistakes, message.Problem{Cause: message.Textf(format, args...)})
 }
 
-// readTTL follows function-go-templating, which ignores a bad ttl in the input
-// and takes a bad one on the XR for zero.
+// readTTL lets the XR's annotation override the input. One that isn't a duration is ignored.
 func (s *Config) readTTL(fromInput string, xr object.View) {
 	if fromInput != "" {
 		if ttl, err := time.ParseDuration(fromInput); err == nil {
@@ -90,9 +89,10 @@ func (s *Config) readTTL(fromInput string, xr object.View) {
 		}
 	}
 	if note := xr.Get("metadata", "annotations", keys.TTL); note.Kind() == object.String {
-		var err error
-		if s.TTL, err = time.ParseDuration(note.Str()); err != nil {
-			s.mistake("the XR's annotation %s counts as 0s: %q isn't a duration such as 30s or 5m", keys.TTL, note.Str())
+		if ttl, err := time.ParseDuration(note.Str()); err == nil {
+			s.TTL = ttl
+		} else {
+			s.mistake("the XR's annotation %s is ignored: %q isn't a duration such as 30s or 5m", keys.TTL, note.Str())
 		}
 	}
 	if s.TTL < 0 {

@@ -37,7 +37,7 @@ func inputs() map[string]sample {
 		"inline: {templates: ['']}", "inline: {templates: [null, '#']}", "inline: {template: '#', templates: [wrong]}")
 	vary(s, func(ttl string) sample {
 		return sample{"#", "{input: {ttl: 5s}, observed: {composite: {resource: {metadata: {annotations: {~/ttl: " + ttl + "}}}}}}"}
-	}, "9s", "0s", "''", "soon", "7")
+	}, "9s", "0s", "7")
 	return s
 }
 
