@@ -1,7 +1,6 @@
 package document
 
 import (
-	"encoding/base64"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/fields"
@@ -92,34 +91,4 @@ func (d *draft) noteXRVersion() {
 	if v := d.head.apiVersion; v != d.xr.apiVersion && !hasHole(v) {
 		d.mistake(d.placeOf("apiVersion"), "the XR's status is written as "+d.quote(v)+", but the XR is "+d.xr.apiVersion)
 	}
-}
-
-// readDetails follows function-go-templating, which ignores the whole document
-// if one value isn't a string, and keeps what decodes of one that isn't base64.
-func (d *draft) readDetails(body object.View) {
-	if !body.IsOrNull(object.Map) {
-		d.mistake(d.placeOf("data"), "the connection details are ignored: "+fields.WrongType("data", "a map", body).Error())
-		if d.set.Waits {
-			d.doc.Gaps = []Gap{{Open: true}}
-		}
-		return
-	}
-	details := map[string][]byte{}
-	for key, v := range d.completeEntries(body).Sorted() {
-		if v.Kind() != object.String {
-			problem := fields.WrongType("the connection detail "+d.quote(key), "a base64 string", v).Error()
-			if !d.set.Waits {
-				d.mistake(d.placeOf(key), problem+", so the whole document is ignored")
-				return
-			}
-			d.mistake(d.placeOf(key), problem)
-			d.doc.Gaps = append(d.doc.Gaps, Gap{Path: []string{key}})
-			continue
-		}
-		var err error
-		if details[key], err = base64.StdEncoding.DecodeString(v.Str()); err != nil {
-			d.mistake(d.placeOf(key), "the connection detail "+d.quote(key)+" isn't base64: pipe it to b64enc")
-		}
-	}
-	d.doc.Details = details
 }

@@ -1,11 +1,13 @@
 package function_test
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"github.com/google/go-cmp/cmp"
 
 	ft "github.com/syncwaves/function-sync-waves/internal/function/functiontest"
 )
@@ -22,5 +24,32 @@ func TestAWrongTTLAnnotationIsIgnored(t *testing.T) {
 		if got := rsp.GetMeta().GetTtl().AsDuration(); got != 5*time.Minute || !strings.Contains(warningsOf(rsp), "ttl is ignored") {
 			t.Errorf("%s: got the TTL %s, and the Warnings %q", ttl, got, warningsOf(rsp))
 		}
+	}
+}
+
+func TestAWrongConnectionDetailIsLeftOut(t *testing.T) {
+	template := ft.Meta("CompositeConnectionDetails") + `data:
+  password: eHl6enk=
+  host: prod.db.internal
+  port: 5432
+  missing: {{ .nothing }}
+  empty: {{ .nothing | default "" }}`
+	rsp := run(t, template, "")
+	want := map[string][]byte{"password": []byte("xyzzy"), "missing": {}, "empty": {}}
+	if diff := cmp.Diff(want, rsp.GetDesired().GetComposite().GetConnectionDetails(), cmp.Comparer(bytes.Equal)); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+	for _, key := range []string{"host", "port"} {
+		if !strings.Contains(warningsOf(rsp), `"`+key+`" isn't base64`) {
+			t.Errorf("no Warning names %s: %s", key, warningsOf(rsp))
+		}
+	}
+}
+
+func TestAWrongConnectionDetailKeepsItsValueWithWaves(t *testing.T) {
+	template := ft.Meta("CompositeConnectionDetails") + "data: {host: prod.db.internal}"
+	rsp := run(t, template, "{input: {waves: {}}, observed: {composite: {connectionDetails: {host: b2xk}}}}")
+	if got := string(rsp.GetDesired().GetComposite().GetConnectionDetails()["host"]); got != "old" {
+		t.Errorf("got %q", got)
 	}
 }

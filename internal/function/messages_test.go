@@ -119,7 +119,7 @@ func TestMistakesAreNamedInOneWarning(t *testing.T) {
 		},
 		"number label":  {template: ft.Resource("a") + "  labels: {tier: 1}", want: `inline.template:7:12: resource "a": the label "tier" must be a string, not a number`},
 		"no apiVersion": {template: "kind: A\nmetadata: {annotations: {~/composition-resource-name: a}}", want: `inline.template:1: resource "a": the document has no apiVersion, so Crossplane can't apply it`},
-		"not base64":    {template: ft.Meta("CompositeConnectionDetails") + "data: {k: a b}", want: `inline.template:4:8: the connection detail "k" isn't base64: pipe it to b64enc`},
+		"not base64":    {template: ft.Meta("CompositeConnectionDetails") + "data: {k: a b}", want: `inline.template:4:8: the connection detail "k" isn't base64, so it is left out: pipe it to toString, b64enc and quote`},
 		"bad ttl":       {"#", "input: {ttl: soon}", `the input's ttl "soon" is ignored: it must be a duration such as 30s or 5m`},
 		"one delimiter": {"#", "input: {delims: {left: '[['}}", "the input's delims.left is ignored without delims.right"},
 	}

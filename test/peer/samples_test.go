@@ -105,8 +105,8 @@ func metaKinds() map[string]sample {
 		"answers over a string": {"#", "{context: {" + fetched + ": x}, requiredResources: {a: " + items + "}}"},
 	}
 	vary(s, after(details, "desired: {composite: {connectionDetails: {old: eA==}}}"),
-		"", "data:", "data: x", "data: {a: eA==, b: ''}", `data: {a: "aGVsbG8h!!", b: eA, c: no base64, d: "eA==\n"}`,
-		"data: {a: 1234, b: eA==}", "data: {a: null, b: eA==}", "data: {a: eA==}\n"+details+"data: {a: eQ==, old: eQ==}",
+		"", "data:", "data: x", "data: {a: eA==, b: ''}", `data: {a: "{{ .nothing }}", d: "eA==\n"}`,
+		"data: {a: eA==}\n"+details+"data: {a: eQ==, old: eQ==}",
 		"metadata: {annotations: {~/composition-resource-name: z, ~/ready: x}}\ndata: {a: eA==}")
 	vary(s, after(ft.Meta("ClaimConditions")+"conditions: ", ""),
 		"", "[]", "[{}, null]", "[{type: A, status: 'True', reason: R, message: m, target: CompositeAndClaim}]",
