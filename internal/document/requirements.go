@@ -23,10 +23,18 @@ func (d *draft) readRequirements(body object.View) {
 			continue
 		}
 		if _, err := d.unknownField(m, requirementFields); err != nil {
+			if selectsEverything(selector) {
+				d.refuse(d.placeOf(name), "the lookup would match every object of its kind: "+err.Error(), nil)
+				continue
+			}
 			d.mistake(d.placeOf(name), err.Error())
 		}
 		d.require(d.handOn(name), selector)
 	}
+}
+
+func selectsEverything(selector *fnv1.ResourceSelector) bool {
+	return selector.GetMatchName() == "" && len(selector.GetMatchLabels().GetLabels()) == 0
 }
 
 // require follows function-go-templating, which lets only a requirement with

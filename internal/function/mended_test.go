@@ -53,3 +53,22 @@ func TestAWrongConnectionDetailKeepsItsValueWithWaves(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAnUnknownSelectorDoesNotSelectEverything(t *testing.T) {
+	for selector, isFatal := range map[string]bool{
+		"matchExpressions: [{key: stage}]":                        true,
+		"matchLabels: {}, selector: {stage: dev}":                 true,
+		"name: settings":                                          true,
+		"matchLabels: {stage: dev}, matchExpressions: [{key: a}]": false,
+		"matchname: settings":                                     true,
+		"namespace: team":                                         false,
+	} {
+		for _, input := range []string{"", "input: {waves: {}}"} {
+			rsp := run(t, ft.Meta("ExtraResources")+"requirements: {r: {apiVersion: v1, kind: ConfigMap, "+selector+"}}", input)
+			fatal := strings.Join(ft.Messages(rsp, fnv1.Severity_SEVERITY_FATAL), "")
+			if strings.Contains(fatal, "would match every object") != isFatal || !isFatal && fatal != "" {
+				t.Errorf("%s, with %q: got the Fatal %q", selector, input, fatal)
+			}
+		}
+	}
+}

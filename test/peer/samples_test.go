@@ -117,7 +117,7 @@ func metaKinds() map[string]sample {
 	vary(s, after(extra+"requirements: ", ""),
 		"", "{}", "{a: null}", "{a: {apiVersion: v1, kind: A}}", "{a: {kind: A, matchName: b}}", "{a: {matchName: b, namespace: c}}",
 		"{a: {matchName: b, namespace: ''}}", "{a: {matchLabels: {}}}", "{a: {matchLabels: {k: v}, matchName: b}}",
-		"{a: {matchLabels: {k: v, e: null}, matchName: '', namespace: c}}", "{a: {Kind: A, matchname: b}}",
+		"{a: {matchLabels: {k: v, e: null}, matchName: '', namespace: c}}", "{a: {Kind: A, matchName: b}}",
 		"{a: {kind: A, namespace: c}}\n"+extra+"requirements: {a: {kind: B}}")
 	return s
 }
