@@ -1,13 +1,17 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/fields"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 var (
@@ -18,7 +22,9 @@ var (
 
 func (d *draft) readConditions() {
 	root := fields.Of(d.doc.Object, "")
-	for i, item := range root.List("conditions") {
+	items := root.List("conditions")
+	public := d.publicConditions(len(items))
+	for i, item := range items {
 		if d.masked != nil && holdsHole(item) {
 			continue
 		}
@@ -31,6 +37,7 @@ func (d *draft) readConditions() {
 			d.refuse(d.placeOf("conditions"), m.Path("type")+" can't be "+condition.GetType()+
 				": only Crossplane sets "+strings.Join(reservedConditions, ", "), nil)
 		default:
+			d.maskSecrets(condition, public[i])
 			d.doc.Conditions = append(d.doc.Conditions, condition)
 		}
 	}
@@ -39,10 +46,39 @@ func (d *draft) readConditions() {
 	}
 }
 
+// publicConditions returns the document's conditions with holes for their secrets.
+// They are missing if it has no secret, or if one print made several of them.
+func (d *draft) publicConditions(count int) []object.View {
+	if slices.ContainsFunc(d.piece.Prints, secret) {
+		public := object.Of(ParseWithout(d.piece, (*value.Provenance).Secret, d.budget))
+		if items := fields.Of(public, "").List("conditions"); len(items) == count {
+			return items
+		}
+	}
+	return make([]object.View, count)
+}
+
+// maskSecrets matters because anybody who can read the XR or its claim sees its conditions.
+func (d *draft) maskSecrets(c *fnv1.Condition, public object.View) {
+	shown := fields.Of(public, "")
+	masked := func(field string) string {
+		return strings.ReplaceAll(shown.Text(field), stream.Placeholder, message.Redacted)
+	}
+	if d.isSecret(c.GetMessage()) {
+		c.Message = new(cmp.Or(masked("message"), message.Redacted))
+	}
+	if hasHole(shown.Text("reason")) {
+		c.Reason = masked("reason")
+	}
+	if hasHole(shown.Text("type")) {
+		c.Type = masked("type")
+	}
+}
+
 func (d *draft) readCondition(m fields.Map) *fnv1.Condition {
 	c := &fnv1.Condition{Type: m.Text("type"), Reason: m.Text("reason"), Status: d.conditionStatus(m), Target: d.conditionTarget(m)}
-	if message := m.Text("message"); message != "" {
-		c.Message = &message
+	if text := m.Text("message"); text != "" {
+		c.Message = &text
 	}
 	if _, err := d.unknownField(m, conditionFields); err != nil {
 		d.mistake(d.placeOf("conditions"), err.Error())

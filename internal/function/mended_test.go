@@ -72,3 +72,33 @@ func TestAnUnknownSelectorDoesNotSelectEverything(t *testing.T) {
 		}
 	}
 }
+
+// withPassword is a request in which $password is xyzzy.
+const (
+	withPassword = "observed: {resources: {db: {resource: " + readyDB + ", connectionDetails: {password: eHl6enk=}}}}"
+	readPassword = `{{ $password := (getComposedConnectionDetails . "db").password | b64dec }}` + "\n"
+)
+
+func TestASecretInAConditionIsMasked(t *testing.T) {
+	cases := map[string]struct{ conditions, want string }{
+		"inside a text":    {`[{type: DB, reason: Up, message: "pg://app:{{ $password }}@db"}]`, "DB Up pg://app:(secret)@db"},
+		"inside a word":    {`[{type: DB, reason: Up, message: "a{{ $password | upper }}b"}]`, "DB Up a(secret)b"},
+		"quoted whole":     {`[{type: DB, reason: Up, message: {{ printf "use %s" $password | quote }} }]`, "DB Up (secret)"},
+		"a reason":         {`[{type: DB, reason: {{ $password }}, message: up}]`, "DB (secret) up"},
+		"a type":           {`[{type: "DB{{ $password }}", reason: Up, message: up}]`, "DB(secret) Up up"},
+		"printed as data":  {`{{ list (dict "type" "DB" "reason" "Up" "message" $password) | toYaml | nindent 2 }}`, "DB Up (secret)"},
+		"beside an escape": {`[{type: A, reason: B, message: "a\tb"}, {type: DB, reason: Up, message: {{ $password }} }]`, "A B a\tb, DB Up (secret)"},
+		"only tested":      {`[{type: DB, reason: Up, message: "{{ if $password }}on {{ .observed.composite.resource.kind }}{{ end }}"}]`, "DB Up on Shop"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for _, c := range run(t, readPassword+ft.Meta("ClaimConditions")+"conditions: "+tc.conditions, withPassword).GetConditions() {
+				got = append(got, c.GetType()+" "+c.GetReason()+" "+c.GetMessage())
+			}
+			if diff := cmp.Diff(tc.want, strings.Join(got, ", ")); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+		})
+	}
+}
