@@ -65,6 +65,7 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 		}
 	}
 	r.dropReplaced()
+	r.noteSharedObjects()
 	return r.set, nil
 }
 

@@ -102,3 +102,30 @@ func TestASecretInAConditionIsMasked(t *testing.T) {
 		})
 	}
 }
+
+func TestTwoResourceNamesForOneObject(t *testing.T) {
+	named := func(resource, metadata string) string { return ft.Resource(resource) + "  " + metadata + "\n" }
+	a := named("a", "name: shared")
+	const earlier = "desired: {resources: {b: {resource: {apiVersion: test.org/v1, kind: Part, metadata: {name: shared}}}}}"
+	cases := map[string]struct{ template, request, want string }{
+		"one object":        {template: a + named("b", "name: shared"), want: `the resources "a" and "b" are one object`},
+		"another version":   {template: a + strings.Replace(named("b", "name: shared"), "/v1", "/v2", 1), want: `"a" and "b"`},
+		"an earlier step's": {a, earlier, `the resource "a" and an earlier step's "b" are one object`},
+		"in the XR's namespace": {
+			a + named("b", "name: shared\n  namespace: town"), "observed: {composite: {resource: {metadata: {namespace: town}}}}", `"a" and "b"`,
+		},
+		"printed again":           {template: named("b", "name: shared"), request: earlier},
+		"another namespace":       {template: a + named("b", "name: shared\n  namespace: town")},
+		"another group":           {template: a + strings.Replace(named("b", "name: shared"), "test.org", "other.org", 1)},
+		"generated names":         {template: ft.Resource("a") + ft.Resource("b")},
+		"names that have to wait": {template: firstWave + "{{ range list 1 2 }}\n" + ft.Resource("r{{ . }}", "~/sync-wave: 2") + `  name: n-{{ (getComposedResource $ "db").status.id }}` + "\n{{ end }}"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			rsp := run(t, tc.template, tc.request)
+			if got := warningsOf(rsp); !strings.Contains(got, tc.want) || tc.want == "" && len(rsp.GetResults()) > 0 {
+				t.Errorf("got %v, want %q", rsp.GetResults(), tc.want)
+			}
+		})
+	}
+}
