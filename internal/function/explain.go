@@ -25,7 +25,8 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		r = new(*r)
 		r.options.Now = func() time.Time { return assumed.Now }
 	}
-	c := &Call{runner: r, req: req, mode: value.Mode{Traced: true, Evidence: assumed.Tests}, assumedSecrets: assumed.secretAddresses()}
+	mode := value.Mode{Traced: true, Evidence: assumed.Tests, AssumeAddress: assumed.address}
+	c := &Call{runner: r, req: req, mode: mode, assumedSecrets: assumed.secretAddresses()}
 	e := explainer{&Explanation{}, map[*value.Lookup]*Lookup{}, map[string]string{}, assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
 	e.FatalPlaces, e.MayRenderMore = message.PlacesOf(c.Err), c.Err != nil && (c.Set == nil || len(c.Set.Documents) == 0)
@@ -44,6 +45,13 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		e.addPlan(c.Plan)
 	}
 	return e.Explanation
+}
+
+func (a Assumptions) address(host string) string {
+	if a.Address == nil {
+		return "192.0.2.1" // It is reserved for documentation.
+	}
+	return a.Address(host)
 }
 
 func (a Assumptions) apply(c *Call) error {

@@ -22,6 +22,8 @@ type Assumptions struct {
 	DependsOn map[string][]string
 	// Tests asks for the template's tests, which cost time in a step without waves.
 	Tests bool
+	// Address gives what getHostByName finds. Explain never asks DNS, so it has a default.
+	Address func(host string) string
 	// Secrets are the paths in the request of values that are made from secrets, as a
 	// template would write them. A list's index is "[3]".
 	Secrets [][]string

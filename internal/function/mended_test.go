@@ -2,6 +2,7 @@ package function_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/syncwaves/function-sync-waves/internal/function"
 	ft "github.com/syncwaves/function-sync-waves/internal/function/functiontest"
 )
 
@@ -127,5 +129,21 @@ func TestTwoResourceNamesForOneObject(t *testing.T) {
 				t.Errorf("got %v, want %q", rsp.GetResults(), tc.want)
 			}
 		})
+	}
+}
+
+func TestGetHostByNameRefusesASecret(t *testing.T) {
+	var asked []string
+	assumed := function.Assumptions{Address: func(host string) string {
+		asked = append(asked, host)
+		return "192.0.2.7"
+	}}
+	req := ft.Request(t, readPassword+`# {{ getHostByName "db.example" }} {{ printf "%s.example" $password | getHostByName }}`, withPassword)
+	fatal := ft.Messages(function.NewRunner(function.Options{}).Explain(t.Context(), req, assumed).Response, fnv1.Severity_SEVERITY_FATAL)
+	if len(fatal) != 1 || !strings.Contains(fatal[0], "the name is made from a secret") || strings.Contains(fatal[0], "xyzzy") {
+		t.Errorf("got the Fatals %q", fatal)
+	}
+	if diff := cmp.Diff([]string{"db.example"}, slices.Compact(asked)); diff != "" {
+		t.Errorf("looked up: -want +got:\n%s", diff)
 	}
 }

@@ -24,6 +24,7 @@ func (w *World) assumptions(c *composite) function.Assumptions {
 			assumed.Ready[r.name] = !r.AssumedUnready
 		}
 	}
+	assumed.Address = func(host string) string { return w.placeholders.Steady("address of " + host) }
 	assumed.DependsOn = map[string][]string{}
 	for path, names := range w.Trial.DependsOn {
 		if name, isOwn := strings.CutPrefix(path, c.pathOf("")); isOwn {

@@ -28,7 +28,9 @@ type Table struct {
 	byDecoded map[string]placeholder
 	// restored has the tokens that Restore made, by label, until New hands them out.
 	restored map[string]string
-	encoded  *regexp.Regexp
+	// steady has the tokens that Steady gave, by label.
+	steady  map[string]string
+	encoded *regexp.Regexp
 }
 
 type placeholder struct{ token, label string }
@@ -39,6 +41,7 @@ func NewTable() *Table {
 		byStart:   map[string]placeholder{},
 		byDecoded: map[string]placeholder{},
 		restored:  map[string]string{},
+		steady:    map[string]string{},
 		encoded:   regexp.MustCompile(`[A-Za-z0-9+/]{12,}={0,2}`),
 	}
 }
@@ -62,9 +65,20 @@ func (t *Table) New(label string) string {
 	}
 }
 
+// Steady is New for a value that stays the same, so each call gives one token.
+func (t *Table) Steady(label string) string {
+	if t.steady[label] == "" {
+		t.steady[label] = t.New(label)
+	}
+	return t.steady[label]
+}
+
 // Fork returns a copy that can change by itself.
 func (t *Table) Fork() *Table {
-	return &Table{byStart: maps.Clone(t.byStart), byDecoded: maps.Clone(t.byDecoded), restored: maps.Clone(t.restored), encoded: t.encoded}
+	return &Table{
+		byStart: maps.Clone(t.byStart), byDecoded: maps.Clone(t.byDecoded),
+		restored: maps.Clone(t.restored), steady: maps.Clone(t.steady), encoded: t.encoded,
+	}
 }
 
 // Restore undoes Show, for a simulation's output that is read as live state.

@@ -39,7 +39,7 @@ var All = sync.OnceValue(func() map[string]*eval.Func {
 	}
 	for _, own := range []table{
 		slowFuncs(library), dictFuncs(), mergeFuncs(), listFuncs(library), guardFuncs(library),
-		regexFuncs(), requestFuncs(), authoringFuncs(),
+		regexFuncs(), requestFuncs(), authoringFuncs(), dnsFuncs(),
 	} {
 		maps.Copy(all, own)
 	}

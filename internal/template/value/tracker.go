@@ -61,6 +61,8 @@ type Mode struct {
 	Traced bool
 	// DeferAll defers even the changes that reach few maps, so that small templates can test that.
 	DeferAll bool
+	// AssumeAddress stands in for DNS, unless it is nil.
+	AssumeAddress func(host string) string
 }
 
 // NewTracker returns the tracker of one run.
