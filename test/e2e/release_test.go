@@ -264,6 +264,9 @@ func TestReplacingAResourceThatIsInUse(t *testing.T) {
 			t.Errorf("the old object was given the change at %d", c.Revision)
 		}
 	}
+	if deleted := xr.DeletedInTheCloud("cache"); len(deleted) != 1 || deleted[0] != "cache" {
+		t.Errorf("the provider deleted %q, want only cache", deleted)
+	}
 	wantUntouched(t, xr, "db", "app")
 	wantSyncedSince(t, xr, since)
 }

@@ -183,6 +183,11 @@ func (x *XR) SetValues(name string, values provider.Values) {
 	x.cluster.provider.SetValues(provider.Key{Root: x.Name, Name: name}, values)
 }
 
+// DeletedInTheCloud returns the external names that the provider has deleted for a resource, in order.
+func (x *XR) DeletedInTheCloud(name string) []string {
+	return x.cluster.provider.Deleted(provider.Key{Root: x.Name, Name: name})
+}
+
 // Object returns the current state of the XR itself, never of its claim.
 func (x *XR) Object() *kube.Object {
 	x.tb.Helper()

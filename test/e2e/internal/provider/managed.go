@@ -20,26 +20,28 @@ const (
 	// ExternalName is the annotation in which the provider records its own name for a resource.
 	ExternalName = "crossplane.io/external-name"
 
-	finalizer = "finalizer.managedresource.crossplane.io"
+	pausedAnnotation = "crossplane.io/paused"
+	finalizer        = "finalizer.managedresource.crossplane.io"
 )
 
 // ID returns the status.atProvider.id that a resource gets. A recreated resource gets another.
 func ID(o *kube.Object) string { return "id-" + string(o.GetUID()) }
 
 func (p *Provider) reconcileManaged(ctx context.Context, o *kube.Object, orders orders) error {
-	next := o.DeepCopy()
+	if o.GetAnnotations()[pausedAnnotation] == "true" {
+		return p.writeStatus(ctx, o, withConditions(o, current(o, "Synced", "False", "ReconcilePaused")))
+	}
 	if o.GetDeletionTimestamp() != nil {
-		next.SetFinalizers(slices.DeleteFunc(o.GetFinalizers(), func(f string) bool { return f == finalizer }))
-	} else if err := adopt(next); err != nil {
+		return p.finalize(ctx, o)
+	}
+	adopted := o.DeepCopy()
+	if err := adopt(adopted); err != nil {
 		return err
 	}
-	if !reflect.DeepEqual(o, next) {
+	if !reflect.DeepEqual(o, adopted) {
 		// The write wakes us again.
-		_, err := p.client.Update(ctx, next)
+		_, err := p.client.Update(ctx, adopted)
 		return err
-	}
-	if o.GetDeletionTimestamp() != nil {
-		return nil
 	}
 	if orders.state == Ready {
 		if err := p.publish(ctx, o, orders.values.ConnectionDetails); err != nil {
@@ -81,30 +83,56 @@ func adopt(o *kube.Object) error {
 }
 
 func managedStatus(o *kube.Object, orders orders) map[string]any {
-	status := map[string]any{}
-	if orders.state == Blank {
-		return status
-	}
-	ready := condition(o, "Ready", "True", "Available")
-	if orders.state == Ready {
-		status["atProvider"] = map[string]any{"id": ID(o)}
+	synced := current(o, "Synced", "True", "ReconcileSuccess")
+	switch orders.state {
+	case Blank:
+		return map[string]any{}
+	case Ready:
+		conditions := withConditions(o, current(o, "Ready", "True", "Available"), synced)["conditions"]
+		status := map[string]any{"atProvider": map[string]any{"id": ID(o)}}
 		maps.Copy(status, orders.values.Status)
-	} else {
-		ready = condition(o, "Ready", "False", "Creating")
-		current, _ := kube.Field(o, "status").(map[string]any)
-		maps.Copy(status, current)
+		status["conditions"] = conditions
+		return status
+	case Refused:
+		// Upjet gives this condition no generation, and doesn't take it back when the change is undone.
+		return withConditions(o, current(o, "Ready", "True", "Available"), synced, condition(o, "LastAsyncOperation", "False", "ApplyFailure"))
+	default:
+		return withConditions(o, current(o, "Ready", "False", "Creating"), synced)
 	}
-	synced := condition(o, "Synced", "True", "ReconcileSuccess")
-	ready["observedGeneration"], synced["observedGeneration"] = o.GetGeneration(), o.GetGeneration()
-	status["conditions"] = []any{ready, synced}
+}
+
+// withConditions returns the object's status with those conditions set. As on a
+// real provider, no other condition is ever removed.
+func withConditions(o *kube.Object, conditions ...map[string]any) map[string]any {
+	status := map[string]any{}
+	before, _ := kube.Field(o, "status").(map[string]any)
+	maps.Copy(status, before)
+	all, _ := status["conditions"].([]any)
+	all = slices.Clone(all)
+	for _, c := range conditions {
+		i := slices.IndexFunc(kube.Items(o, "status.conditions"), func(old *kube.Object) bool { return kube.Text(old, "type") == c["type"] })
+		if i < 0 {
+			all = append(all, c)
+		} else {
+			all[i] = c
+		}
+	}
+	status["conditions"] = all
 	return status
+}
+
+// current is a condition that says which generation it describes.
+func current(o *kube.Object, conditionType, status, reason string) map[string]any {
+	c := condition(o, conditionType, status, reason)
+	c["observedGeneration"] = o.GetGeneration()
+	return c
 }
 
 // condition keeps the time of the object's last transition unless this is one.
 func condition(o *kube.Object, conditionType, status, reason string) map[string]any {
 	since := now()
-	if current := kube.ConditionOf(o, conditionType); current.Status == status {
-		since = current.LastTransitionTime
+	if old := kube.ConditionOf(o, conditionType); old.Status == status {
+		since = old.LastTransitionTime
 	}
 	return map[string]any{"type": conditionType, "status": status, "reason": reason, "lastTransitionTime": since}
 }

@@ -29,6 +29,8 @@ const (
 	Blank
 	// Failed resources report that they won't succeed. Only Jobs and Deployments can.
 	Failed
+	// Refused managed resources stay Ready, while the cloud refuses their last change.
+	Refused
 	// Paused resources are left alone: changes go unnoticed, and deletion doesn't finish.
 	Paused
 )
@@ -56,6 +58,10 @@ type identity struct {
 	namespace, name string
 }
 
+func identityOf(o *kube.Object) identity {
+	return identity{o.GroupVersionKind(), o.GetNamespace(), o.GetName()}
+}
+
 // A Provider reconciles the kinds that it manages.
 type Provider struct {
 	client *kube.Client
@@ -67,6 +73,11 @@ type Provider struct {
 	cache  map[identity]*kube.Object
 	// keys remembers whose an object is, since Crossplane strips its labels before pruning it.
 	keys map[types.UID]Key
+
+	deletingSince map[types.UID]time.Time
+	deleted       map[Key][]string
+	// finishing keeps a test from seeing an object gone before its deletion is recorded.
+	finishing sync.RWMutex
 }
 
 // workers matches Crossplane's, or its requests would crowd ours out of a busy API server.
@@ -82,6 +93,9 @@ func Start(ctx context.Context, client *kube.Client) *Provider {
 		seen:   map[Key]identity{},
 		cache:  map[identity]*kube.Object{},
 		keys:   map[types.UID]Key{},
+
+		deletingSince: map[types.UID]time.Time{},
+		deleted:       map[Key][]string{},
 	}
 	context.AfterFunc(ctx, p.queue.ShutDown)
 	for range workers {
@@ -93,12 +107,13 @@ func Start(ctx context.Context, client *kube.Client) *Provider {
 // Manage makes the provider reconcile a kind until ctx ends.
 func (p *Provider) Manage(ctx context.Context, kind schema.GroupVersionKind) error {
 	return p.client.Watch(ctx, kind, func(event watch.EventType, o *kube.Object) {
-		id := identity{kind, o.GetNamespace(), o.GetName()}
+		id := identityOf(o)
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if event == watch.Deleted {
 			delete(p.cache, id)
 			delete(p.keys, o.GetUID())
+			delete(p.deletingSince, o.GetUID())
 			return
 		}
 		if _, known := p.keys[o.GetUID()]; !known || o.GetLabels()[kube.CompositeLabel] != "" {
