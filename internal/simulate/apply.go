@@ -59,8 +59,9 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 		}
 		s := w.schemaOf(want.object, place)
 		s.Prune(want.object)
-		change := story.Change{Action: story.Updated, Name: want.name, Kind: strings.Clone(want.object.Kind()), Place: place}
+		change := story.Change{Action: story.Updated, Name: want.name, Group: strings.Clone(want.object.Group()), Kind: strings.Clone(want.object.Kind()), Place: place}
 		var edits []cluster.Edit
+		var doubts []cluster.Refusal
 		if r == nil {
 			w.creations++
 			var err error
@@ -72,7 +73,8 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 				delete(c.replaced, want.name)
 			}
 		} else {
-			if r.Schema, r.desired = s, nil; w.refuses(c, r, want) {
+			r.Schema, r.desired = s, nil
+			if doubts = w.admit(ctx, c, r, want); r.refused != nil {
 				continue
 			}
 			edits = r.Apply(want.object, want.frozen)
@@ -83,20 +85,18 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 			r.nested.forgetDesired()
 		}
 		round.changed = round.changed || len(edits) > 0
-		edits = slices.DeleteFunc(edits, func(e cluster.Edit) bool { return e.IsBookkeeping() || w.asInOutput(c, r, e) })
+		edits = w.authorsEdits(c, r, edits)
 		if change.Action == story.Created || len(edits) > 0 {
-			change.Fields, change.Edits = w.showEdits(c, r, edits)
+			if change.Action == story.Created {
+				change.Fields, change.Edits = w.showEdits(c, r, edits)
+			} else {
+				change.Fields, change.Edits = w.showUpdate(c, r, edits, doubts)
+			}
 			change.Flows = w.flows(c, want, change.Fields)
 			changes = append(changes, change)
 		}
 	}
 	return changes, nil
-}
-
-// refuses reports whether the API server turns the whole apply down. Crossplane goes on with the others.
-func (w *World) refuses(c *composite, r *resource, want wanted) bool {
-	r.refused, _ = w.showEdits(c, r, slices.DeleteFunc(r.ForbiddenEdits(want.object), func(e cluster.Edit) bool { return w.asInOutput(c, r, e) }))
-	return len(r.refused) > 0
 }
 
 // review notes what the document that was just applied says of a resource.
@@ -124,7 +124,7 @@ func (w *World) prune(c *composite, round *round) []story.Change {
 			if c.run.Replaces(r.name) {
 				c.replaced[r.name] = r.LastApplied()
 			}
-			changes = append(changes, story.Change{Action: story.Deleted, Name: r.name, Kind: r.Kind(), Replaced: c.run.Replaces(r.name)})
+			changes = append(changes, story.Change{Action: story.Deleted, Name: r.name, Group: r.Group(), Kind: r.Kind(), Replaced: c.run.Replaces(r.name)})
 		}
 	}
 	return changes

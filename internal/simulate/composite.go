@@ -67,8 +67,8 @@ type resource struct {
 	*provider.Controlled
 	// name is the template's, and stored Crossplane's. They differ under the input's renamed.
 	name, stored string
-	// refused are the fields whose change the API server has just refused.
-	refused []string
+	// refused is set if the API server has just refused its update.
+	refused *refusal
 	// nested is set for an XR whose Composition is at hand.
 	nested *composite
 	// composed says that the simulated pipeline has desired it.

@@ -14,7 +14,7 @@ import (
 func (w *World) journalise(c *composite, changes []story.Change) {
 	w.turns++
 	for _, change := range changes {
-		e := story.Effect{Resource: change.Name, Kind: change.Kind, Place: change.Place, Edits: change.Edits, Turn: w.turns}
+		e := story.Effect{Resource: change.Name, Group: change.Group, Kind: change.Kind, Place: change.Place, Edits: change.Edits, Turn: w.turns}
 		if c.path != "" {
 			e.Resource = w.screen.Name(c.path) + "/" + e.Resource
 		}
@@ -50,8 +50,8 @@ func (w *World) Effects(earlier *World) []story.Effect {
 			}
 			continue
 		case e.Verb == story.Create && !seen && earlier.find(e.Resource) != nil:
-			// Its kind has changed.
-			e.Verb, e.Edits = story.Replace, []story.Edit{{Path: "kind", Keys: []string{"kind"}, From: earlier.find(e.Resource).Kind(), To: e.Kind}}
+			e.Verb, e.Edits = story.Replace, typeEdits(earlier.find(e.Resource), e)
+			e.Abandons = len(e.Edits) > 0
 		}
 		latest[e.Resource], effects = len(effects), append(effects, e)
 		if e.Verb != story.Delete && e.Verb != story.Replace {
@@ -66,6 +66,17 @@ func (w *World) Effects(earlier *World) []story.Effect {
 	return effects
 }
 
+// typeEdits says how the object that an effect creates differs in type from the one that it abandons.
+func typeEdits(old *resource, e story.Effect) (edits []story.Edit) {
+	if old.Group() != e.Group {
+		edits = append(edits, story.Edit{Path: "group", Keys: []string{"apiVersion"}, From: old.Group(), To: e.Group})
+	}
+	if old.Kind() != e.Kind {
+		edits = append(edits, story.Edit{Path: "kind", Keys: []string{"kind"}, From: old.Kind(), To: e.Kind})
+	}
+	return edits
+}
+
 // mergeEdits makes one edit of a field's two, unless the second undoes the first.
 func mergeEdits(edits, later []story.Edit) []story.Edit {
 	for _, next := range later {
@@ -76,7 +87,7 @@ func mergeEdits(edits, later []story.Edit) []story.Edit {
 		if i < 0 || kube.Equal(edits[i].From, next.To) && next.To != message.Redacted {
 			edits = append(edits, next)
 		} else {
-			edits[i].To = next.To
+			edits[i].To, edits[i].MayBeNoChange = next.To, edits[i].MayBeNoChange && next.MayBeNoChange
 		}
 	}
 	return edits

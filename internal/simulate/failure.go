@@ -56,8 +56,7 @@ func (w *World) judge() {
 
 func (w *World) stuck(c *composite) function.Finding {
 	if r := c.firstRefused(); r != nil {
-		return function.FindingAt(c.placeOf(c.run.Rendered()[r.name], nil), "the API server refuses to change %s of %s, as a Job's Pod template is immutable. "+
-			`With the annotation replace: "true", a Job is deleted and created again.`, story.List(r.refused, 3), r.name)
+		return r.refusalCause()
 	}
 	if call := c.run.Reporting(); call != nil && call.Condition.GetStatus() != fnv1.Status_STATUS_CONDITION_TRUE {
 		return function.Finding{Text: call.Condition.GetMessage(), Places: call.ConditionPlaces}

@@ -44,7 +44,7 @@ func (w *World) writeStatus(c *composite) {
 }
 
 func (c *composite) firstRefused() *resource {
-	if i := slices.IndexFunc(c.resources, func(r *resource) bool { return len(r.refused) > 0 }); i >= 0 {
+	if i := slices.IndexFunc(c.resources, func(r *resource) bool { return r.refused != nil }); i >= 0 {
 		return c.resources[i]
 	}
 	return nil
@@ -56,7 +56,7 @@ func (c *composite) unreadyResources() []string {
 	var names []string
 	for _, r := range c.resources {
 		mark := c.run.Desired.GetResources()[r.name].GetReady()
-		if len(r.refused) > 0 || mark == fnv1.Ready_READY_FALSE || mark != fnv1.Ready_READY_TRUE && !r.Up {
+		if r.refused != nil || mark == fnv1.Ready_READY_FALSE || mark != fnv1.Ready_READY_TRUE && !r.Up {
 			names = append(names, r.name)
 		}
 	}

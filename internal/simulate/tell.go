@@ -70,12 +70,17 @@ func (w *World) showEdits(c *composite, r *resource, edits []cluster.Edit) (fiel
 			Path: kube.Dotted(path...), Keys: path,
 			From: w.screen.Field(r.Object, mask, e.Path, e.From), To: w.screen.Field(r.Object, mask, e.Path, e.To),
 		})
-		if i := slices.IndexFunc(path, func(key string) bool { _, is := kube.IndexOf(key); return is }); i > 0 {
-			path = path[:i]
-		}
-		fields = append(fields, kube.Dotted(path...))
+		fields = append(fields, listAsOne(path))
 	}
 	return slices.Compact(fields), shown
+}
+
+// listAsOne writes a path up to its first list.
+func listAsOne(path []string) string {
+	if i := slices.IndexFunc(path, func(key string) bool { _, is := kube.IndexOf(key); return is }); i > 0 {
+		path = path[:i]
+	}
+	return kube.Dotted(path...)
 }
 
 func sameChange(a, b story.Change) bool {

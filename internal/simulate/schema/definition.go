@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 
@@ -46,14 +47,31 @@ func (d definition) compile(version kube.Object, kind string) (*Schema, error) {
 	if len(authored) == 0 {
 		return nil, nil
 	}
-	root, err := d.rootOf(authored, kind)
+	s := &Schema{separateStatus: d.Kind() == xrdKind || version.Get("subresources", "status") != nil}
+	var err error
+	if s.root, err = d.rootOf(authored, kind); err == nil {
+		s.hasTransitions, err = surveyRules(s.root.shape)
+	}
 	if err != nil {
 		return nil, message.Problem{
 			Place: d.place, Subject: d.Kind() + " " + d.Name(),
 			Cause: fmt.Errorf("the schema of version %s is invalid: %w", version.Str("name"), err),
 		}
 	}
-	return &Schema{root: root, separateStatus: d.Kind() == xrdKind || version.Get("subresources", "status") != nil}, nil
+	return s, nil
+}
+
+// surveyRules reports whether some rule reads oldSelf. It fails if one is too large to compile.
+func surveyRules(root *structural.Structural) (hasTransitions bool, err error) {
+	visitor := structural.Visitor{Structural: func(s *structural.Structural) (changed bool) {
+		for _, declared := range s.XValidations {
+			hasTransitions = hasTransitions || isTransition(declared.Rule)
+			err = cmp.Or(err, checkRuleSize(declared.Rule))
+		}
+		return false
+	}}
+	visitor.Visit(root)
+	return hasTransitions, err
 }
 
 func (d definition) rootOf(authored kube.Object, kind string) (*node, error) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	celgo "github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -79,15 +78,11 @@ func (r *rule) finding(at site) Finding {
 
 // readsPlaceholder reports whether the verdict of a rule at path may depend on what a placeholder stands for.
 func (c *checker) readsPlaceholder(r *rule, path []string) bool {
-	env, err := celgo.NewEnv(celgo.OptionalTypes())
-	if err != nil {
+	parsed := parseRule(r.Rule)
+	if parsed == nil {
 		return false
 	}
-	parsed, issues := env.Parse(r.Rule)
-	if issues.Err() != nil {
-		return false
-	}
-	root := ast.NavigateAST(parsed.NativeRep())
+	root := ast.NavigateAST(parsed)
 	for _, ident := range ast.MatchDescendants(root, ast.KindMatcher(ast.IdentKind)) {
 		if ident.AsIdent() != "self" {
 			continue

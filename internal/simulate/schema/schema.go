@@ -22,6 +22,8 @@ type Schema struct {
 	compiling sync.Mutex
 	// separateStatus says that a write to the object itself ignores its status.
 	separateStatus bool
+	// hasTransitions says that some rule reads oldSelf.
+	hasTransitions bool
 }
 
 // Default does to o, in place, what the API server does before it stores an

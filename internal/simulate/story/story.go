@@ -99,8 +99,8 @@ const (
 
 // A Change is one resource's part in a reconcile.
 type Change struct {
-	Action     Action
-	Name, Kind string
+	Action            Action
+	Name, Group, Kind string
 	// Wave is nil for a resource that isn't in a numbered wave.
 	Wave *int64
 	// Protection says that it is a Usage or a barrier that the function adds.
@@ -122,6 +122,10 @@ type Edit struct {
 	// Keys are the steps of Path.
 	Keys     []string
 	From, To any
+	// Immutable says why a live resource can't take the edit, as a clause. It is empty for most.
+	Immutable string
+	// MayBeNoChange says that To has a placeholder, which may stand for the live value.
+	MayBeNoChange bool
 }
 
 // A Flow is a value that a resource took from another.
