@@ -38,9 +38,13 @@ type inputFlags struct {
 	MaxResponseSize int           `default:"${response}" group:"Limits, as when serving" help:"Size of a response, in MiB."`
 	MaxDepth        int           `default:"${depth}" group:"Limits, as when serving" help:"Nesting of helpers, and of data."`
 	NoDNS           bool          `group:"Limits, as when serving" help:"Make getHostByName fail, so that no template can send a DNS query." name:"no-dns"`
+
+	// exports lets both sides of an edit share one reading of the live state.
+	exports *project.Exports
 }
 
 func (c *inputFlags) validate() error {
+	c.exports = &project.Exports{}
 	for _, path := range c.ObservedResources {
 		if _, err := os.Stat(path); err != nil && (path == "json" || path == "yaml") {
 			return fmt.Errorf("-o is --observed-resources, as for crossplane render: for the format, use --output %s", path)
@@ -58,7 +62,7 @@ func (c *inputFlags) validate() error {
 func (c *inputFlags) paths(inputs ...string) project.Paths {
 	return project.Paths{
 		Inputs: inputs, Definitions: c.XRD, Schemas: c.Schemas, Templates: c.Templates, Statuses: c.Statuses,
-		Observed: c.ObservedResources, Required: c.RequiredResources, Credentials: c.FunctionCredentials,
+		Observed: c.ObservedResources, Exports: c.exports, Required: c.RequiredResources, Credentials: c.FunctionCredentials,
 		ContextFiles: c.ContextFiles, ContextValues: c.ContextValues,
 	}
 }

@@ -1,20 +1,26 @@
 package simulate
 
 import (
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
 
-// objects returns those of a kind that are in the simulated cluster. What the user gave for
-// requirements stands in for a live object of the same identity.
-func (w *World) objects(kind string) []kube.Object {
+// objects returns those in the simulated cluster that a requirement selects. What the user
+// gave for requirements stands in for a live object of the same identity.
+func (w *World) objects(selector *fnv1.ResourceSelector) []kube.Object {
 	var objects, secrets []kube.Object
 	seen := map[project.ID]bool{}
 	add := func(o kube.Object) {
-		if o.Kind() == kind && !seen[project.IDOf(o)] {
-			seen[project.IDOf(o)], objects = true, append(objects, o)
+		if o.Kind() != selector.GetKind() || seen[project.IDOf(o)] {
+			return
+		}
+		if seen[project.IDOf(o)] = true; pipeline.Selects(selector, o) {
+			objects = append(objects, o)
 		}
 	}
 	for _, d := range w.simulator.project.Required {
@@ -30,9 +36,9 @@ func (w *World) objects(kind string) []kube.Object {
 			}
 		}
 	}
-	for id, o := range w.simulator.project.ObservedByID() {
-		if id.Kind == kind && !w.adopted[id] {
-			add(o)
+	for _, d := range w.simulator.project.ObservedOfKind(selector.GetKind(), selector.GetMatchName()) {
+		if pipeline.Selects(selector, d.Object) && !w.adopted[project.IDOf(d.Object)] {
+			add(d.Whole().Object)
 		}
 	}
 	for _, secret := range secrets {

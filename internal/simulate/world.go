@@ -1,7 +1,6 @@
 package simulate
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -121,25 +120,9 @@ func (w *World) Names() []string {
 // before anything that the user's objects tell of.
 func startTime(start time.Time, objects ...project.Document) time.Time {
 	for _, d := range objects {
-		start = latestTime(start, map[string]any(d.Object))
+		if latest := d.LatestTime(); latest.After(start) {
+			start = latest
+		}
 	}
 	return start
-}
-
-func latestTime(latest time.Time, v any) time.Time {
-	switch v := v.(type) {
-	case []any:
-		for _, item := range v {
-			latest = latestTime(latest, item)
-		}
-	case map[string]any:
-		for key, field := range v {
-			if key != "creationTimestamp" && key != "lastTransitionTime" {
-				latest = latestTime(latest, field)
-			} else if t, err := time.Parse(time.RFC3339, fmt.Sprint(field)); err == nil && t.After(latest) {
-				latest = t.UTC()
-			}
-		}
-	}
-	return latest
 }

@@ -121,7 +121,10 @@ func (p *Pipeline) fetch(selectors map[string]*fnv1.ResourceSelector) (map[strin
 	fetched := map[string]*fnv1.Resources{}
 	for name, selector := range selectors {
 		fetched[name] = &fnv1.Resources{}
-		objects := slices.DeleteFunc(p.Objects(selector.GetKind()), func(o kube.Object) bool { return name == p.Outage.Requirement || !selects(selector, o) })
+		if name == p.Outage.Requirement {
+			continue
+		}
+		objects := p.Objects(selector)
 		slices.SortStableFunc(objects, func(a, b kube.Object) int {
 			return cmp.Compare(a.Namespace()+"/"+a.Name(), b.Namespace()+"/"+b.Name())
 		})
@@ -136,7 +139,8 @@ func (p *Pipeline) fetch(selectors map[string]*fnv1.ResourceSelector) (map[strin
 	return fetched, nil
 }
 
-func selects(s *fnv1.ResourceSelector, o kube.Object) bool {
+// Selects reports whether a requirement finds an object.
+func Selects(s *fnv1.ResourceSelector, o kube.Object) bool {
 	if o.APIVersion() != s.GetApiVersion() || o.Kind() != s.GetKind() {
 		return false
 	}

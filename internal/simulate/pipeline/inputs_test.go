@@ -14,11 +14,11 @@ func TestOnlyLabelsSelectAcrossNamespaces(t *testing.T) {
 	}}
 	for namespace, want := range map[string]struct{ byName, byLabels bool }{"team": {true, true}, "": {false, true}, "other": {}} {
 		s := &fnv1.ResourceSelector{ApiVersion: "v1", Kind: "ConfigMap", Namespace: &namespace}
-		if s.Match = (&fnv1.ResourceSelector_MatchName{MatchName: "c"}); selects(s, o) != want.byName {
+		if s.Match = (&fnv1.ResourceSelector_MatchName{MatchName: "c"}); Selects(s, o) != want.byName {
 			t.Errorf("by name in %q: want %v", namespace, want.byName)
 		}
 		s.Match = &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: map[string]string{"tier": "db"}}}
-		if selects(s, o) != want.byLabels {
+		if Selects(s, o) != want.byLabels {
 			t.Errorf("by labels in %q: want %v", namespace, want.byLabels)
 		}
 	}

@@ -35,8 +35,8 @@ type Pipeline struct {
 	Secrets     Secrets
 	// AddWaves gives waves: {} to each step of this function that lacks the field.
 	AddWaves bool
-	// Objects returns all of a kind that a requirement may select.
-	Objects func(kind string) []kube.Object
+	// Objects returns those that a requirement selects.
+	Objects func(*fnv1.ResourceSelector) []kube.Object
 }
 
 // Run calls each step, and stops at the first that fails. An error means that

@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/textfile"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -24,6 +26,11 @@ type Document struct {
 	// text is the YAML that holds the object, and starts at the file's line top.
 	text string
 	top  int
+	// encoded is the object as it was read.
+	encoded object.View
+	// abridged says that Object lacks what Whole adds, and latest is the LatestTime of all that.
+	abridged bool
+	latest   time.Time
 }
 
 // ReadText returns a file's text, however it was saved.
@@ -47,12 +54,15 @@ func unreadable(path string, err error) error {
 }
 
 // ReadFile returns the objects in a file.
-func ReadFile(path string) ([]Document, error) {
+func ReadFile(path string) ([]Document, error) { return readFile(path, nil) }
+
+// readFile has prepare, which may be nil, look at each object as soon as it is read.
+func readFile(path string, prepare func(*Document) error) ([]Document, error) {
 	text, err := ReadText(path)
 	if err != nil {
 		return nil, err
 	}
-	return parseFile(path, text)
+	return parseFile(path, text, prepare)
 }
 
 // Inner returns the object at a path of a document as a document of its own.
@@ -60,29 +70,72 @@ func (d Document) Inner(path ...string) Document {
 	return Document{Object: d.Map(path...), Place: d.PlaceOf(path...)}
 }
 
-func parseFile(path, text string) ([]Document, error) {
-	budget := newBudget()
+// largeList is the size from which a List is parsed item by item. A smaller one may share anchors among them.
+const largeList = 1 << 20
+
+func parseFile(path, text string, prepare func(*Document) error) ([]Document, error) {
+	budget := newFileBudget(len(text))
 	defer budget.Close()
 
 	var documents []Document
 	line, counted := 1, 0
-	for _, span := range yamlio.Split(text) {
+	for _, span := range spansOf(text) {
 		line, counted = line+strings.Count(text[counted:span.Start], "\n"), span.Start
 		d := Document{text: text[span.Start:span.End], top: line}
 		d.Place = message.Place{File: path, Line: line + linesBeforeContent(d.text)}
-		parsed, err := yamlio.Parse(d.text, budget)
+		source := d.text
+		if span.isItem {
+			source = yamlio.WithoutDash(source)
+		}
+		parsed, err := yamlio.ParseEncoded(source, budget)
 		if err != nil {
 			return nil, d.invalid(err)
 		}
 		if len(parsed.Repeated) > 0 {
 			return nil, d.repeated(parsed.Repeated[0])
 		}
-		if parsed.Object != nil {
-			d.Object = kube.FromStruct(parsed.Object)
-			documents = append(documents, d.items()...)
+		if d.encoded = parsed.Object; span.isItem {
+			d.text = "" // Or else it would keep the whole file in memory.
+		}
+		for _, item := range d.items() {
+			item.Object, _ = item.encoded.Any().(map[string]any)
+			if prepare != nil {
+				if err := prepare(&item); err != nil {
+					return nil, err
+				}
+			}
+			documents = append(documents, item)
 		}
 	}
 	return documents, nil
+}
+
+// A span is where a document, or an item of a List, is in a file's text.
+type span struct {
+	yamlio.Span
+	isItem bool
+}
+
+func spansOf(text string) (spans []span) {
+	for _, document := range yamlio.Split(text) {
+		parts := []yamlio.Span{document}
+		if document.End-document.Start >= largeList {
+			parts = yamlio.ListItems(text, document)
+		}
+		for _, part := range parts {
+			spans = append(spans, span{part, part != document})
+		}
+	}
+	return spans
+}
+
+// newFileBudget has room for any file of that size, unless its aliases make it far larger.
+func newFileBudget(size int) *limit.Budget {
+	const bytesPerByte = 200
+	limits := limit.Defaults()
+	limits.Memory += bytesPerByte * int64(size)
+	limits.Time += time.Duration(size/limit.MiB) * limits.Time
+	return limit.NewPool(limits, 1).Start(context.Background())
 }
 
 // newBudget bounds a file's aliases and nesting as a template's are.
@@ -113,6 +166,10 @@ func (d Document) invalid(err error) error {
 	if bad, ok := errors.AsType[*yamlio.Error](err); ok {
 		// The file may hold a Secret, so nothing is quoted from it.
 		return fmt.Errorf("%s: invalid YAML: %s%s", d.at(bad.Line), bad.Redacted, d.hiddenCause(bad.Line))
+	}
+	if passed, ok := errors.AsType[*limit.Error](err); ok {
+		// The flag that the error names is for templates.
+		return fmt.Errorf("%s: reading it passes the %s limit of %s: it nests too deep, or its aliases make it too large", d.Place, passed.Name, passed.Amount)
 	}
 	return fmt.Errorf("%s: %w", d.Place, err)
 }
@@ -146,12 +203,16 @@ func (d Document) repeated(key yamlio.Key) error {
 
 // items unwraps the List that kubectl get prints.
 func (d Document) items() []Document {
-	if _, has := d.Object["items"]; !has || !strings.HasSuffix(d.Kind(), "List") {
+	list := d.encoded.Get("items")
+	switch {
+	case !d.encoded.Exists():
+		return nil
+	case !list.Exists() || !strings.HasSuffix(d.encoded.Get("kind").Str(), "List"):
 		return []Document{d}
 	}
 	var items []Document
-	for _, item := range d.Maps("items") {
-		items = append(items, Document{Object: item, Place: d.Place})
+	for item := range list.Items() {
+		items = append(items, Document{encoded: item, Place: d.Place})
 	}
 	return items
 }

@@ -23,7 +23,7 @@ func (p *Project) ExportedXRs() (xrs, foreign []Document) {
 		case used != "" && !slices.ContainsFunc(p.compositionsFor(d.Object), func(c *Composition) bool { return c.Name() == used }):
 			foreign = append(foreign, d)
 		default:
-			xrs = append(xrs, d)
+			xrs = append(xrs, d.Whole())
 		}
 	}
 	return xrs, foreign

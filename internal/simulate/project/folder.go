@@ -14,9 +14,9 @@ import (
 )
 
 // readPath reads a file, or all the manifests in a folder and below it.
-func readPath(path string) ([]Document, error) {
+func readPath(path string, prepare func(*Document) error) ([]Document, error) {
 	if !isFolder(path) {
-		return ReadFile(path)
+		return readFile(path, prepare)
 	}
 	files, err := ManifestsBelow(path)
 	if err != nil {
@@ -25,7 +25,7 @@ func readPath(path string) ([]Document, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s holds no .yaml, .yml or .json file", path)
 	}
-	return readEach(files, ReadFile)
+	return readEach(files, func(file string) ([]Document, error) { return readFile(file, prepare) })
 }
 
 // search is readPath for a folder that also holds templates and other files,
@@ -76,7 +76,7 @@ func (p *Project) readIfManifest(path string) (documents []Document) {
 	}
 	text, err := ReadText(path)
 	if err == nil {
-		if documents, err = parseFile(path, text); err == nil {
+		if documents, err = parseFile(path, text, nil); err == nil {
 			return documents
 		}
 	}

@@ -25,38 +25,38 @@ type Status struct {
 	Place             message.Place
 }
 
-func (p *Project) read(path string) ([]Document, error) {
-	documents, err := readPath(path)
-	if len(documents) == 0 {
-		p.Findings.Add(finding.UnusedInput.Says("%s holds nothing.", path))
-	}
+func (p *Project) read(path string, prepare func(*Document) error) ([]Document, error) {
+	documents, err := readPath(path, prepare)
+	p.warnIfEmpty(path, documents)
 	return documents, err
 }
 
+func (p *Project) warnIfEmpty(path string, documents []Document) {
+	if len(documents) == 0 {
+		p.Findings.Add(finding.UnusedInput.Says("%s holds nothing.", path))
+	}
+}
+
 func (p *Project) loadObjects(paths []string) ([]Document, error) {
-	documents, err := readEach(paths, p.read)
-	if err != nil {
-		return nil, err
+	return readEach(paths, func(path string) ([]Document, error) { return p.read(path, (*Document).prepareObject) })
+}
+
+// prepareObject checks a document that stands for an object in a cluster, and gives a Secret the form that it has there.
+func (d *Document) prepareObject() error {
+	if err := d.identified(); err != nil || !d.IsSecret() {
+		return err
 	}
-	for _, d := range documents {
-		if err := d.identified(); err != nil {
-			return nil, err
-		}
-		if !d.IsSecret() {
-			continue
-		}
-		// The output of a simulation shows these in the clear.
-		for key, v := range d.Map("data") {
-			if text, _ := v.(string); text == message.Redacted || later.IsFriendly(text) {
-				d.Set(text, "stringData", key)
-			}
-		}
-		d.StoreStringData()
-		if _, err := d.SecretData(); err != nil {
-			return nil, fmt.Errorf("%s: %w", d.Place, err)
+	// The output of a simulation shows these in the clear.
+	for key, v := range d.Map("data") {
+		if text, _ := v.(string); text == message.Redacted || later.IsFriendly(text) {
+			d.Set(text, "stringData", key)
 		}
 	}
-	return documents, nil
+	d.StoreStringData()
+	if _, err := d.SecretData(); err != nil {
+		return fmt.Errorf("%s: %w", d.Place, err)
+	}
+	return nil
 }
 
 func loadContext(files, values map[string]string) (*structpb.Struct, error) {
@@ -96,7 +96,7 @@ func (p *Project) ReadStatuses(path string) (map[string]Status, error) {
 	if path == "" {
 		return nil, nil
 	}
-	documents, err := p.read(path)
+	documents, err := p.read(path, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,7 @@ package project
 import (
 	"cmp"
 	"fmt"
-	"iter"
+	"maps"
 	"path"
 	"slices"
 
@@ -36,46 +36,6 @@ func ResourceRefs(xr kube.Object) []ID {
 // ResourceName returns the name that a composed resource has in its Composition, or "".
 func (d Document) ResourceName() string { return d.Annotation(kube.ResourceNameAnnotation) }
 
-// facts are what tells whose an observed object is.
-type facts struct {
-	id, owner    ID
-	resourceName string
-	// listed says that an XR's resourceRefs have it, and ofClaim that it names a claim.
-	listed, ofClaim bool
-}
-
-func (p *Project) loadObserved(paths []string) error {
-	documents, err := p.loadObjects(paths)
-	if err != nil {
-		return err
-	}
-	seen, useful := map[ID]kube.Object{}, false
-	p.listers = map[ID]ID{}
-	for _, d := range documents {
-		// Two exports may overlap.
-		if id := IDOf(d.Object); !kube.Equal(seen[id], d.Object) {
-			seen[id], p.Observed = d.Object, append(p.Observed, d)
-		}
-		useful = useful || d.ResourceName() != "" || d.IsSecret() || p.Composes(d.Object)
-	}
-	for _, xr := range slices.Concat(p.XRs, p.Observed) {
-		for _, id := range ResourceRefs(xr.Object) {
-			p.listers[id] = IDOf(xr.Object)
-		}
-	}
-	for _, d := range p.Observed {
-		_, listed := p.listers[IDOf(d.Object)]
-		p.facts = append(p.facts, facts{
-			id: IDOf(d.Object), owner: p.ownerOf(d), resourceName: d.ResourceName(), listed: listed,
-			ofClaim: d.Get("spec", "claimRef") != nil || d.Get("metadata", "labels", kube.ClaimNameLabel) != nil,
-		})
-	}
-	if len(documents) > 0 && !useful {
-		return needsName(documents[0])
-	}
-	return nil
-}
-
 func needsName(d Document) error {
 	return fmt.Errorf("%s: observed %s %s needs the annotation %s", d.Place, d.Kind(), d.Name(), kube.ResourceNameAnnotation)
 }
@@ -90,15 +50,16 @@ func (p *Project) LiveXR(manifest kube.Object) kube.Object {
 		return name == id.Name && (namespace == id.Namespace || id.Namespace == "" || namespace == "")
 	}
 	var named kube.Object
-	for i, d := range p.Observed {
-		if isClaim && !p.facts[i].ofClaim || !isClaim && p.facts[i].id.Name != id.Name {
-			continue
-		}
+	candidates := p.index.byName[id.Name]
+	if isClaim {
+		candidates = p.index.byClaim[id.Name]
+	}
+	for _, d := range p.observedAt(candidates) {
 		claim, labels := d.Map("spec", "claimRef"), d.Map("metadata", "labels")
 		switch {
 		case !isClaim && d.Group() == manifest.Group() && d.Kind() == manifest.Kind() && names(d.Name(), d.Namespace()),
 			isClaim && d.Kind() == definition.CompositeKind() && names(claim.Str("name"), claim.Str("namespace")):
-			return d.Object
+			return d.Whole().Object
 		case isClaim && labels.Str(kube.CompositeLabel) != "" && names(labels.Str(kube.ClaimNameLabel), labels.Str(kube.ClaimNamespaceLabel)):
 			named = kube.Object{"metadata": map[string]any{"name": labels.Str(kube.CompositeLabel)}}
 		}
@@ -109,7 +70,7 @@ func (p *Project) LiveXR(manifest kube.Object) kube.Object {
 // ownerOf says which XR composed an object, as far as the files tell: by an XR's
 // resourceRefs, by its controller, or else by the label that names the top XR.
 func (p *Project) ownerOf(d Document) ID {
-	if lister, listed := p.listers[IDOf(d.Object)]; listed {
+	if lister, listed := p.index.listers[IDOf(d.Object)]; listed {
 		return lister
 	}
 	for _, owner := range d.Maps("metadata", "ownerReferences") {
@@ -132,7 +93,8 @@ func (id ID) isOwner(xr ID, top bool) bool {
 // no owner is the top XR's.
 func (p *Project) ResourcesOf(xr kube.Object, top bool) ([]Document, error) {
 	id := IDOf(xr)
-	return p.resources(func(owner ID) bool { return owner.isOwner(id, top) })
+	candidates := slices.Concat(p.index.byOwner[id.Name], p.index.byOwner[""])
+	return p.resources(candidates, func(owner ID) bool { return owner.isOwner(id, top) })
 }
 
 // Orphans returns the observed resources whose XR isn't in the files, if all
@@ -140,8 +102,13 @@ func (p *Project) ResourcesOf(xr kube.Object, top bool) ([]Document, error) {
 func (p *Project) Orphans() ([]Document, string, error) {
 	names := map[string]bool{}
 	var name string
-	orphans, err := p.resources(func(owner ID) bool {
-		if slices.ContainsFunc(p.Observed, func(d Document) bool { return owner.isOwner(IDOf(d.Object), p.Composes(d.Object)) }) {
+	composed := slices.Concat(slices.Collect(maps.Values(p.index.byOwner))...)
+	orphans, err := p.resources(composed, func(owner ID) bool {
+		xrs := p.Observed
+		if owner.Name != "" {
+			xrs = p.observedAt(p.index.byName[owner.Name])
+		}
+		if slices.ContainsFunc(xrs, func(d Document) bool { return owner.isOwner(IDOf(d.Object), p.Composes(d.Object)) }) {
 			return false
 		}
 		name, names[owner.Name] = owner.Name, true
@@ -153,22 +120,23 @@ func (p *Project) Orphans() ([]Document, string, error) {
 	return orphans, name, err
 }
 
-func (p *Project) resources(wanted func(owner ID) bool) ([]Document, error) {
+func (p *Project) resources(candidates []int, wanted func(owner ID) bool) ([]Document, error) {
 	var found []Document
 	seen := map[string]Document{}
 	var problem error
-	for i, f := range p.facts {
-		if f.resourceName == "" && !f.listed || !wanted(f.owner) {
+	slices.Sort(candidates)
+	for _, d := range p.observedAt(candidates) {
+		if !wanted(p.ownerOf(d)) {
 			continue
 		}
-		d, name := p.Observed[i], f.resourceName
+		name := d.ResourceName()
 		switch first, twice := seen[name]; {
 		case name == "":
 			problem = cmp.Or(problem, needsName(d))
 		case twice:
 			problem = cmp.Or(problem, fmt.Errorf("%s: resource %q is observed already, at %s", d.Place, name, first.Place))
 		default:
-			seen[name], found = d, append(found, d)
+			seen[name], found = d, append(found, d.Whole())
 		}
 	}
 	return found, problem
@@ -187,29 +155,10 @@ func (p *Project) ConnectionDetails(o kube.Object) (map[string][]byte, error) {
 	return nil, nil
 }
 
-// FindObserved returns the observed object of that identity, or nil.
-func (p *Project) FindObserved(id ID) kube.Object {
-	if i := slices.IndexFunc(p.facts, func(f facts) bool { return f.id == id }); i >= 0 {
-		return p.Observed[i].Object
-	}
-	return nil
-}
-
 // FindRequired returns the object of that identity that requirements may select, or nil.
 func (p *Project) FindRequired(id ID) kube.Object {
 	if i := slices.IndexFunc(p.Required, func(d Document) bool { return d.Name() == id.Name && IDOf(d.Object) == id }); i >= 0 {
 		return p.Required[i].Object
 	}
 	return nil
-}
-
-// ObservedByID yields each observed object with its identity.
-func (p *Project) ObservedByID() iter.Seq2[ID, kube.Object] {
-	return func(yield func(ID, kube.Object) bool) {
-		for i, f := range p.facts {
-			if !yield(f.id, p.Observed[i].Object) {
-				return
-			}
-		}
-	}
 }

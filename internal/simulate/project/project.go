@@ -31,6 +31,8 @@ type Paths struct {
 	Definitions []string
 	Schemas     []string
 	Observed    []string
+	// Exports, if it is set, spares reading Observed again.
+	Exports     *Exports
 	Required    []string
 	Credentials []string
 	// ContextFiles and ContextValues are by context key. Values win.
@@ -53,12 +55,9 @@ type Project struct {
 	crdFiles []string
 	// Functions are those that the files declare, by name.
 	Functions map[string]Function
-	// Observed are the objects that are live at the start.
+	// Observed are the objects that are live at the start. They aren't Whole.
 	Observed []Document
-	// listers has the XR whose resourceRefs list an observed object.
-	listers map[ID]ID
-	// facts are about Observed, index by index. Many XRs each look through a large export.
-	facts []facts
+	index    observedIndex
 	// Required are the objects that requirements may select.
 	Required []Document
 	// environments are the EnvironmentConfigs among the files. They count unless a flag gives some.
@@ -105,7 +104,7 @@ func Load(paths Paths) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = p.loadObserved(paths.Observed); err != nil {
+	if err = p.loadObserved(paths.Observed, paths.Exports); err != nil {
 		return nil, err
 	}
 	if err = p.loadSchemas(paths.Schemas); err != nil {

@@ -27,7 +27,8 @@ var base64Run = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // Given are the secrets in the user's files. They are masked wherever they turn up.
 type Given struct {
-	redactor message.Redactor
+	// replacer takes one pass, however many Secrets an export has.
+	replacer *strings.Replacer
 	// any is also true if all are too short or too common to look for.
 	any bool
 }
@@ -43,11 +44,20 @@ func NewGiven(secrets ...map[string][]byte) *Given {
 			}
 			g.any = true
 			if len(v) >= shortest && !slices.Contains(publicKeys, strings.ToLower(key)) {
-				texts = append(texts, string(v))
+				quoted := strconv.Quote(string(v))
+				texts = append(texts, string(v), quoted[1:len(quoted)-1], strings.Join(strings.Fields(string(v)), " "))
 			}
 		}
 	}
-	g.redactor = message.NewRedactor(texts)
+	// A long secret may start with a shorter one.
+	slices.SortFunc(texts, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, text := range texts {
+		if text != "" {
+			pairs = append(pairs, text, message.Redacted)
+		}
+	}
+	g.replacer = strings.NewReplacer(pairs...)
 	return g
 }
 
@@ -194,7 +204,7 @@ func (s *Screen) hide(text string) string {
 		return message.Redacted
 	}
 	for _, secrets := range s.given {
-		text = secrets.redactor.Data(text)
+		text = secrets.replacer.Replace(text)
 	}
 	for _, name := range s.names {
 		if len(name) >= shortest {

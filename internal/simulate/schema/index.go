@@ -40,7 +40,7 @@ func index(file, text string, keepText bool) []*entry {
 	var entries []*entry
 	line, counted := 1, 0
 	for document := range yamlio.Spans(text) {
-		for _, span := range listItems(text, document) {
+		for _, span := range yamlio.ListItems(text, document) {
 			line, counted = line+strings.Count(text[counted:span.Start], "\n"), span.Start
 			content := text[span.Start:span.End]
 			e := &entry{place: message.Place{File: file, Line: line}, span: span, kinds: valuesOf("kind", content)}
@@ -98,7 +98,7 @@ func (e *entry) parse() (definition, error) {
 	}
 	budget := limit.NewBudget(context.Background())
 	defer budget.Close()
-	parsed, err := yamlio.Parse(withoutDash(text[e.span.Start:e.span.End]), budget)
+	parsed, err := yamlio.Parse(yamlio.WithoutDash(text[e.span.Start:e.span.End]), budget)
 	if syntax, ok := errors.AsType[*yamlio.Error](err); ok {
 		place := e.place
 		place.Line += max(0, syntax.Line-1)

@@ -1,22 +1,20 @@
-package schema
+package yamlio
 
 import (
 	"encoding/json"
 	"strings"
-
-	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 )
 
-// listItems returns the items of a List, as kubectl get prints it, or else the
-// document itself. A List of a cluster's CRDs is too large to parse whole.
-func listItems(text string, document yamlio.Span) []yamlio.Span {
+// ListItems returns the items of a List, as kubectl get prints it, or else the
+// document itself. A List of all that a cluster has is too large to parse whole.
+func ListItems(text string, document Span) []Span {
 	content, split := text[document.Start:document.End], yamlItems
 	if strings.HasPrefix(strings.TrimSpace(content), "{") {
 		split = jsonItems
 	}
 	items := split(content)
 	if len(items) == 0 {
-		return []yamlio.Span{document}
+		return []Span{document}
 	}
 	for i := range items {
 		items[i].Start += document.Start
@@ -26,8 +24,8 @@ func listItems(text string, document yamlio.Span) []yamlio.Span {
 }
 
 // yamlItems returns the entries of the top-level key items, each with its dash.
-func yamlItems(text string) []yamlio.Span {
-	var items []yamlio.Span
+func yamlItems(text string) []Span {
+	var items []Span
 	inItems, dashColumn, end := false, -1, 0
 	for line := range strings.Lines(text) {
 		start := end
@@ -41,7 +39,7 @@ func yamlItems(text string) []yamlio.Span {
 		switch {
 		case content == "" || content[0] == '\n' || content[0] == '#':
 		case startsItem(content) && (dashColumn < 0 || column == dashColumn):
-			items, dashColumn = append(items, yamlio.Span{Start: start, End: end}), column
+			items, dashColumn = append(items, Span{Start: start, End: end}), column
 		case dashColumn < 0 || column <= dashColumn:
 			return items
 		default:
@@ -55,8 +53,8 @@ func startsItem(text string) bool {
 	return strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "-\n")
 }
 
-// withoutDash turns a list's item into an indented document.
-func withoutDash(text string) string {
+// WithoutDash turns a list's item into an indented document.
+func WithoutDash(text string) string {
 	if startsItem(strings.TrimLeft(text, " ")) {
 		return strings.Replace(text, "-", " ", 1)
 	}
@@ -64,7 +62,7 @@ func withoutDash(text string) string {
 }
 
 // jsonItems returns the elements of the top-level key items.
-func jsonItems(text string) []yamlio.Span {
+func jsonItems(text string) []Span {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	var value json.RawMessage
 	for token, err := decoder.Token(); token != "items"; token, err = decoder.Token() {
@@ -75,13 +73,13 @@ func jsonItems(text string) []yamlio.Span {
 	if token, _ := decoder.Token(); token != json.Delim('[') {
 		return nil
 	}
-	var items []yamlio.Span
+	var items []Span
 	for decoder.More() {
 		if decoder.Decode(&value) != nil {
 			return nil
 		}
 		end := int(decoder.InputOffset())
-		items = append(items, yamlio.Span{Start: end - len(value), End: end})
+		items = append(items, Span{Start: end - len(value), End: end})
 	}
 	return items
 }
