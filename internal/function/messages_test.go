@@ -220,3 +220,16 @@ func TestAPanicIsFatalAndReported(t *testing.T) {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }
+
+func TestAJobIsNotChangedByTheSpellingOfAQuantity(t *testing.T) {
+	job := func(cpu string) string {
+		return "{apiVersion: batch/v1, kind: Job, metadata: {annotations: {~/composition-resource-name: job, ~/sync-wave: '1'}}," +
+			" spec: {template: {spec: {containers: [{name: a, resources: {limits: {cpu: " + cpu + "}}}]}}}}"
+	}
+	for cpu, isChanged := range map[string]bool{"0.5": false, "0.6": true} {
+		warnings := warningsOf(run(t, job(cpu), "observed: {resources: {job: {resource: "+job("500m")+"}}}"))
+		if strings.Contains(warnings, "Pod template") != isChanged {
+			t.Errorf("from 500m to %s: got the Warnings %q", cpu, warnings)
+		}
+	}
+}

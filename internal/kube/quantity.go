@@ -37,6 +37,13 @@ func Amount(scalar any) (string, bool) {
 	return decimal, true
 }
 
+// SameAmount reports whether two values are spellings of one quantity.
+func SameAmount(a, b any) bool {
+	first, isQuantity := Amount(a)
+	second, _ := Amount(b)
+	return isQuantity && first == second
+}
+
 // HoldsQuantities reports whether the values at and below a key are quantities, which
 // the API server stores in its own spelling. Elsewhere 1.10 and 1.1 are two values.
 func HoldsQuantities(key string) bool {

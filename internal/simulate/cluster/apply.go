@@ -1,12 +1,9 @@
 package cluster
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
@@ -82,7 +79,7 @@ func (m merger) fields(live, old, next kube.Object, parent string) {
 		}
 	}
 	for key, v := range next {
-		if !m.builtIn || !isStoredAs(v, live[key], parent) {
+		if !m.builtIn || !isStoredAs(v, live[key], parent, key) {
 			live[key] = m.value(live[key], old[key], v, key)
 		}
 	}
@@ -129,17 +126,12 @@ func counterpart(list any, next []any, i int) any {
 
 // isStoredAs reports whether the API server stores a value as the live one. It
 // leaves out empty fields, and writes 0.5 CPUs as 500m.
-func isStoredAs(v, live any, parent string) bool {
+func isStoredAs(v, live any, parent, key string) bool {
 	if live == nil {
 		list, isList := v.([]any)
 		return !isFreeForm(parent) && (v == "" || isList && len(list) == 0)
 	}
-	if parent != "limits" && parent != "requests" && parent != "hard" && parent != "capacity" {
-		return false
-	}
-	a, errA := resource.ParseQuantity(fmt.Sprint(v))
-	b, errB := resource.ParseQuantity(fmt.Sprint(live))
-	return errA == nil && errB == nil && a.Equal(b)
+	return (kube.HoldsQuantities(parent) || kube.HoldsQuantities(key)) && kube.SameAmount(v, live)
 }
 
 // isFreeForm reports a map of a built-in kind whose keys are the author's.
