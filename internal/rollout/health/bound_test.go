@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
@@ -12,6 +13,8 @@ import (
 // The checker's time goes with what it allocates, and that doesn't depend on the machine.
 func TestCompilingIsBounded(t *testing.T) {
 	const mostBytes = 512 << 20
+	patient := limit.Defaults()
+	patient.Time = time.Minute
 	nested := func(open, inner, end string, depth int) string {
 		return strings.Repeat(open, depth) + inner + strings.Repeat(end, depth)
 	}
@@ -31,7 +34,7 @@ func TestCompilingIsBounded(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			err := Validate(kube.Readiness{ReadyWhen: tc.expression}, limit.NewBudget(t.Context()))
+			err := Validate(kube.Readiness{ReadyWhen: tc.expression}, limit.NewPool(patient, 1).Start(t.Context()))
 			runtime.ReadMemStats(&after)
 			got := ""
 			if err != nil {
