@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/audit"
@@ -42,8 +43,13 @@ func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	}
 	defer s.Close()
 	progress, erase := showProgress("Trying outages")
-	result, err := audit.Run(ctx, s, s.XRs(), progress)
-	if erase(); err != nil {
+	var result *audit.Result
+	survey, err := s.Survey(ctx, func(int, int) {})
+	if err == nil {
+		result, err = audit.Run(ctx, survey, progress)
+	}
+	erase()
+	if err != nil {
 		return finding.Failed, []error{err}
 	}
 	if c.Output == "json" {
@@ -51,5 +57,11 @@ func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	} else {
 		err = report.Audit(os.Stdout, result, wantsColour(os.Stdout))
 	}
-	return finding.Judge(result.Findings()), []error{err}
+	errs := []error{err}
+	for _, f := range result.Remarks {
+		if f.Rule == finding.WrongFile && f.Severity == finding.Error {
+			errs = append(errs, errors.New(f.String()))
+		}
+	}
+	return finding.Judge(result.Findings()), errs
 }

@@ -12,10 +12,10 @@ func TestConcurrentPartsOfACommand(t *testing.T) {
 		commandIn(t, nil, "test", examples(t))("failed. Skipped 1 step: compose.")
 	})
 	t.Run("audit", func(t *testing.T) {
-		commandIn(t, nil, "audit", examples(t)+"/mattermost", "--statuses", examples(t)+"/mattermost/statuses.yaml")("0 findings, from 24 outages of 1 XR.")
+		commandIn(t, nil, "audit", examples(t)+"/mattermost", "--statuses", examples(t)+"/mattermost/statuses.yaml")("0 findings, from 28 outages of 1 XR.")
 	})
 	t.Run("audit with findings", func(t *testing.T) {
-		commandIn(t, map[string]string{"xr.yaml": chainXR, "c.yaml": chain(6, 2, "small", true)}, "audit", ".")("4 findings, from 25 outages of 1 XR.")
+		commandIn(t, map[string]string{"xr.yaml": chainXR, "c.yaml": chain(6, 2, "small", true)}, "audit", ".")("4 findings, from 31 outages of 1 XR.")
 	})
 	t.Run("diff", func(t *testing.T) {
 		files := map[string]string{"old/c.yaml": chain(4, 2, "small", false), "new/c.yaml": chain(3, 2, "large", false), "live.yaml": exportOf(8, 4, 2)}

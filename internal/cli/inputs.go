@@ -29,6 +29,7 @@ type inputFlags struct {
 	ContextFiles        map[string]string `group:"Inputs" help:"A key of the context, from a YAML or JSON file." placeholder:"KEY=FILE"`
 	ContextValues       map[string]string `group:"Inputs" help:"A key of the context, as YAML or JSON. It wins over a file." mapsep:"none" placeholder:"KEY=VALUE"`
 	DefaultOptions      string            `group:"Inputs" help:"Template options for a step whose input has none, as when serving." placeholder:"OPTIONS"`
+	Installed           bool              `group:"Inputs" help:"The Functions that render Go templates have this function's package, whatever their names."`
 
 	AllowUnjudged bool `group:"Output" help:"Exit with 0, not 3, when no fault is found but something that wasn't seen could hide one."`
 	ShowSecrets   bool `group:"Output" help:"Don't mask Secrets, connection details and credentials."`
@@ -115,7 +116,7 @@ func (c *inputFlags) open(paths project.Paths) (*simulate.Simulator, error) {
 		return nil, err
 	}
 	return simulate.New(p, simulate.Options{
-		ShowSecrets: c.ShowSecrets, Functions: targets,
+		ShowSecrets: c.ShowSecrets, Installed: c.Installed, Functions: targets,
 		Defaults: function.Defaults{Source: paths.Templates, Options: c.DefaultOptions},
 		Pool: limit.NewPool(limit.Limits{
 			Time: c.MaxRenderTime, Memory: int64(c.MaxRenderMemory) * limit.MiB, Depth: c.MaxDepth, Response: c.MaxResponseSize * limit.MiB, NoDNS: c.NoDNS,

@@ -25,7 +25,7 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		r = new(*r)
 		r.options.Now = func() time.Time { return assumed.Now }
 	}
-	mode := value.Mode{Traced: true, Evidence: assumed.Tests, AssumeAddress: assumed.address}
+	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks, AssumeAddress: assumed.address}
 	c := &Call{runner: r, req: req, mode: mode, assumedSecrets: assumed.secretAddresses()}
 	e := explainer{&Explanation{}, map[*value.Lookup]*Lookup{}, map[string]string{}, assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
@@ -34,6 +34,9 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 	e.Template = slices.Concat(c.Step.Template.Parts, slices.Concat(c.Step.Template.Libraries...))
 	if c.Stream != nil {
 		e.addRun(c.Stream)
+	}
+	if c.Stream != nil && assumed.Blocks {
+		e.Blocks = blocksOf(c.program, c.Stream.Choices)
 	}
 	if c.Set != nil && c.Stream != nil {
 		e.addDocuments(c.Set, c.Stream.Pieces)
@@ -102,6 +105,7 @@ func (e explainer) addRun(s *stream.Stream) {
 		fault := Fault{
 			Place: f.Place, Expression: f.Expression, Deliberate: f.Deliberate, Lacks: len(f.Inputs.Absent()) > 0,
 			Lacking: e.lookups(f.Inputs.Absent()), Flows: e.lookups(f.Inputs.Flows()), Reads: composed(f.Inputs.Reads()),
+			OfShape: f.OfShape, TurnsOn: partsOf(f.Inputs, false),
 		}
 		e.Faults, e.Lacking = append(e.Faults, fault), append(e.Lacking, fault.Lacking...)
 	}

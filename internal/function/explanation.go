@@ -24,6 +24,10 @@ type Assumptions struct {
 	Tests bool
 	// Address gives what getHostByName finds. Explain never asks DNS, so it has a default.
 	Address func(host string) string
+	// Blocks asks for the blocks of documents, and for what each fault turns on.
+	Blocks bool
+	// AsPeer has a step without waves act as function-go-templating does, with no protection.
+	AsPeer bool
 	// Secrets are the paths in the request of values that are made from secrets, as a
 	// template would write them. A list's index is "[3]".
 	Secrets [][]string
@@ -44,6 +48,8 @@ type Explanation struct {
 	Faults           []Fault
 	// Tests are those that the output turns on, if they were asked for.
 	Tests []Test
+	// Blocks are the blocks of documents, if they were asked for.
+	Blocks []Block
 	// PrintedSecrets are the outputs of the actions that printed a secret.
 	PrintedSecrets []string
 	// SecretNames are the texts made from secrets that messages may quote, such as a resource's name.
@@ -217,6 +223,10 @@ type Fault struct {
 	Expression string
 	// Deliberate says that the template called fail.
 	Deliberate bool
+	// OfShape says that a value is missing or of the wrong type, whatever its content.
+	OfShape bool
+	// TurnsOn are the parts of sources that led to it, if blocks were asked for.
+	TurnsOn []Part
 	// Lacks says that a missing value led to it. Lacking are those of them that a source lacks.
 	Lacks          bool
 	Lacking, Flows []*Lookup

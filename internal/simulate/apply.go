@@ -106,7 +106,8 @@ func (w *World) review(ctx context.Context, c *composite, r *resource, want want
 	if want.frozen {
 		return
 	}
-	if r.desired = cluster.Detached(want.written); r.Schema != nil && !kube.Equal(r.checked, r.desired) {
+	r.desired = cluster.Detached(want.written)
+	if !kube.Equal(r.checked, r.desired) {
 		r.checked, r.faults = r.desired, w.checkWritten(ctx, c, r, want)
 	}
 }

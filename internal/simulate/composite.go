@@ -100,7 +100,7 @@ func (w *World) newComposite(parent *composite, name string, xr *cluster.XR, com
 		w.fail(fmt.Sprintf("XRs nest more than %d deep, or are more than %d: does %s compose itself with no end?", deepestNesting, mostComposites, xr.Kind()))
 		return nil, nil
 	}
-	return c, w.checkTemplates(c)
+	return c, checkTemplates(w.simulator.project, composition)
 }
 
 // add makes a live object one of c's resources. It is written at place.
@@ -121,6 +121,9 @@ func (w *World) add(c *composite, name string, live *cluster.LiveObject, place m
 	composition, err := p.CompositionOf(live.Object, c.composition.Place.File)
 	if err != nil {
 		return nil, err
+	}
+	if choice := p.Choose(live.Object, c.composition.Place.File); choice.Unmet != nil && !w.manifest.MadeUp && !w.placeholders.Holds(fmt.Sprint(live.Get(choice.Unmet...))) {
+		w.adviser.Add(choice.Refusal(place, live.Object))
 	}
 	r.nested, err = w.newComposite(c, name, &cluster.XR{LiveObject: live, Definition: p.DefinitionOf(live.Object)}, composition)
 	return r, err

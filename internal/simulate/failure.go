@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,13 +10,15 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
+	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 func (w *World) fail(cause string) {
-	w.failure = &story.Failure{Cause: w.screen.Text(cause), Place: w.manifest.Place}
+	w.failure = &story.Failure{Cause: w.screen.Text(cause), Place: w.manifest.Place, WantsValue: w.manifest.MadeUp}
 }
 
 // fatal ends the rollout at a reconcile after which Crossplane applies nothing.
@@ -27,8 +30,7 @@ func (w *World) fatal(c *composite, cause function.Finding) {
 	w.record(c, &story.Reconcile{Number: c.told.Number + 1, Reason: story.Fatal, Message: w.screen.Text(cause.Text), Releases: w.without(c.held, nil)})
 	c.held = nil
 	c.Report("Synced", "False", "ReconcileError", "cannot compose resources: "+w.screen.Text(cause.Text), w.now)
-	w.explain(c, cause)
-	w.failure.Fatal = true
+	w.explain(c, cause, true)
 }
 
 // failHollow ends a rollout that would show nothing of the Composition.
@@ -48,7 +50,7 @@ func (w *World) judge() {
 	composites := slices.Collect(w.top.all())
 	for _, c := range slices.Backward(composites) {
 		if cause := w.stuck(c); cause.Text != "" {
-			w.explain(c, cause)
+			w.explain(c, cause, false)
 			return
 		}
 	}
@@ -80,7 +82,7 @@ func (w *World) stuck(c *composite) function.Finding {
 }
 
 // explain ends the rollout with a cause, the lines that it names, and hints.
-func (w *World) explain(c *composite, cause function.Finding) {
+func (w *World) explain(c *composite, cause function.Finding, fatal bool) {
 	places := slices.Clone(cause.Places)
 	for _, call := range c.run.Calls {
 		for _, warning := range call.Warnings {
@@ -101,17 +103,24 @@ func (w *World) explain(c *composite, cause function.Finding) {
 			failure.Hints = append(failure.Hints, fmt.Sprintf("--fail keeps %s from turning ready.", w.screen.Name(c.pathOf(r.name))))
 		}
 	}
-	for _, hint := range slices.Concat(w.waitHints(c), advice.Hints(w.scene(c))) {
+	hints, excuse := slices.Concat(w.waitHints(c), advice.Hints(w.scene(c))), w.excuseOf(c, fatal)
+	if excuse != "" && (len(hints) == 0 || w.manifest.MadeUp) {
+		hints = append(hints, excuse)
+	}
+	for _, hint := range hints {
 		failure.Hints = append(failure.Hints, w.screen.Text(hint))
 	}
+	failure.Fatal, failure.WantsValue = fatal, excuse != ""
 }
 
+var errNoTemplates = errors.New("which isn't on this machine: say where they are with --templates DIR")
+
 // checkTemplates says how to find a FileSystem source that isn't on this machine.
-func (w *World) checkTemplates(c *composite) error {
-	for _, step := range c.composition.Steps {
+func checkTemplates(p *project.Project, c *project.Composition) error {
+	for _, step := range c.Steps {
 		for _, dirPath := range step.Folders() {
-			if _, found := w.simulator.project.TemplateFolder(c.composition, dirPath); !found && step.IsGoTemplate() {
-				return fmt.Errorf("%s: step %q reads its templates from %s, which isn't on this machine: say where they are with --templates DIR", step.Place, step.Name, dirPath)
+			if _, found := p.TemplateFolder(c, dirPath); !found && step.IsGoTemplate() {
+				return message.Problem{Place: step.Place, Cause: fmt.Errorf("step %q reads its templates from %s, %w", step.Name, dirPath, errNoTemplates)}
 			}
 		}
 	}

@@ -2,13 +2,13 @@ package simulate
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -33,22 +33,9 @@ func (w *World) sourceLines(c *composite, places []message.Place) (lines []story
 
 // inFile returns where on this machine a place in c's templates is, or no place.
 func (w *World) inFile(c *composite, place message.Place) message.Place {
-	if place.File == "" || place.File == c.composition.Place.File {
-		return place
-	}
 	for _, call := range c.run.Calls {
-		for field, text := range call.Step.Texts {
-			if text.Name(field) == place.File {
-				return text.Place
-			}
-		}
-		i := slices.IndexFunc(call.Template, func(part function.TemplatePart) bool { return part.Name == place.File })
-		for _, folder := range call.Folders(w.simulator.project, c.composition) {
-			for _, path := range []string{filepath.Join(folder, place.File), folder} {
-				if text, err := project.ReadText(path); err == nil && i >= 0 && text == call.Template[i].Text {
-					return message.Place{File: path, Line: place.Line, Column: place.Column}
-				}
-			}
+		if inFile := pipeline.InFile(w.simulator.project, c.composition, call.Step, call.Template, place); inFile.File != "" {
+			return inFile
 		}
 	}
 	return message.Place{}

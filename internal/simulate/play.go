@@ -29,9 +29,9 @@ type WhatIf struct {
 // wrong, and comes with the stories of the other XRs. A rollout that fails is no
 // error: its story says why.
 func (s *Simulator) Play(ctx context.Context, xrs []project.Document, whatIf WhatIf) (rollouts []*story.Rollout, errs []error) {
-	names := &resourceNames{}
+	names, owners := &resourceNames{}, objectOwners{}
 	for _, xr := range xrs {
-		rollout, err := s.play(ctx, xr, whatIf, names)
+		rollout, err := s.play(ctx, xr, whatIf, names, owners)
 		switch {
 		case ctx.Err() != nil:
 			return nil, []error{ctx.Err()}
@@ -52,7 +52,7 @@ func (s *Simulator) Play(ctx context.Context, xrs []project.Document, whatIf Wha
 	return rollouts, nil
 }
 
-func (s *Simulator) play(ctx context.Context, xr project.Document, whatIf WhatIf, names *resourceNames) (*story.Rollout, error) {
+func (s *Simulator) play(ctx context.Context, xr project.Document, whatIf WhatIf, names *resourceNames, owners objectOwners) (*story.Rollout, error) {
 	w, err := s.Start(xr)
 	if err != nil {
 		return nil, err
@@ -75,6 +75,7 @@ func (s *Simulator) play(ctx context.Context, xr project.Document, whatIf WhatIf
 		}
 	}
 	rollout := w.Story()
+	rollout.Findings = append(rollout.Findings, owners.claim(w)...)
 	if whatIf.Delete {
 		rollout.Deletion, err = w.Deletion()
 	}

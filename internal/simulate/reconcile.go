@@ -18,6 +18,9 @@ func (w *World) reconcile(ctx context.Context, c *composite, r *round) error {
 		return err
 	}
 	w.adviser.Observe(w.scene(c))
+	if !w.Patient {
+		w.covered.noteRun(c)
+	}
 	if c.run.Fatal != nil {
 		w.fatal(c, *c.run.Fatal)
 		return nil
@@ -78,7 +81,7 @@ func (w *World) render(ctx context.Context, c *composite) error {
 
 func (w *World) pipelineOf(c *composite) *pipeline.Pipeline {
 	return &pipeline.Pipeline{
-		Composition: c.composition, Functions: w.simulator.functions, Assumed: w.assumptions(c), Outage: w.Outage, AddWaves: w.Trial.Waves, Objects: w.objects,
+		Composition: c.composition, Functions: w.simulator.functions, Assumed: w.assumptions(c), Outage: w.Outage, AddWaves: w.Trial.Waves, Swapped: w.Trial.Swapped, Objects: w.objects,
 		Secrets: w.secretsAround(c),
 	}
 }

@@ -3,7 +3,9 @@ package simulate
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -38,7 +40,14 @@ func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, wan
 	var faults []finding.Finding
 	whole := w.given(project.IDOf(want.object)).Clone()
 	whole.Merge(want.written)
-	for _, f := range r.Schema.CheckApplied(ctx, whole, w.isPlaceholder(c, want.document)) {
+	refusals := r.Schema.CheckApplied(ctx, whole, w.isPlaceholder(c, want.document))
+	if r.Schema == nil {
+		refusals = schema.CheckMetadata(want.written, w.isPlaceholder(c, want.document))
+	}
+	if want.written.Get("metadata", "managedFields") != nil {
+		refusals = append(refusals, schema.Finding{Path: []string{"metadata", "managedFields"}, Fault: schema.Invalid, Text: "must be left out of what is applied"})
+	}
+	for _, f := range refusals {
 		faults = append(faults, advice.Refused(c.placeOf(want.document, f.Path), r.Path, f))
 	}
 	return faults
@@ -60,6 +69,30 @@ func (w *World) checkStatus(ctx context.Context, c *composite) []finding.Finding
 	return faults
 }
 
+// isMadeFrom reports whether a text holds one that was made up. A short one would be found anywhere.
+func isMadeFrom(text string, madeUp any) bool {
+	const shortest = 3
+	part, isText := madeUp.(string)
+	return isText && (text == part || len(part) >= shortest && strings.Contains(text, part))
+}
+
+// noteUnchecked names the kinds that --schemas has no CRD for.
+func (w *World) noteUnchecked(adviser *advice.Adviser) {
+	if !w.simulator.project.SchemasGiven {
+		return
+	}
+	var kinds []string
+	for _, r := range w.top.everyResource() {
+		if r.Schema == nil && strings.Contains(r.Group(), ".") && !strings.HasSuffix(r.Group(), ".k8s.io") && !function.IsProtection(r.name) {
+			kinds = append(kinds, r.Kind()+"."+r.Group())
+		}
+	}
+	if len(kinds) > 0 {
+		slices.Sort(kinds)
+		adviser.Add(finding.Assumed.Says("--schemas has no CRD for these kinds, so their fields aren't checked: %s.", strings.Join(slices.Compact(kinds), ", ")))
+	}
+}
+
 // placeOf returns where a field of a document is written. Without a document, another function wrote it.
 func (c *composite) placeOf(d *function.Document, path []string) message.Place {
 	if d == nil {
@@ -70,7 +103,7 @@ func (c *composite) placeOf(d *function.Document, path []string) message.Place {
 
 // isPlaceholder tells the values of some documents that the simulation made up.
 func (w *World) isPlaceholder(c *composite, documents ...*function.Document) schema.IsPlaceholder {
-	var madeUp []any
+	madeUp := slices.Collect(maps.Values(w.manifest.MadeUpFields()))
 	for _, d := range documents {
 		if d == nil {
 			continue
@@ -83,7 +116,7 @@ func (w *World) isPlaceholder(c *composite, documents ...*function.Document) sch
 	}
 	return func(_ []string, v any) bool {
 		if text, isText := v.(string); isText {
-			return w.placeholders.Holds(text)
+			return w.placeholders.Holds(text) || slices.ContainsFunc(madeUp, func(guess any) bool { return isMadeFrom(text, guess) })
 		}
 		return provider.IsFilled(v) || slices.ContainsFunc(madeUp, func(guess any) bool { return kube.Equal(guess, v) })
 	}

@@ -24,6 +24,8 @@ import (
 // Options set a Simulator up.
 type Options struct {
 	ShowSecrets bool
+	// Installed says that no step is to be played as function-go-templating.
+	Installed bool
 	// Functions says where the real functions are, by the names that steps call them.
 	Functions map[string]remote.Target
 	// Defaults and Pool are what the function's flags would give. A nil Pool has the default limits.
@@ -46,6 +48,7 @@ type Simulator struct {
 // New returns a Simulator, which must be closed.
 func New(p *project.Project, options Options) *Simulator {
 	functions := pipeline.NewFunctions(p, options.Functions, function.Options{Defaults: options.Defaults, Pool: options.Pool})
+	functions.Installed = options.Installed
 	return &Simulator{
 		project: p, showSecrets: options.ShowSecrets, functions: functions, secrets: secretsOf(p),
 		observedUntil: startTime(time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC), p.Observed...),

@@ -3,6 +3,8 @@ package simulate
 import (
 	"iter"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
@@ -18,13 +20,15 @@ type Resource struct {
 	// Name is Path as it is shown.
 	Path, Name, Kind string
 	HasStatus        bool
+	// Managed says that a provider reports whether it is Synced.
+	Managed bool
 }
 
 // Resources returns those that are live, less the function's own, in the order of their creation.
 func (w *World) Resources() (all []Resource) {
 	for _, r := range w.top.everyResource() {
 		if !function.IsProtection(r.name) {
-			all = append(all, Resource{Path: r.Path, Name: w.screen.Name(r.Path), Kind: r.Kind(), HasStatus: len(r.Map("status")) > 0})
+			all = append(all, Resource{Path: r.Path, Name: w.screen.Name(r.Path), Kind: r.Kind(), HasStatus: len(r.Map("status")) > 0, Managed: r.nested == nil && r.Condition("Synced") != nil})
 		}
 	}
 	return all
@@ -65,6 +69,9 @@ func (w *World) findWithOwner(name string) (*composite, *resource) {
 
 // Subject names the XR, and its Composition's file.
 func (w *World) Subject() (xr, file string) {
+	if w.manifest.MadeUp {
+		return w.manifest.Describe(), w.top.composition.Place.File
+	}
 	return project.IDOf(w.top.Object).String(), w.top.composition.Place.File
 }
 
@@ -83,6 +90,19 @@ func (w *World) Waiting() (held, frozen []string) {
 		}
 	}
 	return held, frozen
+}
+
+// Mentions reports whether a template has the last part of a resource's path as a word of its text.
+func (w *World) Mentions(name string) bool {
+	word := regexp.MustCompile(`(^|[\s"'])` + regexp.QuoteMeta(path.Base(name)) + `($|[\s"',}])`)
+	for c := range w.top.all() {
+		for _, call := range c.run.Calls {
+			if slices.ContainsFunc(call.Template, func(part function.TemplatePart) bool { return word.MatchString(part.Text) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Gates returns the paths of the gates that the last reconciles rendered.
@@ -105,6 +125,17 @@ func (w *World) Lookups() (requirements []string, environment bool) {
 	}
 	slices.Sort(requirements)
 	return slices.Compact(requirements), environment
+}
+
+// ReadyLookups returns the requirements that find an object that is Ready.
+func (w *World) ReadyLookups() (requirements []string) {
+	for c := range w.top.all() {
+		for _, call := range c.run.Calls {
+			requirements = append(requirements, call.AnsweredReady()...)
+		}
+	}
+	slices.Sort(requirements)
+	return slices.Compact(requirements)
 }
 
 // A View is an object with its placeholders in their friendly form. Shown has its secrets masked too.

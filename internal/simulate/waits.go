@@ -18,7 +18,7 @@ import (
 // assumptions are what no status can make true: a gate's condition, a ready-when
 // that is too intricate to satisfy, and the failure of a kind that is ready once it exists.
 func (w *World) assumptions(c *composite) function.Assumptions {
-	assumed := function.Assumptions{Now: w.now, OpenGates: c.opened, Ready: map[string]bool{}}
+	assumed := function.Assumptions{Now: w.now, Blocks: !w.Patient, OpenGates: c.opened, Ready: map[string]bool{}}
 	for _, r := range c.resources {
 		if r.AssumedReady || r.AssumedUnready {
 			assumed.Ready[r.name] = !r.AssumedUnready

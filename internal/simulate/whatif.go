@@ -57,7 +57,7 @@ func (w *World) Switch(to *Simulator) (err error) {
 		if c.composition, err = to.project.CompositionOf(c.Object, w.manifest.Place.File); err != nil {
 			return err
 		}
-		if err := w.checkTemplates(c); err != nil {
+		if err := checkTemplates(to.project, c.composition); err != nil {
 			return err
 		}
 		c.forgetDesired()

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
@@ -42,6 +44,7 @@ type World struct {
 	placeholders *later.Table
 	screen       *redact.Screen
 	adviser      *advice.Adviser
+	covered      Coverage
 	moments      []story.Moment
 	failure      *story.Failure
 	// journal has what each reconcile did, and turns counts those.
@@ -70,9 +73,15 @@ func (s *Simulator) Start(manifest project.Document) (*World, error) {
 	}
 	xr := cluster.NewXR(manifest.Object, live, p.DefinitionOf(manifest.Object), w.now)
 	xr.Object = w.restore(xr.Object)
-	composition, err := p.CompositionOf(xr.Object, manifest.Place.File)
+	composition, err := s.compositionOf(manifest, xr.Object)
 	if err != nil {
 		return nil, err
+	}
+	if choice := p.Choose(manifest.Object, manifest.Place.File); choice.Unmet != nil && !manifest.MadeUp {
+		w.adviser.Add(choice.Refusal(manifest.PlaceOf(choice.Unmet...), manifest.Object))
+	}
+	if xr.Definition != nil {
+		w.adviser.Add(xr.Definition.Refusals()...)
 	}
 	if composition.Name() == "" {
 		w.adviser.Add(finding.Refused.At(composition.Place, "the Composition has no metadata.name, so the API server would refuse it."))
@@ -86,6 +95,26 @@ func (s *Simulator) Start(manifest project.Document) (*World, error) {
 	return w, w.adoptAll(w.fromOutput)
 }
 
+// compositionOf returns the Composition that a manifest is cast for, or else the one that its XR selects.
+func (s *Simulator) compositionOf(manifest project.Document, xr kube.Object) (*project.Composition, error) {
+	if c := manifest.Composition; slices.Contains(s.project.AllCompositions(), c) {
+		return c, c.ReadSteps()
+	}
+	c, err := s.project.CompositionOf(xr, manifest.Place.File)
+	if err != nil && len(message.PlacesOf(err)) == 0 {
+		err = message.Problem{Place: manifest.Place, Cause: err}
+	}
+	return c, err
+}
+
+// Compositions returns those that the XR, and those nested in it, are played on.
+func (w *World) Compositions() (all []*project.Composition) {
+	for c := range w.top.all() {
+		all = append(all, c.composition)
+	}
+	return all
+}
+
 // StartsFromOutput reports whether the live state is what --output yaml wrote, with its secrets masked.
 func (w *World) StartsFromOutput() bool { return w.fromOutput }
 
@@ -95,6 +124,7 @@ func (w *World) Fork() *World {
 	fork.placeholders, fork.adviser = w.placeholders.Fork(), w.adviser.Fork()
 	fork.screen, fork.top = w.screen.Fork(fork.placeholders), w.top.fork(w.top.LiveObject.Fork(), fork.placeholders)
 	fork.troubles, fork.moments = maps.Clone(w.troubles), slices.Clip(w.moments)
+	fork.covered = w.covered.clone()
 	fork.reports, fork.journal = maps.Clone(w.reports), slices.Clip(w.journal)
 	return &fork
 }

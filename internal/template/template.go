@@ -45,6 +45,7 @@ type Program struct {
 	usesWaves       bool
 	mayWriteContext bool
 	digest          func() [sha256.Size]byte
+	blocks          func() []Block
 	// size is the memory that it takes, in bytes.
 	size int64
 }
@@ -73,6 +74,7 @@ func compile(t Template, b *limit.Budget) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{template: own, program: program, digest: sync.OnceValue(own.digest), size: size + program.Size()}
+	p.blocks = sync.OnceValue(func() []Block { return findBlocks(program) })
 	p.usesWaves = mentionsWaves(withoutActionComments(main.body, own.delims()))
 	p.mayWriteContext = contextKind().MatchString(main.body) || slices.ContainsFunc(libraries, func(t eval.Text) bool { return contextKind().MatchString(t.Body) })
 	if len(libraries) > 0 { // Only the helpers that it uses are its own text.
@@ -131,7 +133,7 @@ func (p *Program) Run(req *fnv1.RunFunctionRequest, b *limit.Budget, mode value.
 	if err != nil {
 		return nil, p.placed(err)
 	}
-	s.Lookups = tracker.Lookups()
+	s.Lookups, s.Choices = tracker.Lookups(), out.Choices
 	return s, nil
 }
 

@@ -29,6 +29,8 @@ type Stream struct {
 	IdleBlocks []*value.Provenance
 	// Lookups are all the lookups in tracked sources, in a traced run.
 	Lookups []*value.Lookup
+	// Choices say which way each block went, in a traced run.
+	Choices map[*eval.Site]*eval.Choice
 }
 
 // A Piece is the text of one document, or stands for a skipped block of documents.

@@ -57,6 +57,9 @@ func (a *Adviser) Observe(r Reconcile) {
 		for _, secret := range call.LackingSecrets {
 			a.Add(finding.WantsValue.At(call.Step.Place, "step %q runs without its credentials, the Secret %s. Give that with --function-credentials.", call.Step.Name, secret))
 		}
+		for _, kind := range call.LackingSchemas {
+			a.Add(finding.WantsValue.At(call.Step.Place, "step %q runs without the schema of %s that it requires. Give its CRD with --schemas.", call.Step.Name, kind))
+		}
 		if call.UsesWaves() {
 			a.checkReads(call)
 			a.checkPatches(call, r.Run.Calls[i+1:])
@@ -73,6 +76,7 @@ func (a *Adviser) Conclude(r Reconcile, resources []*provider.Controlled) {
 	}
 	for _, call := range r.Run.Calls {
 		a.noteRequirements(call)
+		a.checkRetyped(call)
 		// Those of earlier reconciles were about values that have come since.
 		a.addWarnings(call.Warnings)
 	}

@@ -164,9 +164,15 @@ func (a *Adviser) noteEarlyEnd(r Reconcile, resource *provider.Controlled) {
 	}
 }
 
+// marksItself reports whether the pipeline says itself that the XR is ready, or may yet say so.
+func marksItself(run *pipeline.Run) bool {
+	xr := run.Desired.GetComposite()
+	return xr.GetReady() != fnv1.Ready_READY_UNSPECIFIED || kube.FromStruct(xr.GetResource()).Condition("Ready") != nil
+}
+
 // checkMarks warns of resources that nothing in the pipeline ever calls ready.
 func (a *Adviser) checkMarks(r Reconcile) {
-	if r.Run.Skips() || r.Run.Fatal != nil || r.Run.Desired.GetComposite().GetReady() == fnv1.Ready_READY_TRUE {
+	if r.Run.Skips() || r.Run.Fatal != nil || marksItself(r.Run) {
 		return
 	}
 	for d := range r.Run.NamedDocuments(function.ResourceRole) {

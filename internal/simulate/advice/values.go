@@ -88,7 +88,11 @@ func sample(resource string, g *provider.Guess) string {
 		text = "1"
 	default:
 	}
-	path := g.Path
+	return SampleStatus(resource, g.Path, text)
+}
+
+// SampleStatus returns the entry of a statuses file that has a text at a lookup's path.
+func SampleStatus(resource string, path []string, text string) string {
 	if path[0] == "resource" {
 		path = path[1:]
 	}

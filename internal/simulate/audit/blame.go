@@ -97,19 +97,3 @@ func firstOfEachField(edits []story.Edit) (first []story.Edit) {
 	}
 	return first
 }
-
-func (a *auditor) addCharge(cause story.Line, o outage, harm Harm) {
-	i := slices.IndexFunc(a.Findings, func(f *Finding) bool { return f.Cause == cause })
-	if i < 0 {
-		i, a.Findings = len(a.Findings), append(a.Findings, &Finding{Cause: cause})
-	}
-	f := a.Findings[i]
-	if !slices.Contains(f.Outages, o.name) {
-		f.Outages, f.outages = append(f.Outages, o.name), append(f.outages, o)
-	}
-	if i = slices.IndexFunc(f.Harms, func(h Harm) bool { return h.Kind == harm.Kind && h.Subject == harm.Subject }); i < 0 {
-		f.Harms = append(f.Harms, harm)
-	} else {
-		f.Harms[i].Edits = firstOfEachField(append(f.Harms[i].Edits, harm.Edits...))
-	}
-}

@@ -13,7 +13,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
-// An outage takes one thing away for a while, in which no time passes.
+// An outage takes one thing away for a while.
 type outage struct {
 	name string
 	// resource is the one in trouble, if any is.
@@ -39,6 +39,11 @@ func outagesOf(w *simulate.World) (all []outage) {
 		}
 	}
 	for _, r := range resources {
+		if r.Managed {
+			all = append(all, outage{name: "the provider of " + r.Name + " is throttled", resource: r, trouble: provider.Throttled})
+		}
+	}
+	for _, r := range resources {
 		all = append(all, outage{name: r.Name + " is deleted", resource: r, trouble: provider.NoStatus, lost: true})
 	}
 	requirements, environment := w.Lookups()
@@ -47,6 +52,9 @@ func outagesOf(w *simulate.World) (all []outage) {
 	}
 	for _, name := range requirements {
 		all = append(all, outage{name: "the lookup " + name + " finds nothing", lookups: pipeline.Outage{Requirement: name}})
+	}
+	for _, name := range w.ReadyLookups() {
+		all = append(all, outage{name: "what the lookup " + name + " finds turns unready", lookups: pipeline.Outage{Unready: name}})
 	}
 	return append(all, outage{name: "the XR loses its status", xrStatus: true})
 }

@@ -13,16 +13,24 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
-const addWaves = "waves: {} to the input of each step that renders templates"
+const (
+	swapPackage = "Swap the package of function-go-templating for this function's. If that is done, say so with --installed."
+	addWaves    = "waves: {} to the input of each step that renders templates"
+)
 
-// findRemedies tries waves on every finding, and then dependencies on those that are left.
+// findRemedies tries the least edit first: another package, then waves, and then dependencies.
 func (a *auditor) findRemedies(ctx context.Context, progress story.Progress) error {
-	if len(a.Findings) == 0 {
-		return nil
+	unmended := func() []*Finding {
+		return slices.DeleteFunc(slices.Clone(a.Findings), func(f *Finding) bool { return f.Remedy != "" })
+	}
+	if a.settled.HasPeer() {
+		if err := a.tryRemedy(ctx, simulate.Trial{Swapped: true}, swapPackage, progress, unmended()...); err != nil {
+			return err
+		}
 	}
 	lacksWaves := a.settled.LacksWaves()
 	if lacksWaves {
-		if err := a.tryRemedy(ctx, simulate.Trial{Waves: true}, "Add "+addWaves+".", progress, a.Findings...); err != nil {
+		if err := a.tryRemedy(ctx, simulate.Trial{Swapped: true, Waves: true}, "Add "+addWaves+".", progress, unmended()...); err != nil {
 			return err
 		}
 	}
@@ -38,7 +46,7 @@ func (a *auditor) findRemedies(ctx context.Context, progress story.Progress) err
 		if lacksWaves {
 			edits = append(edits, addWaves)
 		}
-		if err := a.tryRemedy(ctx, simulate.Trial{Waves: true, DependsOn: dependencies}, "Add "+strings.Join(edits, ", and ")+".", func(int, int) {}, f); err != nil {
+		if err := a.tryRemedy(ctx, simulate.Trial{Swapped: true, Waves: true, DependsOn: dependencies}, "Add "+strings.Join(edits, ", and ")+".", func(int, int) {}, f); err != nil {
 			return err
 		}
 	}
@@ -66,6 +74,9 @@ func (a *auditor) dependenciesFor(f *Finding) map[string][]string {
 
 // tryRemedy gives the remedy to each finding whose harm the edit removes.
 func (a *auditor) tryRemedy(ctx context.Context, edit simulate.Trial, remedy string, progress story.Progress, findings ...*Finding) error {
+	if len(findings) == 0 {
+		return nil
+	}
 	mended, stuck, err := a.mend(ctx, edit)
 	if mended == nil {
 		return err

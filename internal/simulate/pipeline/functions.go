@@ -39,8 +39,11 @@ type Player struct {
 	mayReadSecrets bool
 	readingWords   sync.Once
 
-	// loads is the key of the context that a stand-in fills.
-	loads string
+	// Loads is the key of the context that a stand-in fills.
+	Loads string
+	// AsPeer says that the cluster runs function-go-templating for a step that this function plays.
+	AsPeer bool
+
 	own   *function.Runner
 	other interface {
 		RunFunction(context.Context, *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error)
@@ -49,13 +52,17 @@ type Player struct {
 
 // Functions finds the player of each step when it is first called.
 type Functions struct {
+	// Installed says that every Function that renders Go templates has this function's package.
+	Installed bool
+
 	project *project.Project
 	targets map[string]remote.Target
 	options function.Options
-	// choosing guards players and opened.
+	// choosing guards players, opened and peers.
 	choosing sync.Mutex
 	players  map[*project.PipelineStep]*Player
 	opened   map[string]opened
+	peers    map[string]bool
 }
 
 type opened struct {
@@ -66,7 +73,7 @@ type opened struct {
 // NewFunctions returns the functions of a project, which must be closed. Targets
 // are where the user says that real ones are.
 func NewFunctions(p *project.Project, targets map[string]remote.Target, options function.Options) *Functions {
-	return &Functions{project: p, targets: targets, options: options, players: map[*project.PipelineStep]*Player{}, opened: map[string]opened{}}
+	return &Functions{project: p, targets: targets, options: options, players: map[*project.PipelineStep]*Player{}, opened: map[string]opened{}, peers: map[string]bool{}}
 }
 
 // Close stops the programs that were started.
@@ -87,11 +94,7 @@ func (f *Functions) player(ctx context.Context, c *project.Composition, step *pr
 	if target, given := f.targets[step.Function]; given {
 		p, err = f.open(ctx, step.Function, target)
 	} else if step.IsGoTemplate() {
-		options := f.options
-		if options.Hooks = hooks(f.project, c, step); step.OwnTemplates && options.Defaults.Source == "" {
-			options.Defaults.Source = step.OwnFolder
-		}
-		p = &Player{By: ThisFunction, own: function.NewRunner(options)}
+		p = &Player{By: ThisFunction, AsPeer: f.isPeer(ctx, step.Function), own: f.newRunner(c, step)}
 	} else {
 		p, err = f.otherPlayer(ctx, step)
 	}
@@ -128,7 +131,7 @@ func (f *Functions) otherPlayer(ctx context.Context, step *project.PipelineStep)
 		p.Findings = append(p.Findings, finding.StepWarning.At(step.Place, "step %q: %v", step.Name, err))
 	case s != nil:
 		p.By, p.other = StandIn, s
-		p.loads = map[string]string{
+		p.Loads = map[string]string{
 			standin.EnvironmentConfigs: keys.EnvironmentContext,
 			standin.ExtraResources:     cmp.Or(step.Input.Str("spec", "context", "key"), keys.ExtraResourcesContext),
 		}[s.Name]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -11,6 +12,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
@@ -129,6 +131,10 @@ func (p *Pipeline) fetch(selectors map[string]*fnv1.ResourceSelector) (map[strin
 			return cmp.Compare(a.Namespace()+"/"+a.Name(), b.Namespace()+"/"+b.Name())
 		})
 		for _, o := range objects {
+			if name == p.Outage.Unready {
+				o = o.Clone()
+				o.SetCondition(kube.Object{"type": "Ready", "status": "False", "reason": "Unavailable"})
+			}
 			s, err := o.Struct()
 			if err != nil {
 				return nil, err
@@ -137,6 +143,44 @@ func (p *Pipeline) fetch(selectors map[string]*fnv1.ResourceSelector) (map[strin
 		}
 	}
 	return fetched, nil
+}
+
+// fetchSchemas answers a step's requiredSchemas, and those that it has asked for. As
+// in a cluster, a kind that isn't defined gets an answer with no schema.
+func (p *Pipeline) fetchSchemas(call *Call) (map[string]*fnv1.Schema, error) {
+	selectors := map[string]*fnv1.SchemaSelector{}
+	for _, r := range call.Step.Maps("requirements", "requiredSchemas") {
+		selectors[r.Str("requirementName")] = &fnv1.SchemaSelector{ApiVersion: r.APIVersion(), Kind: r.Kind()}
+	}
+	maps.Copy(selectors, call.asked.GetSchemas())
+	schemas := map[string]*fnv1.Schema{}
+	call.LackingSchemas = nil
+	for _, name := range slices.Sorted(maps.Keys(selectors)) {
+		schemas[name] = &fnv1.Schema{}
+		s, _ := p.Functions.project.Schemas.Find(selectors[name].GetApiVersion(), selectors[name].GetKind()) // One that isn't served isn't there.
+		if s == nil {
+			call.LackingSchemas = append(call.LackingSchemas, selectors[name].GetKind())
+			continue
+		}
+		published, err := s.OpenAPI()
+		if err != nil {
+			return nil, err
+		}
+		if schemas[name].OpenapiV3, err = published.Struct(); err != nil {
+			return nil, err
+		}
+	}
+	return schemas, nil
+}
+
+// AnsweredReady returns the names of the step's requirements that found an object that is Ready.
+func (c *Call) AnsweredReady() []string {
+	return slices.DeleteFunc(c.Answered(), func(name string) bool {
+		items := slices.Concat(c.Request.GetRequiredResources()[name].GetItems(), c.Request.GetExtraResources()[name].GetItems()) //nolint:staticcheck // As in Answered.
+		return !slices.ContainsFunc(items, func(item *fnv1.Resource) bool {
+			return kube.FromStruct(item.GetResource()).Condition("Ready").Str("status") == "True"
+		})
+	})
 }
 
 // Selects reports whether a requirement finds an object.
@@ -180,12 +224,32 @@ func addBases(step *project.PipelineStep, desired *fnv1.State) (*fnv1.State, []s
 	return next, names, nil
 }
 
-// Folders returns where on this machine the step's template files may be.
-func (c *Call) Folders(p *project.Project, composition *project.Composition) []string {
-	folders := []string{c.Step.OwnFolder, p.Templates}
-	for _, dirPath := range c.Step.Folders() {
+// InFile returns where on this machine a place in a step's template is, or no place.
+func InFile(p *project.Project, composition *project.Composition, step *project.PipelineStep, template []function.TemplatePart, place message.Place) message.Place {
+	if place.File == "" || place.File == composition.Place.File {
+		return place
+	}
+	for field, text := range step.Texts {
+		if text.Name(field) == place.File {
+			return text.Place
+		}
+	}
+	i := slices.IndexFunc(template, func(part function.TemplatePart) bool { return part.Name == place.File })
+	if i < 0 {
+		return message.Place{}
+	}
+	folders := []string{step.OwnFolder, p.Templates}
+	for _, dirPath := range step.Folders() {
 		folder, _ := p.TemplateFolder(composition, dirPath)
 		folders = append(folders, folder)
 	}
-	return slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
+	for _, folder := range slices.DeleteFunc(folders, func(folder string) bool { return folder == "" }) {
+		for _, path := range []string{filepath.Join(folder, place.File), folder} {
+			if text, err := project.ReadText(path); err == nil && text == template[i].Text {
+				place.File = path
+				return place
+			}
+		}
+	}
+	return message.Place{}
 }

@@ -22,6 +22,8 @@ const mostCalls = 6
 type Outage struct {
 	// Requirement names one that finds nothing.
 	Requirement string
+	// Unready names one whose objects turn unready.
+	Unready string
 	// Environment says that templates see an empty one.
 	Environment bool
 }
@@ -33,6 +35,8 @@ type Pipeline struct {
 	Assumed     function.Assumptions
 	Outage      Outage
 	Secrets     Secrets
+	// Swapped has this function's package stand in for function-go-templating's.
+	Swapped bool
 	// AddWaves gives waves: {} to each step of this function that lacks the field.
 	AddWaves bool
 	// Objects returns those that a requirement selects.
@@ -82,7 +86,7 @@ func (p *Pipeline) Run(ctx context.Context, observed *fnv1.State) (*Run, error) 
 // isGivenInContext reports whether the user gave what a stand-in loads, in place
 // of the objects that it loads it from.
 func (p *Pipeline) isGivenInContext(call *Call) bool {
-	return call.loads != "" && p.Functions.project.Context.GetFields()[call.loads] != nil && len(call.Unanswered()) > 0
+	return call.Loads != "" && p.Functions.project.Context.GetFields()[call.Loads] != nil && len(call.Unanswered()) > 0
 }
 
 // prepare adds to the request what the Composition says of the step.
@@ -90,7 +94,7 @@ func (p *Pipeline) prepare(call *Call) (err error) {
 	req := call.Request
 	req.Meta = &fnv1.RequestMeta{Tag: "simulate", Capabilities: []fnv1.Capability{
 		fnv1.Capability_CAPABILITY_CAPABILITIES, fnv1.Capability_CAPABILITY_REQUIRED_RESOURCES,
-		fnv1.Capability_CAPABILITY_CREDENTIALS, fnv1.Capability_CAPABILITY_CONDITIONS,
+		fnv1.Capability_CAPABILITY_CREDENTIALS, fnv1.Capability_CAPABILITY_CONDITIONS, fnv1.Capability_CAPABILITY_REQUIRED_SCHEMAS,
 	}}
 	if req.Context == nil {
 		req.Context = &structpb.Struct{}
@@ -113,6 +117,9 @@ func (p *Pipeline) prepare(call *Call) (err error) {
 	if err = p.addCredentials(call); err != nil {
 		return err
 	}
+	if req.RequiredSchemas, err = p.fetchSchemas(call); err != nil {
+		return err
+	}
 	req.RequiredResources, err = p.fetch(declaredRequirements(call.Step))
 	return err
 }
@@ -123,6 +130,7 @@ func (p *Pipeline) settle(ctx context.Context, call *Call, run *Run) (fatal *fun
 	for range mostCalls {
 		req, assumed := call.Request, p.Assumed
 		assumed.Secrets = p.secretsIn(req, run)
+		assumed.AsPeer = call.AsPeer && !p.Swapped
 		if call.Explanation, err = call.call(ctx, call, assumed); err != nil {
 			return nil, err
 		}
@@ -142,6 +150,9 @@ func (p *Pipeline) settle(ctx context.Context, call *Call, run *Run) (fatal *fun
 			return nil, err
 		}
 		if next.ExtraResources, err = p.fetch(wanted.GetExtraResources()); err != nil { //nolint:staticcheck // Crossplane still fills it.
+			return nil, err
+		}
+		if next.RequiredSchemas, err = p.fetchSchemas(call); err != nil {
 			return nil, err
 		}
 		call.Request = next

@@ -46,6 +46,8 @@ type Call struct {
 	Bases []string
 	// LackingSecrets are the Secrets of the step's credentials that weren't given.
 	LackingSecrets []string
+	// LackingSchemas are the kinds whose schemas the step requires, and the files lack.
+	LackingSchemas []string
 	// asked are the requirements that Request answers.
 	asked *fnv1.Requirements
 }

@@ -44,6 +44,10 @@ func (c *Catalog) add(documents []Document, named bool) {
 	c.addRevisions(documents, named)
 }
 
+func isComposition(d Document) bool {
+	return d.Group() == crossplaneGroup && d.Kind() == kindComposition
+}
+
 // IsEmpty reports whether there is no Composition.
 func (c *Catalog) IsEmpty() bool { return len(c.compositions) == 0 }
 
@@ -96,44 +100,12 @@ func (c *Catalog) compositionsFor(o kube.Object) []*Composition {
 	return fitting
 }
 
-// CompositionOf selects an XR's Composition, among those of its kind, as
-// Crossplane does. Where Crossplane would pick any, it takes the one nearest to
-// a file, and failing that it is an error.
-func (c *Catalog) CompositionOf(xr kube.Object, near string) (*Composition, error) {
-	machinery := xr.Map("spec", "crossplane")
-	if machinery == nil {
-		machinery = xr.Map("spec")
-	}
-	var definition kube.Object
-	if d := c.DefinitionOf(xr); d != nil {
-		definition = d.Object
-	}
-	called := func(name string) func(*Composition) bool {
-		return func(c *Composition) bool { return c.Name() == name }
-	}
-	fitting := narrow(c.compositionsFor(xr),
-		func(c *Composition) bool { return c.named },
-		called(definition.Str("spec", "enforcedCompositionRef", "name")),
-		called(machinery.Str("compositionRef", "name")),
-		func(c *Composition) bool { return c.HasLabels(machinery.Map("compositionSelector", "matchLabels")) },
-		called(definition.Str("spec", "defaultCompositionRef", "name")),
-		func(c *Composition) bool { return filepath.Dir(c.Place.File) == filepath.Dir(near) },
-	)
-	for folder := filepath.Dir(near); len(fitting) > 1 && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		fitting = narrow(fitting, func(c *Composition) bool { return isWithin(c.Place.File, folder) })
-	}
-	if len(fitting) == 0 || slices.ContainsFunc(fitting, func(c *Composition) bool { return !kube.Equal(c.Object, fitting[0].Object) }) {
-		return nil, fmt.Errorf("%d Compositions are for %s (%s): name the files to use, or set the XR's compositionRef",
-			len(fitting), xr.Kind(), list(fitting, func(c *Composition) string { return c.Place.String() }))
-	}
-	return fitting[0], fitting[0].readSteps()
-}
-
 // findXRs returns the XRs among the documents found at path, the likeliest first.
 func (c *Catalog) findXRs(path string, documents []Document) ([]Document, error) {
 	// A folder's templates and live state may hold the XR's kind too.
 	standsAlone := func(d Document) bool {
-		return d.Name() != "" && !strings.Contains(d.Name(), "{{") && d.Annotation(kube.ResourceNameAnnotation) == ""
+		isComposed := d.ResourceName() != "" && (d.Get("metadata", "ownerReferences") != nil || d.Get("metadata", "labels", kube.CompositeLabel) != nil || c.nests(d.Kind()))
+		return d.Name() != "" && !strings.Contains(d.Name(), "{{") && !isComposed
 	}
 	var found []Document
 	for _, d := range documents {
@@ -156,9 +128,7 @@ func (c *Catalog) findXRs(path string, documents []Document) ([]Document, error)
 
 // composeAlike reports whether two XRs select the same Composition.
 func (c *Catalog) composeAlike(a, b Document) bool {
-	first, _ := c.CompositionOf(a.Object, a.Place.File)
-	second, _ := c.CompositionOf(b.Object, b.Place.File)
-	return first == second
+	return slices.Equal(c.Choose(a.Object, a.Place.File).Among, c.Choose(b.Object, b.Place.File).Among)
 }
 
 // CheckXR says why the API server would refuse an XR out of hand.
@@ -167,7 +137,7 @@ func (d Document) CheckXR() error {
 		return err
 	}
 	if err := d.CheckName(); err != nil {
-		return fmt.Errorf("%s: %w", d.PlaceOf("metadata", "name"), err)
+		return message.Problem{Place: d.PlaceOf("metadata", "name"), Cause: err}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -15,7 +16,7 @@ import (
 // A Composition is a pipeline of steps.
 type Composition struct {
 	Document
-	// Steps are set once the Composition is selected.
+	// Steps are set by ReadSteps.
 	Steps   []*PipelineStep
 	named   bool
 	reading sync.Mutex
@@ -77,7 +78,11 @@ func (s *PipelineStep) Folders() []string {
 	return folders
 }
 
-func (c *Composition) readSteps() error {
+// ErrNoPipeline is what ReadSteps says of a Composition in the mode Resources.
+var ErrNoPipeline = errors.New("has no spec.pipeline, so it calls no function")
+
+// ReadSteps sets Steps.
+func (c *Composition) ReadSteps() error {
 	c.reading.Lock()
 	defer c.reading.Unlock()
 	if c.Steps != nil {
@@ -85,7 +90,7 @@ func (c *Composition) readSteps() error {
 	}
 	pipeline := c.Maps("spec", "pipeline")
 	if len(pipeline) == 0 {
-		return fmt.Errorf("%s: Composition %s has no spec.pipeline, so it calls no function", c.Place, c.Name())
+		return message.Problem{Place: c.Place, Cause: fmt.Errorf("Composition %s %w", c.Name(), ErrNoPipeline)} //nolint:staticcheck // It starts with a kind.
 	}
 	root, lines := c.tree(), strings.Split(c.text, "\n")
 
@@ -105,7 +110,7 @@ func (c *Composition) readSteps() error {
 			})
 		}
 		if s.Name == "" || s.Function == "" {
-			return fmt.Errorf("%s: a step of the pipeline needs both step and functionRef.name", s.Place)
+			return message.Problem{Place: s.Place, Cause: message.Text("a step of the pipeline needs both step and functionRef.name")}
 		}
 		s.OwnFolder, s.OwnTemplates = layout.functionFolder(s.Function)
 		steps[i] = s

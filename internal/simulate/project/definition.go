@@ -1,7 +1,12 @@
 package project
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
 // A Scope is where an XRD's objects live, and which Crossplane's rules they follow.
@@ -23,6 +28,34 @@ func (d *Definition) CompositeKind() string { return d.Str("spec", "names", "kin
 // IsClaim reports whether o is a claim of this XRD's.
 func (d *Definition) IsClaim(o kube.Object) bool {
 	return o.Kind() != "" && d.Str("spec", "claimNames", "kind") == o.Kind()
+}
+
+// specSchema returns the schema of an XR's spec, or nil.
+func (d *Definition) specSchema(xr kube.Object) kube.Object {
+	for _, version := range d.Maps("spec", "versions") {
+		if xr.Group()+"/"+version.Str("name") == xr.APIVersion() {
+			return version.Map("schema", "openAPIV3Schema", "properties", "spec")
+		}
+	}
+	return nil
+}
+
+// Refusals says why the API server would refuse the XRD's scope.
+func (d *Definition) Refusals() []finding.Finding {
+	allowed := []string{string(Namespaced), string(Cluster)}
+	if d.APIVersion() == crossplaneGroup+"/v1" {
+		allowed = append(allowed, string(LegacyCluster))
+	}
+	var fault string
+	switch scope := d.Scope(); {
+	case !slices.Contains(allowed, string(scope)):
+		fault = fmt.Sprintf("its scope must be one of %s, not %q", strings.Join(allowed, ", "), scope)
+	case scope != LegacyCluster && d.Get("spec", "claimNames") != nil:
+		fault = fmt.Sprintf("its scope is %s, and only %s has claims", scope, LegacyCluster)
+	default:
+		return nil
+	}
+	return []finding.Finding{finding.Refused.At(d.PlaceOf("spec", "scope"), "the API server would refuse the XRD: %s.", fault)}
 }
 
 // Scope returns the XRD's scope, whose default depends on its own version.

@@ -22,6 +22,11 @@ type Document struct {
 	kube.Object
 	// Place is the object's first line.
 	Place message.Place
+	// Composition is the one to play an XR on. If it is nil, the XR selects one.
+	Composition *Composition
+	// MadeUp marks an XR that is made from its XRD. example is the user's XR that it varies, if it does.
+	MadeUp  bool
+	example kube.Object
 
 	// text is the YAML that holds the object, and starts at the file's line top.
 	text string

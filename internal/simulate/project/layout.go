@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,29 +15,52 @@ var projectFiles = []string{"crossplane-project.yaml", "upbound.yaml"}
 
 // A layout says where a Crossplane project keeps its parts.
 type layout struct {
-	apis, functions string
+	apis, examples, functions string
 	// repository is the path of the project's package, without its registry.
 	repository string
 }
 
 // findLayout returns the layout of the project that a path lies in, or nil.
 func findLayout(start string) *layout {
-	folder := start
-	if !isFolder(start) {
-		folder = filepath.Dir(start)
-	}
-	for {
+	for folder := range FoldersAbove(start) {
 		for _, name := range projectFiles {
 			if documents, _ := ReadFile(filepath.Join(folder, name)); len(documents) > 0 && documents[0].Kind() == "Project" {
 				return newLayout(folder, documents[0])
 			}
 		}
-		// The path stays as the user wrote it, since messages show it.
-		parent := filepath.Join(folder, "..")
-		if isWithin(parent, folder) {
-			return nil
+	}
+	return nil
+}
+
+// examplesFolder returns where the XRs are for the Compositions at a path in a project's apis, or "".
+// Many repositories have those two folders, and no project file.
+func examplesFolder(start string) string {
+	if l := findLayout(start); l != nil && isWithin(start, l.apis) && isFolder(l.examples) {
+		return l.examples
+	}
+	for folder := range FoldersAbove(start) {
+		if examples := filepath.Join(folder, "examples"); isWithin(start, filepath.Join(folder, "apis")) && isFolder(examples) {
+			return examples
 		}
-		folder = parent
+	}
+	return ""
+}
+
+// FoldersAbove yields the folder that a path is or lies in, and then each above it, up to the
+// root of its git repository. They stay relative if the path is, since messages show them.
+func FoldersAbove(start string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		folder := start
+		if !isFolder(start) {
+			folder = filepath.Dir(start)
+		}
+		for yield(folder) && !exists(filepath.Join(folder, ".git")) {
+			parent := filepath.Join(folder, "..")
+			if isWithin(parent, folder) {
+				return
+			}
+			folder = parent
+		}
 	}
 }
 
@@ -46,7 +70,7 @@ func newLayout(root string, project Document) *layout {
 	if registry, rest, found := strings.Cut(repository, "/"); found && (strings.ContainsAny(registry, ".:") || registry == "localhost") {
 		repository = rest
 	}
-	return &layout{apis: folder("apis"), functions: folder("functions"), repository: repository}
+	return &layout{apis: folder("apis"), examples: folder("examples"), functions: folder("functions"), repository: repository}
 }
 
 // functionFolder returns the folder that the project builds a Function from, if

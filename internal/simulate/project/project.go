@@ -23,7 +23,7 @@ type Paths struct {
 	Inputs []string
 	// XRsElsewhere says that Inputs need hold no XR, and may start with a Composition's file.
 	XRsElsewhere bool
-	// XRsInEach says that Inputs which are all folders each hold XRs to play.
+	// XRsInEach says that each of Inputs may hold XRs, and none need, unless the first is an XR's file.
 	XRsInEach bool
 	// Fallback are files and folders whose XRDs, Compositions, Functions and
 	// EnvironmentConfigs count where Inputs have none.
@@ -46,11 +46,15 @@ type Paths struct {
 type Project struct {
 	// XRs are the composite resources and the claims to play. The likeliest is first.
 	XRs []Document
+	// OnlyItsXRs says that the user named the file of the XRs, so other Compositions are of no concern.
+	OnlyItsXRs bool
 	// XRsBeside lie beside a Composition's file that was named in the XR's place.
 	XRsBeside []Document
 	Catalog
 	// Schemas are those of the CRDs and XRDs that were given, or lie among the files.
 	Schemas *schema.Set
+	// SchemasGiven says that the user named some.
+	SchemasGiven bool
 	// crdFiles hold only CRDs, and aren't parsed.
 	crdFiles []string
 	// Functions are those that the files declare, by name.
@@ -147,7 +151,7 @@ func (p *Project) loadInputs(paths Paths) error {
 	for _, path := range paths.Inputs {
 		if l := findLayout(path); l != nil && isFolder(l.apis) {
 			// Nobody asked for these files, so their faults don't count.
-			apis, _ := new(Project).search(l.apis)
+			apis, _ := p.quietly().search(l.apis)
 			p.add(apis, false)
 		}
 	}
@@ -160,15 +164,47 @@ func (p *Project) loadInputs(paths Paths) error {
 		}
 	}
 	for _, path := range paths.Fallback {
-		documents, _ := new(Project).search(path) // Nobody asked for these files, so their faults don't count.
+		documents, _ := p.quietly().search(path) // Nobody asked for these files, so their faults don't count.
 		p.add(documents, false)
 		p.addSurroundings(documents, nil)
 	}
-	if paths.XRsInEach && !slices.ContainsFunc(paths.Inputs, func(path string) bool { return !isFolder(path) }) {
-		candidates = slices.Concat(candidates, others)
+	if paths.XRsInEach && (isFolder(first) || slices.ContainsFunc(candidates, isComposition)) {
+		// A Composition needs no XR, since one can be made up.
+		paths.XRsElsewhere, candidates = true, slices.Concat(candidates, others)
 	}
-	return p.loadXRs(paths, candidates)
+	p.OnlyItsXRs = !paths.XRsElsewhere && !isFolder(first)
+	if isFolder(first) || paths.XRsElsewhere {
+		candidates = append(candidates, p.examplesOf(paths.Inputs)...)
+	}
+	if err := p.loadXRs(paths, candidates); err != nil {
+		return err
+	}
+	if paths.XRsInEach && len(p.XRs) == 0 {
+		p.XRs = p.XRsBeside
+	}
+	return nil
 }
+
+// examplesOf returns the XRs that a project keeps beside its apis, for the Compositions at some paths.
+func (p *Project) examplesOf(paths []string) (examples []Document) {
+	for _, path := range paths {
+		folder := examplesFolder(path)
+		if folder == "" || isWithin(folder, path) {
+			continue
+		}
+		documents, _ := p.quietly().search(folder) // Nobody asked for these files, so their faults don't count.
+		p.addSurroundings(documents, nil)
+		for _, d := range documents {
+			if p.isForNamed(d) {
+				examples = append(examples, d)
+			}
+		}
+	}
+	return examples
+}
+
+// quietly returns a project to search with, whose findings go nowhere.
+func (p *Project) quietly() *Project { return &Project{} }
 
 // addSurroundings keeps the EnvironmentConfigs and the Functions whose names are new.
 func (p *Project) addSurroundings(documents []Document, named []string) {

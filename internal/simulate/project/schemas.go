@@ -10,6 +10,7 @@ import (
 )
 
 func (p *Project) loadSchemas(paths []string) (err error) {
+	p.SchemasGiven = len(paths) > 0
 	among := slices.DeleteFunc(p.crdFiles, func(file string) bool {
 		return slices.ContainsFunc(paths, func(path string) bool { return isWithin(file, path) })
 	})

@@ -38,6 +38,8 @@ const (
 	NoStatus
 	// NoValues is still ready, but its status has nothing else.
 	NoValues
+	// Throttled is as it was, but its provider can't reach it.
+	Throttled
 )
 
 // Controlled is a live object with its controller.
@@ -175,13 +177,9 @@ func (r *Controlled) assignAddress() {
 	}
 }
 
-// ReportGiven writes what the user gave. Conditions merge by their type.
+// ReportGiven writes what the user gave. Conditions that are given are all that it has.
 func (r *Controlled) ReportGiven() {
 	given := r.Given.Fields.Clone()
-	for _, condition := range given.Maps("status", "conditions") {
-		r.SetCondition(condition)
-	}
-	given.Remove("status", "conditions")
 	r.Merge(given)
 	if r.ConnectionDetails == nil {
 		r.ConnectionDetails = map[string][]byte{}
@@ -225,6 +223,11 @@ func (r *Controlled) Suffer(trouble Trouble) (err error) {
 	r.Trouble, r.Up, r.seen = trouble, false, r.Generation()
 	if trouble == Healthy {
 		r.Up, r.AssumedUnready, r.seen = r.Real, false, -1
+		return nil
+	}
+	if trouble == Throttled {
+		r.SetCondition(kube.Object{"type": "Synced", "status": "False", "reason": "ReconcileError", "message": "Rate exceeded"})
+		r.Up, r.AssumedUnready = true, false
 		return nil
 	}
 	if trouble == NoValues {

@@ -81,6 +81,12 @@ func (r *Controlled) IsTypedGuess(path []string) bool {
 	return false
 }
 
+// IsGuess reports whether the value at a lookup's path is made up, or is left out as none can be.
+func (r *Controlled) IsGuess(path []string) bool {
+	g := r.guesses[Field(path)]
+	return g != nil && g.shape != mapShape && g.Unfit != Unpublished || r.IsTypedGuess(path)
+}
+
 // IsFilled reports whether a value is a map that was made up.
 func IsFilled(v any) bool {
 	fields, _ := v.(map[string]any)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -15,15 +14,15 @@ import (
 // mostHarms is how many of a finding's are shown.
 const mostHarms = 10
 
-var harms = map[audit.Kind]struct {
-	format string
+var harmSigns = map[audit.Kind]struct {
+	text   string
 	colour colour
 }{
-	audit.Deleted:   {"- %s is deleted", red},
-	audit.NeverBack: {"! %s doesn't come back", red},
-	audit.Changed:   {"~ %s is overwritten", yellow},
-	audit.Detail:    {"~ the XR's connection detail %s is overwritten", yellow},
-	audit.Created:   {"+ %s is created", yellow},
+	audit.Deleted:   {"-", red},
+	audit.NeverBack: {"!", red},
+	audit.Changed:   {"~", yellow},
+	audit.Detail:    {"~", yellow},
+	audit.Created:   {"+", yellow},
 }
 
 // Audit writes each XR's findings, and a count.
@@ -31,38 +30,49 @@ func Audit(w io.Writer, r *audit.Result, coloured bool) error {
 	p := &page{coloured: coloured}
 	for _, xr := range r.XRs {
 		p.gap()
-		p.line(bold, "%s, composed by %s", xr.Name, xr.File)
-		if xr.Failure != nil {
-			p.failure("  ", xr.Failure)
-		}
-		for _, f := range xr.Findings {
-			p.gap()
-			p.finding(f)
-		}
-		if len(xr.Findings) == 0 && xr.Outages > 0 {
-			p.line(plain, "  No harm in %s.", count(xr.Outages, "outage"))
-		}
+		p.audited(xr)
 	}
-	p.findings(r.Remarks.All())
+	p.findings(r.Remarks)
 	outages, findings, failures := r.Count()
-	c, text := green, fmt.Sprintf("%s, from %s of %s.", count(findings, "finding"), count(outages, "outage"), count(len(r.XRs), "XR"))
+	text := fmt.Sprintf("%s, from %s of %s.", count(findings, "finding"), count(outages, "outage"), count(len(r.XRs), "XR"))
 	if failures > 0 {
 		text += fmt.Sprintf(" %s didn't roll out.", count(failures, "XR"))
 	}
-	if findings+failures > 0 {
-		c = red
-	}
-	c, text = withSkipped(c, text, r.Skipped)
+	c, text := withSkipped(verdictColours[finding.Judge(r.Findings())], text, r.Skipped)
 	p.gap()
 	p.line(c, "%s", text)
 	return p.writeTo(w)
 }
 
-func (p *page) finding(f *audit.Finding) {
+func (p *page) audited(xr *audit.XR) {
+	p.line(bold, "%s, composed by %s", xr.Name, xr.File)
+	if xr.Failure != nil {
+		p.line(red, "  Its rollout doesn't end, so not all of it is audited.")
+	}
+	for _, f := range xr.Findings {
+		p.gap()
+		p.harm(f)
+	}
+	var above []string
+	for _, f := range xr.Repeated {
+		above = append(above, f.Cause.Place().String())
+	}
+	switch {
+	case len(above) > 0:
+		p.line(plain, "  It shares these findings with another XR: %s.", story.List(above, mostHarms))
+	case len(xr.Findings) > 0 || xr.Outages == 0:
+	case xr.Partial || xr.Failure != nil:
+		p.line(cyan, "  Not all of it was seen. What was stays as it is in %s.", count(xr.Outages, "outage"))
+	default:
+		p.line(plain, "  No harm in %s.", count(xr.Outages, "outage"))
+	}
+}
+
+func (p *page) harm(f *audit.Finding) {
 	p.source(bold, "  ", f.Cause)
 	p.line(plain, "    When %s:", anyOf(f.Outages))
 	for _, h := range f.Harms[:min(mostHarms, len(f.Harms))] {
-		p.line(harms[h.Kind].colour, "      "+harms[h.Kind].format, h.Subject)
+		p.line(harmSigns[h.Kind].colour, "      %s %s", harmSigns[h.Kind].text, h)
 		for _, e := range h.Edits[:min(mostFields, len(h.Edits))] {
 			from, to := fromDifference(story.Value(e.From), story.Value(e.To))
 			p.line(plain, "          %s: %s -> %s", e.Path, story.Cut(from), story.Cut(to))
@@ -77,7 +87,7 @@ func (p *page) finding(f *audit.Finding) {
 	if more := len(f.Harms) - mostHarms; more > 0 {
 		p.line(plain, "      %s", message.More(more))
 	}
-	p.paragraph(cyan, "    Remedy: ", cmp.Or(f.Remedy, "Neither waves: {} nor a depends-on removes this. Rewrite the line so that it gives the same result during the outage."))
+	p.paragraph(cyan, "    Remedy: ", f.Advice())
 }
 
 // fromDifference drops a long start that two texts share, so that a cut leaves where they differ.
@@ -102,9 +112,10 @@ type jsonAudit struct {
 	jsonVerdict
 }
 
-// A jsonHarm is one finding. Outage is the first of Outages.
+// A jsonHarm is one finding. XR is the first of XRs, and Outage of Outages.
 type jsonHarm struct {
 	XR                string   `json:"xr"`
+	XRs               []string `json:"xrs"`
 	Outage            string   `json:"outage"`
 	Outages           []string `json:"outages"`
 	Deleted           []string `json:"deleted"`
@@ -121,7 +132,7 @@ func AuditJSON(w io.Writer, r *audit.Result) error {
 	all := r.Findings()
 	out := jsonAudit{
 		Harms: []jsonHarm{}, Failures: []jsonFailure{}, Skipped: append([]string{}, r.Skipped...),
-		jsonTexts: textsJSON(r.Remarks.All()), jsonVerdict: verdictJSON(finding.Judge(all), all),
+		jsonTexts: textsJSON(r.Remarks), jsonVerdict: verdictJSON(finding.Judge(all), all),
 	}
 	for _, xr := range r.XRs {
 		out.Outages += xr.Outages
@@ -130,7 +141,7 @@ func AuditJSON(w io.Writer, r *audit.Result) error {
 		}
 		for _, f := range xr.Findings {
 			out.Harms = append(out.Harms, jsonHarm{
-				XR: xr.Name, Outage: f.Outages[0], Outages: f.Outages, Place: f.Cause.Place().String(), Remedy: f.Remedy,
+				XR: xr.Name, XRs: f.XRs, Outage: f.Outages[0], Outages: f.Outages, Place: f.Cause.Place().String(), Remedy: f.Remedy,
 				Deleted: f.Subjects(audit.Deleted), Changed: f.Subjects(audit.Changed), Created: f.Subjects(audit.Created),
 				NeverBack: f.Subjects(audit.NeverBack), ConnectionDetails: f.Subjects(audit.Detail),
 			})

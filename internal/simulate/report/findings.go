@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
@@ -18,6 +19,10 @@ var severities = []struct {
 	{finding.Error, "Error", red},
 }
 
+var errorLabels = map[finding.Rule]string{finding.Fatal: "Fatal", finding.Stuck: "Stuck"}
+
+var verdictColours = map[finding.Verdict]colour{finding.Passed: green, finding.Failed: red, finding.Unjudged: yellow}
+
 // findings writes each with its details, after a gap.
 func (p *page) findings(all []finding.Finding) {
 	if len(all) > 0 {
@@ -25,7 +30,11 @@ func (p *page) findings(all []finding.Finding) {
 	}
 	for _, severity := range severities {
 		for _, f := range finding.Of(all, severity.Severity) {
-			p.paragraph(severity.colour, severity.label+": ", f.String())
+			label := severity.label
+			if f.Severity == finding.Error {
+				label = cmp.Or(errorLabels[f.Rule], label)
+			}
+			p.paragraph(severity.colour, label+": ", f.String())
 			for _, detail := range f.Details {
 				p.paragraph(plain, "  ", detail)
 			}

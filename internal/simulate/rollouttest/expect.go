@@ -60,6 +60,7 @@ func (c *check) all(e *Expect) error {
 		c.condition(conditionType, e.Conditions[conditionType])
 	}
 	c.warnings(e.Warnings)
+	c.refusals(e.Warnings)
 	return c.snapshot(e.Snapshot)
 }
 
@@ -185,6 +186,7 @@ func (c *check) resource(name string, want kube.Object) {
 	case want == nil && view.Plain != nil:
 		c.mismatch(at, name, "absent", "live").Source = c.world.LineOf(name, nil)
 	case want == nil:
+		c.expectedAbsent[name] = c.document.PlaceOf(stepPath(c.step, "expect", "resources", name)...)
 	case view.Plain != nil:
 		c.fields(comparison{view: view, subject: name, resource: name, at: at}, nil, map[string]any(want))
 	case slices.Contains(held, name):
@@ -260,6 +262,19 @@ func (c *check) condition(conditionType string, want Condition) {
 	for _, part := range []struct{ field, want string }{{"status", string(want.Status)}, {"reason", want.Reason}, {"message", want.Message}} {
 		if text := got.Str(part.field); part.want != "" && text != part.want && (part.field != "message" || !strings.Contains(text, part.want)) {
 			c.mismatch(append(at, part.field), part.field+" of the condition "+conditionType, strconv.Quote(part.want), strconv.Quote(text))
+		}
+	}
+}
+
+// refusals fails on what a cluster would refuse, unless the test has said that it expects that.
+func (c *check) refusals(expected Texts) {
+	c.expectedWarnings = append(c.expectedWarnings, expected...)
+	if expected != nil {
+		return
+	}
+	for _, refusal := range finding.Texts(finding.Of(c.world.Findings(), finding.Error)) {
+		if !slices.ContainsFunc(c.expectedWarnings, func(part string) bool { return strings.Contains(refusal, part) }) {
+			c.mismatch(nil, "a refusal", "none", refusal)
 		}
 	}
 }

@@ -26,8 +26,10 @@ type life struct {
 	known map[string]bool
 	// named are the names that a misspelling of would go unnoticed, with where they are written.
 	named map[string]message.Place
-	// converged says that some step ended so.
-	converged bool
+	// expectedAbsent are the resources that a step expects to be absent, with where it says so.
+	expectedAbsent map[string]message.Place
+	// expectedWarnings are those of all the steps so far.
+	expectedWarnings []string
 }
 
 func (l *life) play(ctx context.Context) error {
@@ -47,16 +49,20 @@ func (l *life) play(ctx context.Context) error {
 	return l.checkNamed()
 }
 
-// checkNamed refuses a name that no resource ever had.
+// checkNamed refuses a name that no resource ever had. One that a template
+// has in its text is no misspelling, and may be absent with good reason.
 func (l *life) checkNamed() error {
-	if !l.converged && l.world.Failure().Fatal {
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(l.named)) {
-		// A rollout that never converged may not have shown every name.
-		if hint := message.Hint(name, slices.Collect(maps.Keys(l.known))); !l.known[name] && (l.converged || hint != "") {
-			return fmt.Errorf("%s: no resource is named %q%s", l.named[name], name, hint)
+	endedEarly := l.world.Failure() != nil
+	all := maps.Clone(l.expectedAbsent)
+	maps.Copy(all, l.named)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		_, actedOn := l.named[name]
+		mayBeAbsent := !actedOn || endedEarly
+		if l.known[name] || mayBeAbsent && l.world.Mentions(name) {
+			continue
 		}
+		hint := message.Hint(name, slices.Collect(maps.Keys(l.known)))
+		return message.Problem{Place: all[name], Cause: message.Textf("no resource is named %q%s", name, hint)}
 	}
 	return nil
 }
@@ -171,6 +177,5 @@ func (l *life) settle(ctx context.Context, step Step) error {
 	for _, name := range l.world.Names() {
 		l.known[name] = true
 	}
-	l.converged = l.converged || l.world.Failure() == nil
 	return nil
 }

@@ -100,7 +100,10 @@ func (r *Runner) Run(ctx context.Context, tests []*Test, progress story.Progress
 
 func (r *Runner) run(ctx context.Context, t *Test) *Result {
 	started := time.Now()
-	l := &life{Test: t, Runner: r, result: &Result{Name: t.Metadata.Name, Place: t.Place()}, known: map[string]bool{}, named: map[string]message.Place{}}
+	l := &life{
+		Test: t, Runner: r, result: &Result{Name: t.Metadata.Name, Place: t.Place()},
+		known: map[string]bool{}, named: map[string]message.Place{}, expectedAbsent: map[string]message.Place{},
+	}
 	l.result.Err = l.play(ctx)
 	l.result.Took = time.Since(started)
 	return l.result

@@ -61,3 +61,23 @@ func (c *checker) checkMetadata(o kube.Object) {
 }
 
 const labelRule = "must be at most 63 letters, digits, -, _ and ., with a letter or digit at each end"
+
+// CheckMetadata returns what the API server would refuse in the labels and the annotations of an object of any kind.
+func CheckMetadata(o kube.Object, isPlaceholder IsPlaceholder) []Finding {
+	c := &checker{placeholders: [][]string{{"metadata", "name"}}}
+	for _, field := range []string{"labels", "annotations"} {
+		entries := o.Map("metadata", field)
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			path := []string{"metadata", field, key}
+			_, isText := entries[key].(string)
+			switch {
+			case isPlaceholder(path, entries[key]) || isPlaceholder(path, key):
+				c.placeholders = append(c.placeholders, path)
+			case !isText && entries[key] != nil:
+				c.findings = append(c.findings, Finding{Path: path, Fault: WrongType, Text: "must be a string"})
+			}
+		}
+	}
+	c.checkMetadata(o)
+	return c.findings
+}

@@ -2,9 +2,11 @@ package schema
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"sync"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 
@@ -41,6 +43,29 @@ func (s *Schema) Prune(o kube.Object) {
 	if s != nil {
 		pruning.Prune(map[string]any(o), s.root.shape, true)
 	}
+}
+
+// OpenAPI returns the schema as the API server publishes it.
+func (s *Schema) OpenAPI() (published kube.Object, err error) {
+	s.compiling.Lock()
+	defer s.compiling.Unlock()
+	var external apiextensionsv1.JSONSchemaProps
+	if err := apiextensionsv1.Convert_apiextensions_JSONSchemaProps_To_v1_JSONSchemaProps(s.root.props, &external, nil); err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(external)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(encoded, &published); err != nil {
+		return nil, err
+	}
+	for field, kind := range map[string]Type{"apiVersion": String, "kind": String, "metadata": Map} {
+		if published.Get("properties", field) == nil {
+			published.Set(string(kind), "properties", field, "type")
+		}
+	}
+	return published, nil
 }
 
 // IsPlaceholder reports whether the value at path stands for one that isn't

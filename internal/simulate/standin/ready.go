@@ -64,7 +64,9 @@ func isReady(o kube.Object) bool {
 	case "v1 PersistentVolumeClaim":
 		return o.Str("status", "phase") == "Bound"
 	case "apps/v1 Deployment":
-		return counts(replicas, "availableReplicas", "updatedReplicas") && holds("Available")
+		// The API server leaves a count of 0 out, and function-auto-ready wants to see it.
+		isCounted := o.Get("status", "availableReplicas") != nil && o.Get("status", "updatedReplicas") != nil && replicas > 0
+		return isCounted && counts(replicas, "availableReplicas", "updatedReplicas") && holds("Available")
 	case "apps/v1 StatefulSet":
 		return counts(replicas, "readyReplicas") && o.Str("status", "currentRevision") == o.Str("status", "updateRevision")
 	case "apps/v1 DaemonSet":
@@ -78,7 +80,8 @@ func isReady(o kube.Object) bool {
 	case "batch/v1 CronJob":
 		// Timestamps in UTC sort as text.
 		lastRunSucceeded := o.Str("status", "lastSuccessfulTime") >= o.Str("status", "lastScheduleTime")
-		return o.Get("spec", "suspend") == true || len(o.Maps("status", "active")) > 0 || lastRunSucceeded
+		wasScheduled := o.Str("status", "lastScheduleTime") != ""
+		return o.Get("spec", "suspend") == true || wasScheduled && (len(o.Maps("status", "active")) > 0 || lastRunSucceeded)
 	case "autoscaling/v2 HorizontalPodAutoscaler":
 		return (holds("ScalingActive") || holds("ScalingLimited")) && o.Condition("AbleToScale").Str("status") != "False"
 	case "networking.k8s.io/v1 Ingress":

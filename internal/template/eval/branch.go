@@ -39,6 +39,7 @@ type branch struct {
 func (b *branch) exec(r *run) jump {
 	v := b.condition.eval(r)
 	truth, decision := r.test(v, b.site)
+	r.choose(b.site, truth, v.From)
 	body := b.otherwise
 	if truth {
 		body = b.then

@@ -1,8 +1,6 @@
 package eval
 
-import (
-	"github.com/syncwaves/function-sync-waves/internal/template/value"
-)
+import "github.com/syncwaves/function-sync-waves/internal/template/value"
 
 // A loop is a range.
 type loop struct {
@@ -80,6 +78,7 @@ func (l *loop) iterate(r *run, t *turns) jump {
 	t.each(r, p)
 	r.close(p.whole)
 	r.pass, r.condition = outerPass, p.outer
+	r.choose(l.site, p.ran, r.slot(l.collection).From)
 	if p.ran {
 		return jumpNone
 	}

@@ -28,6 +28,8 @@ type Output struct {
 	Notes []Note
 	// Faults are the errors that the run went on past, in order.
 	Faults []*value.Fault
+	// Choices are by the site of their condition, in a traced run.
+	Choices map[*Site]*Choice
 }
 
 // A Span is the output of one site, from Start up to the next span.
@@ -71,14 +73,15 @@ func (n *Note) Stretch(offset int) shape.Stretch {
 }
 
 type output struct {
-	text  []byte
-	spans []Span
-	notes []Note
+	text    []byte
+	spans   []Span
+	notes   []Note
+	choices map[*Site]*Choice
 }
 
 // finish returns the output, which shares the slices that it grew in.
 func (o *output) finish(faults []*value.Fault) *Output {
-	return &Output{Text: wire.String(o.text), Spans: o.spans, Notes: o.notes, Faults: faults}
+	return &Output{Text: wire.String(o.text), Spans: o.spans, Notes: o.notes, Faults: faults, Choices: o.choices}
 }
 
 func (r *run) write(text string, site *Site) { r.writeFrom(text, site, 0) }

@@ -178,6 +178,7 @@ func (r *run) fault(site *Site, err error, inputs *value.Provenance) value.Value
 		return value.Value{}
 	}
 	f := &value.Fault{Inputs: value.Join(inputs, r.condition).Derived(), Deliberate: errors.As(err, new(Deliberate))}
+	f.OfShape = errors.As(err, new(Discreet))
 	f.Cause, f.Helpers = message.Text(message.Shorten(err.Error(), longestCause)), r.chain()
 	if r.hidden != nil || inputs.Secret() && !errors.As(err, new(Discreet)) {
 		f.Cause = message.Text("it failed on a secret value, so its message is withheld")

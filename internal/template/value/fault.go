@@ -17,6 +17,8 @@ type Fault struct {
 	Inputs *Provenance
 	// Deliberate says that the template called fail.
 	Deliberate bool
+	// OfShape says that a value is missing or of the wrong type, whatever its content.
+	OfShape bool
 }
 
 // Problem returns the fault as messages give it.
