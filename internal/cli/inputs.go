@@ -30,6 +30,7 @@ type inputFlags struct {
 	ContextValues       map[string]string `group:"Inputs" help:"A key of the context, as YAML or JSON. It wins over a file." mapsep:"none" placeholder:"KEY=VALUE"`
 	DefaultOptions      string            `group:"Inputs" help:"Template options for a step whose input has none, as when serving." placeholder:"OPTIONS"`
 	Installed           bool              `group:"Inputs" help:"The Functions that render Go templates have this function's package, whatever their names."`
+	Immutable           []string          `group:"Inputs" help:"A field that an edit may not change, besides those that its CRD tells of." placeholder:"[KIND:]FIELD" sep:"none"`
 
 	AllowUnjudged bool `group:"Output" help:"Exit with 0, not 3, when no fault is found but something that wasn't seen could hide one."`
 	ShowSecrets   bool `group:"Output" help:"Don't mask Secrets, connection details and credentials."`

@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"syscall"
@@ -22,7 +24,30 @@ const (
 // exitInterrupted is what a shell reports of a command that Ctrl-C ended.
 const exitInterrupted = 130
 
-const offlineGCPercent = 300
+// Little is live and much is short-lived, so by default a fifth of the time would go to
+// collecting. A large export stays live, and that much room for garbage would cost too much memory.
+const (
+	offlineGCPercent     = 300
+	largeExportGCPercent = 120
+	largeExport          = 16 << 20
+)
+
+func (c *inputFlags) gcPercent() int {
+	var size int64
+	for _, path := range c.ObservedResources {
+		// A path that can't be read is reported later.
+		_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
+			if err == nil {
+				size += info.Size()
+			}
+			return err
+		})
+	}
+	if size >= largeExport {
+		return largeExportGCPercent
+	}
+	return offlineGCPercent
+}
 
 // An exitCode ends a command that has already said why.
 type exitCode int
@@ -33,8 +58,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 // wrong files. Ctrl-C ends the context, so that the programs that the command started are stopped.
 func (c *inputFlags) runOffline(run func(context.Context) (finding.Verdict, []error)) error {
 	if os.Getenv("GOGC") == "" {
-		// Little is live and much is short-lived, so by default a fifth of the time goes to collecting.
-		debug.SetGCPercent(offlineGCPercent)
+		debug.SetGCPercent(c.gcPercent())
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -45,6 +45,9 @@ type composite struct {
 	// replaced has what was last applied to each resource that is deleted to be created again.
 	replaced map[string]kube.Object
 
+	// waitedFor has what each resource has waited for since it last changed.
+	waitedFor map[string][]string
+
 	// run is the latest, and told the latest reconcile in the story.
 	run  *pipeline.Run
 	told *story.Reconcile
@@ -83,6 +86,8 @@ type resource struct {
 	fresh bool
 	// woken says that its controller has looked at an observed resource.
 	woken bool
+	// wasUp says that some reconcile has seen it ready.
+	wasUp bool
 	// output is how an earlier simulation's output showed it, or nil.
 	output kube.Object
 }
@@ -91,7 +96,7 @@ func (w *World) newComposite(parent *composite, name string, xr *cluster.XR, com
 	c := &composite{
 		XR: xr, composition: composition, run: &pipeline.Run{}, told: &story.Reconcile{},
 		byName: map[string]*resource{}, opened: map[string]bool{}, updated: map[string]bool{}, rendered: map[string]bool{},
-		replaced: map[string]kube.Object{}, masks: map[string]*redact.Mask{},
+		replaced: map[string]kube.Object{}, masks: map[string]*redact.Mask{}, waitedFor: map[string][]string{},
 	}
 	if parent != nil {
 		c.path, c.depth = parent.pathOf(name), parent.depth+1
@@ -134,7 +139,7 @@ func (c *composite) fork(live *cluster.LiveObject, placeholders *later.Table) *c
 	fork := *c
 	fork.XR, fork.resources, fork.byName = c.Fork(live), nil, make(map[string]*resource, len(c.byName))
 	fork.opened, fork.updated, fork.rendered = maps.Clone(c.opened), maps.Clone(c.updated), maps.Clone(c.rendered)
-	fork.replaced, fork.masks = maps.Clone(c.replaced), maps.Clone(c.masks)
+	fork.replaced, fork.masks, fork.waitedFor = maps.Clone(c.replaced), maps.Clone(c.masks), maps.Clone(c.waitedFor)
 	for _, r := range c.resources {
 		r = new(*r)
 		if r.Controlled = r.Fork(placeholders); r.nested != nil {

@@ -14,7 +14,7 @@ import (
 func (w *World) journalise(c *composite, changes []story.Change) {
 	w.turns++
 	for _, change := range changes {
-		e := story.Effect{Resource: change.Name, Group: change.Group, Kind: change.Kind, Place: change.Place, Edits: change.Edits, Turn: w.turns}
+		e := story.Effect{Resource: change.Name, Group: change.Group, Kind: change.Kind, Place: change.Place, Edits: change.Edits, WaitsFor: change.WaitsFor, Turn: w.turns}
 		if c.path != "" {
 			e.Resource = w.screen.Name(c.path) + "/" + e.Resource
 		}
@@ -47,6 +47,7 @@ func (w *World) Effects(earlier *World) []story.Effect {
 		case e.Verb == story.Update && seen:
 			if effects[i].Verb != story.Create {
 				effects[i].Edits = mergeEdits(effects[i].Edits, e.Edits)
+				effects[i].WaitsFor = slices.Compact(slices.Concat(effects[i].WaitsFor, e.WaitsFor))
 			}
 			continue
 		case e.Verb == story.Create && !seen && earlier.find(e.Resource) != nil:
@@ -87,7 +88,7 @@ func mergeEdits(edits, later []story.Edit) []story.Edit {
 		if i < 0 || kube.Equal(edits[i].From, next.To) && next.To != message.Redacted {
 			edits = append(edits, next)
 		} else {
-			edits[i].To, edits[i].MayBeNoChange = next.To, edits[i].MayBeNoChange && next.MayBeNoChange
+			edits[i].To, edits[i].StandIn = next.To, next.StandIn
 		}
 	}
 	return edits

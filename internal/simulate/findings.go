@@ -29,12 +29,6 @@ func (w *World) remarks() []finding.Finding {
 	return shown.All()
 }
 
-// Remarks returns the findings as texts.
-func (w *World) Remarks() (notes, warnings []string) {
-	all := w.Findings()
-	return finding.Texts(finding.Of(all, finding.Note)), finding.Texts(finding.Of(all, finding.Warning, finding.Gap, finding.Error))
-}
-
 // ForgetRemarks drops the findings that have come up so far.
 func (w *World) ForgetRemarks() { w.adviser = advice.New() }
 

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -53,7 +54,10 @@ func (w *World) authorsEdits(c *composite, r *resource, edits []cluster.Edit) []
 func (w *World) showUpdate(c *composite, r *resource, edits []cluster.Edit, refusals []cluster.Refusal) (fields []string, shown []story.Edit) {
 	fields, shown = w.showEdits(c, r, edits)
 	for i, e := range edits {
-		shown[i].Immutable, shown[i].MayBeNoChange = r.ForcesNew(e), w.mayBeNoChange(r, e)
+		shown[i].Immutable = r.ForcesNew(e)
+		if w.mayBeNoChange(r, e) {
+			shown[i].StandIn = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, e.To)))
+		}
 		for _, refusal := range refusals {
 			if kube.HasPrefix(e.Path, refusal.Path...) || kube.HasPrefix(refusal.Path, e.Path...) {
 				shown[i].Immutable = refusal.Reason

@@ -31,6 +31,7 @@ func (w *World) tell(c *composite, changes []story.Change, r *round) {
 	}
 	w.describe(c, told.Changes)
 	w.journalise(c, told.Changes)
+	w.noteWaits(c)
 	moved := c.told.Number == 0 || told.Reason != c.told.Reason || told.Message != c.told.Message ||
 		len(told.Holds)+len(told.Releases) > 0 || !slices.Equal(told.Names(story.Frozen), c.told.Names(story.Frozen))
 	for _, change := range told.Changes {
@@ -110,6 +111,9 @@ func (w *World) describe(c *composite, changes []story.Change) {
 	for i := range changes {
 		change := &changes[i]
 		change.Wave, change.Protection = waves[change.Name], function.IsProtection(change.Name)
+		if change.Action != story.Frozen {
+			change.WaitsFor = c.takeWaits(change.Name)
+		}
 		change.Name = w.screen.Name(change.Name)
 	}
 	slices.SortStableFunc(changes, func(a, b story.Change) int { return cmp.Compare(a.Action, b.Action) })

@@ -1,12 +1,15 @@
 package simulate
 
 import (
+	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/redact"
@@ -46,6 +49,11 @@ func (w *World) Approve(gate, value string) {
 
 // Switch gives the XR, and those nested in it, the Compositions of other files.
 func (w *World) Switch(to *Simulator) (err error) {
+	// Where several Compositions fit, the one nearest to the XR's place among the other files is taken.
+	near := w.manifest.Place.File
+	if relative := w.simulator.project.Relative(near); filepath.IsLocal(relative) && !to.project.IsLoneFile() {
+		near = filepath.Join(to.project.Root, relative)
+	}
 	w.simulator = to
 	w.screen.Given(to.secrets)
 	for c := range w.top.all() {
@@ -54,13 +62,14 @@ func (w *World) Switch(to *Simulator) (err error) {
 				r.nested = nil
 			}
 		}
-		if c.composition, err = to.project.CompositionOf(c.Object, w.manifest.Place.File); err != nil {
+		if c.composition, err = to.project.CompositionOf(c.Object, near); err != nil {
 			return err
 		}
 		if err := checkTemplates(to.project, c.composition); err != nil {
 			return err
 		}
 		c.forgetDesired()
+		clear(c.waitedFor)
 		c.Definition = to.project.DefinitionOf(c.Object)
 		c.Conform(w.schemaOf(c.Object, c.composition.Place))
 	}
@@ -135,8 +144,12 @@ func (w *World) gateAt(path string) (owner *composite, name string) {
 }
 
 // Reapply applies an edit of the XR's manifest.
-func (w *World) Reapply(from, to project.Document) {
+func (w *World) Reapply(ctx context.Context, from, to project.Document) {
+	stored := w.top.Clone()
 	w.top.Reapply(from.Object, w.restore(to.Object), w.now)
+	for _, broken := range w.top.Schema.CheckUpdate(ctx, stored, w.top.Object, nil) {
+		w.adviser.Add(finding.Refused.At(to.PlaceOf(broken.Path...), "The API server would refuse the edit of %s: %v", project.IDOf(stored), broken.Finding))
+	}
 	w.top.forgetDesired()
 	w.adviser.Manifest(to, w.schemaOf(to.Object, to.Place))
 }
@@ -153,6 +166,7 @@ func (w *World) LearnFrom(played *World) {
 	for _, r := range w.top.everyResource() {
 		if twin := byID[project.IDOf(r.Object)]; twin != nil {
 			r.LearnApplied(twin.LiveObject)
+			r.composed = twin.composed
 		}
 	}
 }

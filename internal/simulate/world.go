@@ -56,6 +56,36 @@ type World struct {
 
 // Start returns the world in which an XR has just been applied, over what is live of it.
 func (s *Simulator) Start(manifest project.Document) (*World, error) {
+	live := s.project.LiveXR(manifest.Object)
+	w, err := s.start(manifest, live)
+	if err != nil {
+		return nil, err
+	}
+	w.fromOutput = isOwnOutput(live)
+	return w, w.adoptAll(w.fromOutput)
+}
+
+// StartAnew returns the world in which an XR has just been created, as if nothing were live of it.
+func (s *Simulator) StartAnew(xr project.Document) (*World, error) {
+	existing, err := s.Start(xr)
+	if err != nil {
+		return nil, err
+	}
+	xr.Object = xr.Clone()
+	for _, path := range [][]string{{"status"}, {"metadata", "uid"}, {"spec", "resourceRefs"}, {"spec", "crossplane", "resourceRefs"}} {
+		xr.Remove(path...)
+	}
+	w, err := s.start(xr, nil)
+	if err != nil {
+		return nil, err
+	}
+	// No lookup finds those.
+	w.adopted = existing.adopted
+	return w, nil
+}
+
+// start returns a world that has only the XR. Live is nil if that is new.
+func (s *Simulator) start(manifest project.Document, live kube.Object) (*World, error) {
 	p := s.project
 	if err := manifest.CheckXR(); err != nil {
 		return nil, err
@@ -67,7 +97,6 @@ func (s *Simulator) Start(manifest project.Document) (*World, error) {
 	w.screen = redact.New(w.placeholders, s.showSecrets)
 	w.screen.Given(s.secrets)
 
-	live := p.LiveXR(manifest.Object)
 	if w.adopted[project.IDOf(live)] = true; isOwnOutput(live) {
 		live = w.restore(live)
 	}
@@ -88,11 +117,8 @@ func (s *Simulator) Start(manifest project.Document) (*World, error) {
 	}
 	w.adviser.Manifest(manifest, w.schemaOf(manifest.Object, manifest.Place))
 	xr.Conform(w.schemaOf(xr.Object, manifest.Place))
-	if w.top, err = w.newComposite(nil, "", xr, composition); err != nil {
-		return nil, err
-	}
-	w.fromOutput = isOwnOutput(live)
-	return w, w.adoptAll(w.fromOutput)
+	w.top, err = w.newComposite(nil, "", xr, composition)
+	return w, err
 }
 
 // compositionOf returns the Composition that a manifest is cast for, or else the one that its XR selects.

@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
 
@@ -40,4 +41,36 @@ func encodesValue(encoded *structpb.Value, v any) bool {
 	default:
 		return v == nil
 	}
+}
+
+// writeFields encodes an object as a Struct's entries, without building the Struct.
+func writeFields(w *wire.Writer, fields map[string]any) error {
+	for key, v := range fields {
+		mark := w.Len()
+		if err := writeValue(w, v); err != nil {
+			return err
+		}
+		w.Entry(wire.ValidText(key), mark)
+	}
+	return nil
+}
+
+func writeValue(w *wire.Writer, v any) error {
+	mark := w.Len()
+	switch v := v.(type) {
+	case string:
+		w.Text(wire.TagString, v)
+	case map[string]any:
+		if err := writeFields(w, v); err != nil {
+			return err
+		}
+		w.Wrap(wire.TagStruct, mark)
+	default:
+		encoded, err := structpb.NewValue(v)
+		if err != nil {
+			return err
+		}
+		w.Value(encoded)
+	}
+	return nil
 }

@@ -136,13 +136,11 @@ func (r *LiveObject) Generation() int64 {
 // Observe returns the resource as a function's request holds it.
 func (r *LiveObject) Observe() (*fnv1.Resource, error) {
 	if r.encoded == nil || !kube.Equal(r.snapshot, r.Object) {
-		s, err := r.withManagedFields().Struct()
-		if err != nil {
-			return nil, err
-		}
 		// Packed, as the server's codec leaves it, it is read in place.
 		var w wire.Writer
-		w.Struct(s)
+		if err := writeFields(&w, r.withManagedFields()); err != nil {
+			return nil, fmt.Errorf("cannot encode %s %s: %w", r.Kind(), r.Name(), err)
+		}
 		r.encoded, r.snapshot = &structpb.Struct{}, r.Clone()
 		wire.Pack(r.encoded, string(w.Bytes()))
 	}

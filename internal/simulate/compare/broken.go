@@ -1,28 +1,28 @@
 package compare
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
 // checkBroken looks for a manifest that only one side can read. To pass it over
 // would show all that it holds as deleted, or as new.
-func (c *comparison) checkBroken() error {
-	if c.before == nil {
-		return nil
+func (c *comparison) checkBroken() (warnings []finding.Finding, err error) {
+	if c.Before == nil {
+		return nil, nil
 	}
-	before, after := c.before.Project(), c.after.Project()
+	before, after := c.Before.Project(), c.After.Project()
 	if broken := brokenOnlyIn(after, before); len(broken) > 0 {
-		return broken[0].Err
+		return nil, broken[0].Err
 	}
 	for _, file := range brokenOnlyIn(before, after) {
-		c.Warn(fmt.Sprintf("An old file is passed over, so what it holds counts as new: %v", file.Err))
+		warnings = append(warnings, finding.UnusedInput.Says("An old file is passed over, so what it holds counts as new: %v", file.Err))
 	}
-	return nil
+	return warnings, nil
 }
 
 func brokenOnlyIn(side, other *project.Project) (files []project.BrokenFile) {

@@ -1,16 +1,16 @@
 package compare
 
 import (
-	"fmt"
 	"path"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // renameWarnings pairs each deletion with the creation beside it that is most
 // like it, if that has its kind and at least half of its values.
-func renameWarnings(changes []story.Effect) (warnings []string) {
+func renameWarnings(changes []story.Effect) (warnings []finding.Finding) {
 	taken := map[string]bool{}
 	for _, deleted := range changes {
 		best, most := "", 0.0
@@ -25,7 +25,7 @@ func renameWarnings(changes []story.Effect) (warnings []string) {
 		}
 		if best != "" {
 			taken[best] = true
-			warnings = append(warnings, fmt.Sprintf("%s is deleted, and %s is created much like it. If that is a rename, keep the object with renamed: {%q: %q} in the step's input.",
+			warnings = append(warnings, finding.LikelyRename.Says("%s is deleted, and %s is created much like it. If that is a rename, keep the object with renamed: {%q: %q} in the step's input.",
 				deleted.Resource, best, path.Base(deleted.Resource), path.Base(best)))
 		}
 	}

@@ -1,11 +1,11 @@
 package compare
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
@@ -20,55 +20,67 @@ type subject struct {
 
 type edit struct{ from, to project.Document }
 
-// subjects returns the exported XRs, or else those in the files.
-func (c *comparison) subjects() ([]subject, error) {
-	written, p := c.written(), c.after.Project()
-	if c.before != nil {
-		p = c.before.Project()
+// A selection is the XRs to play: the exported ones, or else those in the files.
+type selection struct {
+	subjects []subject
+	// fromExport says that they stand for all that is live.
+	fromExport bool
+	notes      []finding.Finding
+}
+
+func (c *comparison) selectXRs() (selection, error) {
+	written, p := c.written(), c.After.Project()
+	if c.Before != nil {
+		p = c.Before.Project()
 	}
+	var chosen selection
 	exported, foreign := p.ExportedXRs()
 	for _, d := range foreign {
-		c.Note(fmt.Sprintf("The XRs that use the Composition %s are passed over, as it isn't among the files.", project.CompositionUsedBy(d.Object)))
+		chosen.notes = append(chosen.notes, finding.Assumed.Says("The XRs that use the Composition %s are passed over, as it isn't among the files.", project.CompositionUsedBy(d.Object)))
 	}
-	switch {
-	case len(exported) == 0 && len(foreign) > 0:
-		return nil, fmt.Errorf("no exported XR uses a Composition among the files: %s uses %s", project.IDOf(foreign[0].Object), project.CompositionUsedBy(foreign[0].Object))
-	case len(exported) == 0 && len(written) == 0:
-		return nil, errors.New("there is no XR to play: put one beside the Composition, or give live ones with --observed-resources")
-	case len(exported) == 0:
+	if len(exported) == 0 && len(foreign) > 0 {
+		return chosen, fmt.Errorf("no exported XR uses a Composition among the files: %s uses %s", project.IDOf(foreign[0].Object), project.CompositionUsedBy(foreign[0].Object))
+	}
+	if len(exported) == 0 {
 		// An export may hold only the resources of an XR that is in the files.
-		for i := range written {
-			written[i].exported = len(p.Observed) > 0 && slices.ContainsFunc(p.Observed, func(d project.Document) bool { return d.ResourceName() != "" })
+		hasResources := slices.ContainsFunc(p.Observed, func(d project.Document) bool { return d.ResourceName() != "" })
+		for _, s := range written {
+			s.exported = hasResources
+			chosen.subjects = append(chosen.subjects, s)
 		}
-		return written, nil
+		return chosen, nil
 	}
 
+	chosen.fromExport = true
 	edits := map[project.ID]*edit{}
 	for _, s := range written {
 		if s.edit != nil {
 			edits[project.IDOf(p.LiveXR(s.xr.Object))] = s.edit
 		}
 	}
-	subjects := make([]subject, len(exported))
-	for i, d := range exported {
-		subjects[i] = subject{xr: d, exported: true, added: c.before == nil, edit: edits[project.IDOf(d.Object)]}
+	for _, d := range exported {
+		if d.Get("metadata", "deletionTimestamp") != nil {
+			chosen.notes = append(chosen.notes, finding.Assumed.Says("%s is passed over, as it is being deleted.", project.IDOf(d.Object)))
+		} else {
+			chosen.subjects = append(chosen.subjects, subject{xr: d, exported: true, added: c.Before == nil, edit: edits[project.IDOf(d.Object)]})
+		}
 	}
-	return subjects, nil
+	return chosen, nil
 }
 
 // written pairs the XRs in the old files with those in the new. Where one side
 // has none at all, it is only the Compositions that are compared.
 func (c *comparison) written() (subjects []subject) {
 	var olds []project.Document
-	if c.before != nil {
-		olds = c.before.XRs()
+	if c.Before != nil {
+		olds = c.Before.XRs()
 	}
-	news := slices.Clone(c.after.XRs())
+	news := slices.Clone(c.After.XRs())
 	if len(olds)+len(news) == 0 {
-		news = c.after.Project().XRsBeside
+		news = c.After.Project().XRsBeside
 	}
-	if len(olds)+len(news) == 0 && c.before != nil {
-		olds = c.before.Project().XRsBeside
+	if len(olds)+len(news) == 0 && c.Before != nil {
+		olds = c.Before.Project().XRsBeside
 	}
 	for _, old := range olds {
 		s := subject{xr: old}
@@ -81,7 +93,7 @@ func (c *comparison) written() (subjects []subject) {
 			})
 		}
 		if i < 0 {
-			s.removed = len(c.after.XRs()) > 0 || c.after.Project().IsEmpty()
+			s.removed = len(c.After.XRs()) > 0 || c.After.Project().IsEmpty()
 		} else {
 			if !kube.Equal(news[i].Object, old.Object) {
 				s.edit = &edit{old, news[i]}
@@ -89,12 +101,12 @@ func (c *comparison) written() (subjects []subject) {
 			news = slices.Delete(news, i, i+1)
 		}
 		// A lone Composition says nothing of the XRs of other kinds.
-		if s.removed || c.after.Project().Composes(old.Object) {
+		if s.removed || c.After.Project().Composes(old.Object) {
 			subjects = append(subjects, s)
 		}
 	}
 	for _, d := range news {
-		if added := c.before == nil || len(olds) > 0; added || c.before.Project().Composes(d.Object) {
+		if added := c.Before == nil || len(olds) > 0; added || c.Before.Project().Composes(d.Object) {
 			subjects = append(subjects, subject{xr: d, added: added})
 		}
 	}

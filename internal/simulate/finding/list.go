@@ -10,6 +10,13 @@ import (
 type List struct {
 	all   []Finding
 	index map[identity]int
+	// met has the XRs of each finding, of which a fleet has thousands.
+	met map[meeting]bool
+}
+
+type meeting struct {
+	finding int
+	xr      string
 }
 
 type identity struct{ rule, key string }
@@ -17,19 +24,19 @@ type identity struct{ rule, key string }
 // Add keeps the findings that are new. One that is known only adds its XRs.
 func (l *List) Add(findings ...Finding) {
 	if l.index == nil {
-		l.index = map[identity]int{}
+		l.index, l.met = map[identity]int{}, map[meeting]bool{}
 	}
 	for _, f := range findings {
 		id := identity{f.Rule.ID, cmp.Or(f.Key, f.String())}
 		i, known := l.index[id]
 		if !known {
-			l.index[id] = len(l.all)
-			l.all = append(l.all, f)
-			continue
+			i = len(l.all)
+			l.index[id], l.all = i, append(l.all, f)
+			l.all[i].XRs = nil
 		}
 		for _, xr := range f.XRs {
-			if !slices.Contains(l.all[i].XRs, xr) {
-				l.all[i].XRs = append(slices.Clip(l.all[i].XRs), xr)
+			if !l.met[meeting{i, xr}] {
+				l.met[meeting{i, xr}], l.all[i].XRs = true, append(l.all[i].XRs, xr)
 			}
 		}
 	}
@@ -44,10 +51,16 @@ func (l *List) AddFor(xr string, findings ...Finding) {
 }
 
 // All returns the findings.
-func (l List) All() []Finding { return slices.Clone(l.all) }
+func (l List) All() []Finding {
+	all := slices.Clone(l.all)
+	for i := range all {
+		all[i].XRs = slices.Clip(all[i].XRs)
+	}
+	return all
+}
 
 // Clone returns a copy that can change by itself.
-func (l List) Clone() List { return List{slices.Clone(l.all), maps.Clone(l.index)} }
+func (l List) Clone() List { return List{l.All(), maps.Clone(l.index), maps.Clone(l.met)} }
 
 // Of returns those of the findings that have one of some severities.
 func Of(findings []Finding, severities ...Severity) []Finding {

@@ -17,6 +17,21 @@ var (
 	WrongFile  = Rule{"wrong-file", Error, "A file can't be used."}
 )
 
+// What an edit does, where the user has asked that it fail the run.
+var (
+	Deletes          = Rule{"delete", Error, "An edit deletes or abandons a resource."}
+	ChangesImmutable = Rule{"immutable", Error, "An edit changes an immutable field."}
+	Changes          = Rule{"change", Error, "An edit creates, changes or replaces a resource."}
+)
+
+// What makes an edit doubtful.
+var (
+	LikelyRename       = Rule{"likely-rename", Warning, "An edit deletes a resource, and creates one much like it."}
+	RenamedComposition = Rule{"renamed-composition", Warning, "An edit renames a Composition that live XRs refer to."}
+	Drift              = Rule{"drift", Warning, "An exported XR differs from the files before the edit."}
+	OldFailure         = Rule{"old-failure", Warning, "An XR is Fatal or stuck before the edit."}
+)
+
 // What fails a strict run.
 var (
 	NeverReady       = Rule{"never-ready", Warning, "No step marks a resource ready, so the XR never turns Ready."}

@@ -39,6 +39,16 @@ func IsPinned(xr kube.Object) bool {
 	return cmp.Or(xr.Str("spec", "crossplane", "compositionUpdatePolicy"), xr.Str("spec", "compositionUpdatePolicy")) == "Manual"
 }
 
+// SelectsRevisionOf reports whether an XR's revision selector, if it has one, takes the revision that a Composition would make.
+func SelectsRevisionOf(xr kube.Object, c *Composition) bool {
+	revision := kube.Object{"metadata": kube.Copy(c.Get("metadata"))}
+	revision.Set(c.Name(), "metadata", "labels", compositionNameLabel)
+	return revision.HasLabels(xr.Map("spec", "crossplane", "compositionRevisionSelector", "matchLabels")) &&
+		revision.HasLabels(xr.Map("spec", "compositionRevisionSelector", "matchLabels"))
+}
+
+const compositionNameLabel = "crossplane.io/composition-name"
+
 // addRevisions takes the latest revision of each Composition for the Composition, unless that is at hand itself.
 func (c *Catalog) addRevisions(documents []Document, named bool) {
 	number := func(d Document) int64 {
@@ -53,7 +63,7 @@ func (c *Catalog) addRevisions(documents []Document, named bool) {
 	}
 	slices.SortStableFunc(revisions, func(a, b Document) int { return cmp.Compare(number(b), number(a)) })
 	for _, d := range revisions {
-		name := cmp.Or(d.Str("metadata", "labels", "crossplane.io/composition-name"), d.Name())
+		name := cmp.Or(d.Str("metadata", "labels", compositionNameLabel), d.Name())
 		if !slices.ContainsFunc(c.compositions, func(known *Composition) bool { return known.Name() == name }) {
 			d.Object = d.Clone()
 			d.Set(name, "metadata", "name")

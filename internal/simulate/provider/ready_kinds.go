@@ -114,6 +114,10 @@ func readyJob(d draft) {
 			d.set(field, d.now)
 		}
 	}
+	if d.get("spec", "suspend") == true {
+		// It is only taken to be done, and may still be scheduled anew.
+		delete(d.status(), "startTime")
+	}
 }
 
 func readyPod(d draft) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/compare"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -19,10 +20,11 @@ var verbs = map[story.Verb]struct {
 	sign, past string
 	colour     colour
 }{
-	story.Create:  {"+", "created", green},
-	story.Update:  {"~", "changed", yellow},
-	story.Replace: {"!", "replaced", red},
-	story.Delete:  {"-", "deleted", red},
+	story.Create:    {"+", "created", green},
+	story.Update:    {"~", "changed", yellow},
+	story.Immutable: {"!", "changed in an immutable field", red},
+	story.Replace:   {"!", "replaced", red},
+	story.Delete:    {"-", "deleted", red},
 }
 
 // A group is the XRs to which an edit does the same.
@@ -59,7 +61,7 @@ func Diff(w io.Writer, r *compare.Result, coloured bool) error {
 		p.line(bold, "%s", g.title())
 		p.effects("  ", g.first)
 	}
-	p.notes(r.Notes, r.Warnings)
+	p.findings(r.Remarks.All())
 	p.gap()
 	c, text := diffCount(r)
 	c, text = withSkipped(c, text, r.Skipped)
@@ -68,22 +70,32 @@ func Diff(w io.Writer, r *compare.Result, coloured bool) error {
 }
 
 func diffCount(r *compare.Result) (colour, string) {
-	var parts []string
-	c := green
-	for _, verb := range []story.Verb{story.Create, story.Update, story.Replace, story.Delete} {
-		if parts = append(parts, fmt.Sprintf("%d %s", r.Count(verb), verbs[verb].past)); r.Count(verb) > 0 {
-			c = verbs[verb].colour
-		}
-	}
+	created, replaced, deleted := r.Count(story.Create), r.Count(story.Replace), r.Count(story.Delete)
+	immutable := r.Count(story.Immutable)
+	changed := r.Count(story.Update) + immutable
 	touched := 0
 	for _, xr := range r.XRs {
 		touched += min(1, len(xr.Changes))
 	}
-	text := fmt.Sprintf("%s, in %d of %s.", strings.Join(parts, ", "), touched, count(len(r.XRs), "XR"))
-	if n := r.Failures(); n > 0 {
-		c, text = red, fmt.Sprintf("%s The edit leaves %s stuck or Fatal.", text, count(n, "XR"))
+	text := fmt.Sprintf("%d created, %d changed, %d replaced, %d deleted, in %d of %s.", created, changed, replaced, deleted, touched, count(len(r.XRs), "XR"))
+	if immutable > 0 {
+		text += fmt.Sprintf(" The edit changes an immutable field of %s.", count(immutable, "resource"))
 	}
-	return c, text
+	if n := r.Failures(); n > 0 {
+		text += fmt.Sprintf(" The edit leaves %s stuck or Fatal.", count(n, "XR"))
+	}
+	verdict := finding.Judge(r.Findings())
+	if verdict == finding.Unjudged {
+		text += " Some of the edit is unjudged."
+	}
+	switch {
+	case verdict == finding.Failed || replaced+deleted+immutable > 0:
+		return red, text
+	case verdict == finding.Unjudged || changed > 0:
+		return yellow, text
+	default:
+		return green, text
+	}
 }
 
 func (p *page) effects(indent string, xr *compare.XR) {
@@ -91,18 +103,32 @@ func (p *page) effects(indent string, xr *compare.XR) {
 		p.failure(indent, xr.Failure)
 	}
 	for _, e := range xr.Changes {
-		verb := verbs[e.Verb]
-		p.line(verb.colour, "%s%s %s  %s, %s", indent, verb.sign, e.Resource, e.Kind, verb.past)
-		if e.Verb == story.Create || e.Verb == story.Delete {
-			p.values(indent+"    ", e.Edits)
-			continue
-		}
-		for _, edit := range e.Edits {
-			p.edit(indent+"    ", edit)
-		}
+		p.effect(indent, e)
 	}
 	for _, event := range xr.Events {
 		p.line(cyan, "%s%s", indent, event)
+	}
+}
+
+func (p *page) effect(indent string, e story.Effect) {
+	verb := verbs[e.Verb]
+	if e.Refused {
+		verb.past = "refused by the API server"
+	}
+	p.line(verb.colour, "%s%s %s  %s, %s", indent, verb.sign, e.Resource, e.Kind, verb.past)
+	indent += "    "
+	if len(e.WaitsFor) > 0 {
+		p.line(cyan, "%sIt waits for %s.", indent, strings.Join(e.WaitsFor, ", and for "))
+	}
+	if e.Verb == story.Create || e.Verb == story.Delete {
+		p.values(indent, e.Edits)
+		return
+	}
+	for _, edit := range e.Edits {
+		p.edit(indent, edit)
+		if edit.Immutable != "" {
+			p.line(red, "%s  Immutable, as %s.", indent, strings.TrimSuffix(edit.Immutable, "."))
+		}
 	}
 }
 

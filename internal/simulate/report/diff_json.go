@@ -4,12 +4,16 @@ import (
 	"io"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/compare"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 type jsonDiff struct {
-	Changes []jsonChange `json:"changes"`
-	jsonRemarks
+	Changes  []jsonChange  `json:"changes"`
+	Failures []jsonFailure `json:"failures"`
+	Skipped  []string      `json:"skipped"`
+	jsonTexts
+	jsonVerdict
 }
 
 type jsonChange struct {
@@ -17,21 +21,15 @@ type jsonChange struct {
 	Resource string      `json:"resource"`
 	Kind     string      `json:"kind"`
 	Action   story.Verb  `json:"action"`
+	WaitsFor []string    `json:"waitsFor"`
 	Fields   []jsonField `json:"fields"`
 }
 
 type jsonField struct {
-	Path string `json:"path"`
-	From any    `json:"from"`
-	To   any    `json:"to"`
-}
-
-// jsonRemarks end the output of a command that plays many XRs.
-type jsonRemarks struct {
-	Failures []jsonFailure `json:"failures"`
-	Skipped  []string      `json:"skipped"`
-	Notes    []string      `json:"notes"`
-	Warnings []string      `json:"warnings"`
+	Path      string `json:"path"`
+	From      any    `json:"from"`
+	To        any    `json:"to"`
+	Immutable string `json:"immutable,omitempty"`
 }
 
 type jsonFailure struct {
@@ -39,25 +37,21 @@ type jsonFailure struct {
 	Error string `json:"error"`
 }
 
-func remarksJSON(r story.Remarks, skipped []string) jsonRemarks {
-	return jsonRemarks{[]jsonFailure{}, append([]string{}, skipped...), append([]string{}, r.Notes...), append([]string{}, r.Warnings...)}
-}
-
-func (r *jsonRemarks) addFailure(xr string, f *story.Failure) {
-	if f != nil {
-		r.Failures = append(r.Failures, jsonFailure{xr, f.Cause})
+// DiffJSON writes what an edit does as one object. Its verdict counts those actions as failures.
+func DiffJSON(w io.Writer, r *compare.Result, failOn ...story.Verb) error {
+	all := r.Findings(failOn...)
+	out := jsonDiff{
+		Changes: []jsonChange{}, Failures: []jsonFailure{}, Skipped: append([]string{}, r.Skipped...),
+		jsonTexts: textsJSON(r.Remarks.All()), jsonVerdict: verdictJSON(finding.Judge(all), all),
 	}
-}
-
-// DiffJSON writes what an edit does as one object.
-func DiffJSON(w io.Writer, r *compare.Result) error {
-	out := jsonDiff{[]jsonChange{}, remarksJSON(r.Remarks, r.Skipped)}
 	for _, xr := range r.XRs {
-		out.addFailure(xr.Name, xr.Failure)
+		if xr.Failure != nil {
+			out.Failures = append(out.Failures, jsonFailure{xr.Name, xr.Failure.Cause})
+		}
 		for _, e := range xr.Changes {
-			change := jsonChange{XR: xr.Name, Resource: e.Resource, Kind: e.Kind, Action: e.Verb, Fields: []jsonField{}}
+			change := jsonChange{XR: xr.Name, Resource: e.Resource, Kind: e.Kind, Action: e.Verb, WaitsFor: append([]string{}, e.WaitsFor...), Fields: []jsonField{}}
 			for _, edit := range e.Edits {
-				change.Fields = append(change.Fields, jsonField{edit.Path, edit.From, edit.To})
+				change.Fields = append(change.Fields, jsonField{edit.Path, edit.From, edit.To, edit.Immutable})
 			}
 			out.Changes = append(out.Changes, change)
 		}

@@ -18,7 +18,7 @@ func DiffMarkdown(w io.Writer, r *compare.Result) error {
 		out.WriteString("### " + codeSpan(g.title()) + "\n\n" + codeBlock("diff", p.String()) + "\n")
 	}
 	p := &page{}
-	if p.notes(r.Notes, r.Warnings); p.Len() > 0 {
+	if p.findings(r.Remarks.All()); p.Len() > 0 {
 		out.WriteString("### Notes and warnings\n\n" + codeBlock("text", p.String()) + "\n")
 	}
 	_, text := diffCount(r)

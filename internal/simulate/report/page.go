@@ -57,18 +57,6 @@ func (p *page) writeTo(w io.Writer) error {
 	return err
 }
 
-func (p *page) notes(notes, warnings []string) {
-	if len(notes)+len(warnings) > 0 {
-		p.gap()
-	}
-	for _, note := range notes {
-		p.paragraph(faint, "Note: ", note)
-	}
-	for _, warning := range warnings {
-		p.paragraph(yellow, "Warning: ", warning)
-	}
-}
-
 func (p *page) failure(indent string, f *story.Failure) {
 	start := "Stuck: "
 	if f.Fatal {

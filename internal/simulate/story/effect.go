@@ -24,6 +24,8 @@ type Effect struct {
 	Place message.Place
 	// Edits are those of an update or a replacement.
 	Edits []Edit
+	// WaitsFor is what has to come first, such as a gate.
+	WaitsFor []string
 	// Refused says that the API server turns the update down.
 	Refused bool
 	// Abandons says that a replacement has another group or kind, so Crossplane leaves the old object behind.

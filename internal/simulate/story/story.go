@@ -114,6 +114,8 @@ type Change struct {
 	Fields []string
 	Edits  []Edit
 	Flows  []Flow
+	// WaitsFor is what had to come first, and the simulation only assumed.
+	WaitsFor []string
 }
 
 // An Edit is one changed value. From or To is nil if the field wasn't there, or is gone.
@@ -124,8 +126,8 @@ type Edit struct {
 	From, To any
 	// Immutable says why a live resource can't take the edit, as a clause. It is empty for most.
 	Immutable string
-	// MayBeNoChange says that To has a placeholder, which may stand for the live value.
-	MayBeNoChange bool
+	// StandIn is set if To has a placeholder, which may stand for the live value. Equal ones are of equal values, even if those are masked.
+	StandIn string
 }
 
 // A Flow is a value that a resource took from another.

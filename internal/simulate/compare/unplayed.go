@@ -1,0 +1,63 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
+)
+
+// forUnplayedCompositions returns an XR to play on each Composition that the edit
+// touches and no XR has met, or else the gap that this leaves.
+func (c *comparison) forUnplayedCompositions(exported bool, outcomes []*outcome) (madeUp []subject, gaps []finding.Finding) {
+	played := map[*project.Composition]bool{}
+	for _, o := range outcomes {
+		for _, composition := range o.played {
+			played[composition] = true
+		}
+	}
+	for _, s := range c.editedCompositions() {
+		switch {
+		case played[s.composition]:
+			continue
+		case exported && s.added: // Nothing that is live can use it.
+			continue
+		case exported:
+			gaps = append(gaps, finding.NoXR.At(s.composition.Place,
+				"The edit touches the Composition %s, and no exported XR that could take it uses that. Add its XRs to --observed-resources.", s.composition.Name()))
+			continue
+		}
+		xr, err := s.files.LeastXR(s.composition)
+		if err != nil {
+			gaps = append(gaps, finding.NoXR.At(s.composition.Place, "%v", err))
+			continue
+		}
+		madeUp = append(madeUp, subject{xr: xr, added: s.added, removed: s.removed})
+	}
+	return madeUp, gaps
+}
+
+// An editedComposition is the old version of one that changes or goes, or one that is new.
+type editedComposition struct {
+	composition    *project.Composition
+	files          *project.Project
+	added, removed bool
+}
+
+func (c *comparison) editedCompositions() (edited []editedComposition) {
+	v, after := c.versions, c.After.Project()
+	for _, old := range v.olds {
+		counterpart := v.counterparts[old]
+		// A lone file says nothing of the other Compositions.
+		isCompared := slices.Contains(v.news, counterpart) || counterpart == nil && !after.IsLoneFile()
+		if isCompared && v.isEdited(old) {
+			edited = append(edited, editedComposition{composition: old, files: c.Before.Project(), removed: counterpart == nil})
+		}
+	}
+	for _, composition := range v.news {
+		if v.counterparts[composition] == nil && (c.Before == nil || !c.Before.Project().IsLoneFile()) {
+			edited = append(edited, editedComposition{composition: composition, files: after, added: true})
+		}
+	}
+	return edited
+}
