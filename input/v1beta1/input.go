@@ -44,6 +44,13 @@ type GoTemplate struct {
 	// +optional
 	AutoReady bool `json:"autoReady,omitempty"`
 
+	// OnOutage says what a resource does when a value that it is made from goes
+	// missing: it stays as it is (Keep), or does what the template then says
+	// (Follow). A resource's annotation on-outage overrides it.
+	// +kubebuilder:default=Keep
+	// +optional
+	OnOutage OnOutage `json:"onOutage,omitempty"`
+
 	// Waves turns ordering on, even if it is empty. The annotations sync-wave
 	// and depends-on, and a Gate, turn it on too.
 	// +optional
@@ -59,6 +66,16 @@ type GoTemplate struct {
 	// +optional
 	Readiness []ReadinessRule `json:"readiness,omitempty"`
 }
+
+// OnOutage says what a resource does when a value that it is made from goes missing.
+// +kubebuilder:validation:Enum=Keep;Follow
+type OnOutage string
+
+// The ways to meet an outage.
+const (
+	OnOutageKeep   OnOutage = "Keep"
+	OnOutageFollow OnOutage = "Follow"
+)
 
 // A ReadinessRule says when the resources of a kind are ready, or have failed.
 // It needs at least one of readyWhen and failedWhen.
@@ -173,9 +190,9 @@ type Waves struct {
 	// +optional
 	Deletion Deletion `json:"deletion,omitempty"`
 
-	// Grace is how long a resource stays frozen for a guarded value that has
-	// gone missing, and how long a dropped Job may go on running. It is a
-	// duration such as 30s or 1h, and defaults to 15m.
+	// Grace is how long a field is kept for a key that looks removed on purpose,
+	// such as one tag of several. It is a duration such as 30s or 1h, and
+	// defaults to 15m.
 	// +optional
 	Grace string `json:"grace,omitempty"`
 

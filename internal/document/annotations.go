@@ -18,7 +18,7 @@ import (
 var ourAnnotations = func() []string {
 	names := []string{
 		keys.ResourceName, keys.SyncWave, keys.Ready, keys.DependsOn, keys.Blocking,
-		keys.ReadyWhen, keys.FailedWhen, keys.Revision, keys.Memo, keys.Protect, keys.Replace, keys.Timeout, keys.TTL, keys.Thaw,
+		keys.ReadyWhen, keys.FailedWhen, keys.Revision, keys.Memo, keys.Protect, keys.Replace, keys.Timeout, keys.OnOutage, keys.TTL, keys.Thaw,
 	}
 	for i, name := range names {
 		names[i] = strings.TrimPrefix(name, keys.Prefix)
@@ -128,7 +128,7 @@ func (d *draft) noteIdleAnnotations() {
 			d.mistake(d.placeOf(key), "the annotation "+key+" does nothing in a step without waves or autoReady")
 		}
 	}
-	for _, key := range [...]string{keys.Blocking, keys.Protect, keys.Replace, keys.Timeout} {
+	for _, key := range [...]string{keys.Blocking, keys.Replace, keys.Timeout} {
 		if annotations.Get(key).Exists() {
 			d.mistake(d.placeOf(key), "the annotation "+key+" does nothing in a step without waves")
 		}

@@ -25,8 +25,8 @@ type Set struct {
 	// value that an earlier one is yet to pass on. Without it, a template that has
 	// an error gives that flaw and no documents.
 	Waits bool
-	// MayWriteContext says that the template's text has a Context document.
-	MayWriteContext bool
+	// These say that the template's text has a document of the kind Context, ExtraResources or CompositeConnectionDetails.
+	MayWriteContext, MayLookUp, MayWriteDetails bool
 	// Unused are the errors that no document uses.
 	Unused []*value.Fault
 	// Requirements are the complete ones of all ExtraResources documents.
@@ -36,8 +36,12 @@ type Set struct {
 	// Shaping joins all that decides which documents there are. Idle is the part
 	// of it that kept some from being printed.
 	Shaping, Idle *value.Provenance
-	// IdleBlocks is Idle, block by block.
-	IdleBlocks []*value.Provenance
+	// Shapers is Shaping, part by part.
+	Shapers []stream.Shaper
+	// Printable is all that the template's text could print.
+	Printable stream.Printable
+	// Overwritten are the resources whose documents are lost to a mistake, by name.
+	Overwritten map[string]Overwrite
 	// Secrets are the texts made from secrets that documents hand on, such as a
 	// name or a gate's message. No message may show them.
 	Secrets []string
@@ -109,6 +113,16 @@ type Document struct {
 	// Blanks are the places where it prints <no value> or the like. They are
 	// mistakes only if the document is used, and not while it waits.
 	Blanks []message.Problem
+
+	rest func() object.View
+}
+
+// Rest returns an incomplete resource with stream.Placeholder for all that isn't known. It is missing if that doesn't parse.
+func (d *Document) Rest() object.View {
+	if d.rest == nil {
+		return object.View{}
+	}
+	return d.rest()
 }
 
 // A Gap is a part of a document's entries that isn't known yet.

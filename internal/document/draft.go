@@ -130,6 +130,7 @@ func (d *draft) finish() error {
 	}
 	if d.printed.Object.Exists() {
 		d.noteRepeatedKeys()
+		d.noteRunTogether()
 		d.noteBlanks()
 	}
 	return nil

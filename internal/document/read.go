@@ -44,7 +44,7 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 		budget:  b,
 		set:     &Set{UsesWaves: options.UsesWaves, Unused: slices.Clip(s.Unused), Documents: make([]*Document, 0, len(s.Pieces))},
 	}
-	r.set.Shaping, r.set.Idle, r.set.IdleBlocks = s.Shaping, s.Idle, s.IdleBlocks
+	r.set.Shaping, r.set.Idle, r.set.Shapers = s.Shaping, s.Idle, s.Shapers
 	drafts := make([]draft, len(s.Pieces))
 	for i, piece := range s.Pieces {
 		d := &drafts[i]
@@ -56,8 +56,7 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 	}
 	r.set.Waits = r.set.UsesWaves || options.Awaits != nil && awaitsEarlier(s, options.Awaits)
 	if !r.set.Waits && len(s.Faults) > 0 {
-		r.set.Flaws = []Flaw{{Problem: blame(s.Faults[0], drafts)}}
-		return r.set, nil
+		return r.failed(blame(s.Faults[0], drafts), drafts)
 	}
 	for i := range drafts {
 		if err := drafts[i].finish(); err != nil {
@@ -66,6 +65,19 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 	}
 	r.dropReplaced()
 	r.noteSharedObjects()
+	return r.set, nil
+}
+
+// failed returns a set with one flaw and no documents. It has the lookups, whose answers may mend the flaw.
+func (r *reader) failed(flaw message.Problem, drafts []draft) (*Set, error) {
+	for i := range drafts {
+		if d := &drafts[i]; d.head.role(r.xr) == Requirements && !d.head.partial {
+			if err := d.finish(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	r.set.Documents, r.set.Mistakes, r.set.Flaws = nil, nil, []Flaw{{Problem: flaw}}
 	return r.set, nil
 }
 
@@ -132,6 +144,9 @@ func (r *reader) dropReplaced() {
 
 func (r *reader) replace(earlier, later *Document) {
 	r.note(later, "the name %q is used twice, so this resource replaces the one at %s", later.Name, earlier.Place)
+	if kind := earlier.Object.Get("kind").Str(); kind != later.Object.Get("kind").Str() {
+		r.set.addOverwrite(later.Name, Overwrite{Place: earlier.Place, Kind: kind, By: later})
+	}
 	// No error is dropped, not even with its document.
 	r.set.Unused = append(r.set.Unused, earlier.Provenance.Faults()...)
 	if earlier.Invalid != nil {

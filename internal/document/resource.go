@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
@@ -14,6 +16,9 @@ import (
 func (d *draft) readNode() {
 	d.readName()
 	d.reportSyntax()
+	if d.set.Waits && d.piece.Provenance.Incomplete() {
+		d.doc.rest = d.readRest
+	}
 	if d.set.UsesWaves {
 		d.readOrder()
 	}
@@ -25,9 +30,7 @@ func (d *draft) readNode() {
 		return
 	}
 	edits := d.checkAnnotations(make([]object.Edit, 0, 8))
-	if d.set.UsesWaves {
-		d.readCare()
-	}
+	d.readCare()
 	if d.doc.Role == Gate {
 		d.readGate()
 	} else {
@@ -44,10 +47,30 @@ func (d *draft) readIdentity() {
 	if d.masked == nil {
 		return
 	}
+	d.doc.Care.OnOutage = OnOutageOf(kube.Annotations(object.Of(d.masked.parsed.Object)))
 	masked := object.Of(d.masked.parsed.Object)
 	if name := masked.Get("metadata", "name").Str(); name != "" && !hasHole(name) {
 		d.doc.Identity = masked
 	}
+}
+
+func (d *draft) readRest() object.View {
+	limit.Must(d.mask())
+	rest := object.Of(d.masked.parsed.Object).Struct()
+	if rest == nil || d.doc.Role != Resource {
+		return object.View{}
+	}
+	if d.masked.lost {
+		markLostLines(rest, d.piece)
+	}
+	edits := d.strip(nil)
+	known := parsedOf(d.masked.parsed.Encoded())
+	for key, v := range known.annotations.Fields() {
+		if mayBeUnquoted(key, v) && key != keys.ResourceName && key != keys.Ready {
+			edits = append(edits, object.Edit{Key: key, Text: known.note(key, v).text})
+		}
+	}
+	return object.Of(rest).Annotated(edits)
 }
 
 func (d *draft) readName() {

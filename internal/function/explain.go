@@ -12,8 +12,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/function/response"
 	"github.com/syncwaves/function-sync-waves/internal/message"
-	"github.com/syncwaves/function-sync-waves/internal/rollout"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
@@ -26,7 +24,7 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		r.options.Now = func() time.Time { return assumed.Now }
 	}
 	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks, AssumeAddress: assumed.address}
-	c := &Call{runner: r, req: req, mode: mode, assumedSecrets: assumed.secretAddresses()}
+	c := &Call{runner: r, req: req, mode: mode, asPeer: assumed.AsPeer, assumedSecrets: assumed.secretAddresses()}
 	e := explainer{&Explanation{}, map[*value.Lookup]*Lookup{}, map[string]string{}, assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
 	e.FatalPlaces, e.MayRenderMore = message.PlacesOf(c.Err), c.Err != nil && (c.Set == nil || len(c.Set.Documents) == 0)
@@ -42,10 +40,10 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		e.addDocuments(c.Set, c.Stream.Pieces)
 	}
 	if c.Err == nil {
-		e.Mistakes = findings(response.Mistakes(c.Step, c.Set, c.Plan))
+		e.Mistakes = findings(response.Mistakes(c.Step, c.Set, c.Result))
 	}
-	if c.Plan != nil && c.Plan.Graph != nil {
-		e.addPlan(c.Plan)
+	if c.Result != nil && c.Result.Snapshot != nil {
+		e.addPlan(c.Result)
 	}
 	return e.Explanation
 }
@@ -149,55 +147,6 @@ func (e explainer) addDocuments(set *document.Set, pieces []*stream.Piece) {
 		e.Documents = append(e.Documents, plain)
 		e.MayRenderMore = e.MayRenderMore || d.Role == document.SkippedBlock || d.Role == document.Resource && (d.Name == "" || plain.NameLacks)
 	}
-}
-
-func (e explainer) addPlan(plan *rollout.Plan) {
-	g := plan.Graph
-	e.Condition, e.ConditionPlaces, e.Warnings = plan.Condition, plan.Places, findings(plan.Warnings)
-	e.Precedes = func(first, then string) bool { return g.Resource(then) != nil && g.Precedes(first, g.Resource(then)) }
-	for _, grace := range plan.Graces {
-		lookedUp := request.ContextRoot.Holds(grace.Missing) || request.RequiredRoot.Holds(grace.Missing)
-		e.Graces = append(e.Graces, Grace{Subject: grace.Resource, LookedUp: lookedUp, Ends: grace.Ends})
-	}
-	for _, d := range plan.Deadlines {
-		e.Deadlines = append(e.Deadlines, Deadline(d))
-	}
-	for _, r := range plan.Resources {
-		switch {
-		case r.Name == "":
-		case r.Outcome == graph.Hold:
-			e.Held = append(e.Held, r.Name)
-		case r.Outcome == graph.Freeze:
-			e.Frozen = append(e.Frozen, r.Name)
-		case r.Outcome == graph.Replace:
-			e.Replaced = append(e.Replaced, r.Name)
-		}
-	}
-	for _, n := range g.Nodes() {
-		e.Numbered = e.Numbered || n.Member() && n.Wave != 0
-		if n.Name == "" || n.Kind == graph.Block || n.Kind > graph.Dropped {
-			continue
-		}
-		node := &Node{NodeID: NodeID{n.Name, n.Kind == graph.Gate}, InWave: n.Member(), Wave: n.Wave, Last: n.Last, After: dependencies(n)}
-		if node.Gate && n.Due() && !n.Done() {
-			node.Wait = &GateWait{Condition: n.Closed || !n.Complete, Until: n.DelayEnd()}
-			if n.AwaitsApproval() {
-				node.Wait.Approval = cmp.Or(e.releases[n.Name], "true")
-			}
-		}
-		e.Nodes = append(e.Nodes, node)
-	}
-}
-
-func dependencies(n *graph.Node) (ids []NodeID) {
-	for _, before := range n.Direct() {
-		if before.Kind == graph.Pattern {
-			ids = append(ids, dependencies(before)...)
-		} else if before.Kind != graph.Barrier {
-			ids = append(ids, NodeID{before.Name, before.Kind == graph.Gate})
-		}
-	}
-	return ids
 }
 
 func (e explainer) lookups(all []*value.Lookup) (plain []*Lookup) {

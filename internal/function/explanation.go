@@ -60,10 +60,14 @@ type Explanation struct {
 	// Renamed gives the name that all else here has for a resource, by the one that Response has.
 	Renamed map[string]string
 
-	// Condition is WavesReady. It is nil without waves, and so is all that follows.
+	UsesWaves bool
+	// Condition is the step's own. It is nil for a step without waves that has had nothing to report.
 	Condition       *fnv1.Condition
 	ConditionPlaces []message.Place
-	Held, Frozen    []string
+	// Frozen has the live resources that stay as they are, wholly or in some fields.
+	Held, Frozen []string
+	// Pending has all that waits, and all that the step is about to create, replace or delete.
+	Pending []Pending
 	// Replaced are left out of the response, to be created again.
 	Replaced  []string
 	Graces    []Grace
@@ -150,6 +154,10 @@ type Node struct {
 	Last bool
 	// After is what it depends on, apart from its wave.
 	After []NodeID
+	// Due says that its predecessors are done, and Done that nothing has to wait for it.
+	Due, Done bool
+	// Obstacle says why it isn't done, unless it only waits for its predecessors. Reason is the one that this gives the condition.
+	Obstacle, Reason string
 	// Wait is set for a gate that is due and shut.
 	Wait *GateWait
 }
@@ -172,11 +180,36 @@ type Grace struct {
 	Ends     time.Time
 }
 
-// A Deadline is a timeout, or the end of a running Job's grace.
+// A Deadline is when a resource or a gate runs into its timeout.
 type Deadline struct {
 	Name string
 	At   time.Time
-	Job  bool
+}
+
+// Pending is what is yet to happen to a resource, and what that waits for.
+type Pending struct {
+	Name  string
+	Place message.Place
+	// Action is create, update, replace or delete.
+	Action string
+	// Fields are those of an update that wait. It is empty if all of it does.
+	Fields []string
+	// Waits is empty if the action goes through in this reconcile.
+	Waits []Wait
+	// Token is the entry of the XR's annotation thaw that ends the waits, or "" if none can.
+	Token string
+}
+
+// A Wait is one reason for an action to wait.
+type Wait struct {
+	// Rule names the kind of reason, such as lost-value. Reason is the one that it gives the condition.
+	Rule, Reason string
+	// On is the resource that it waits for, if any. Key tells its cause from others, and is the same for every XR.
+	On, Key string
+	// Why follows "it would be deleted, ". It is empty for a wait that the order alone explains. Advice is a sentence, or empty.
+	Why, Advice string
+	// Until is the end of its grace, or zero.
+	Until time.Time
 }
 
 // A Source is a part of the request that can fail by itself.

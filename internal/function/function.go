@@ -15,6 +15,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function/response"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/relay"
 	"github.com/syncwaves/function-sync-waves/internal/step"
 	"github.com/syncwaves/function-sync-waves/internal/step/source"
 	"github.com/syncwaves/function-sync-waves/internal/template"
@@ -69,10 +70,10 @@ func NewRunner(o Options) *Runner {
 // A Call is one request on its way through the stages, and what each has made of it.
 type Call struct {
 	Step    step.Config
-	Earlier *rollout.Earlier
+	Earlier *relay.Earlier
 	Stream  *stream.Stream
 	Set     *document.Set
-	Plan    *rollout.Plan
+	Result  *rollout.Result
 	// Err is why the response is Fatal. Unlike the response's message, it may
 	// hold a name made from a secret: see Set.Scrub.
 	Err error
@@ -89,6 +90,8 @@ type Call struct {
 	report     Report
 	renames    renames
 
+	// asPeer turns off the protection of a step without waves.
+	asPeer bool
 	// assumedSecrets are where an offline caller knows of secrets in the request.
 	assumedSecrets []request.Address
 }

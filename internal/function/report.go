@@ -15,7 +15,7 @@ import (
 type Report struct {
 	// XR is namespace/name, or just the name of a cluster-scoped XR.
 	XR string
-	// Outcome is the reason of WavesReady, Fatal, or Rendered without waves.
+	// Outcome is the reason of the step's condition, Fatal, or Rendered if it has none.
 	Outcome string
 	// Render is the time taken to compile and run the template.
 	Render time.Duration
@@ -35,8 +35,8 @@ func (c *Call) finishReport() Report {
 	switch {
 	case c.Err != nil:
 		r.Outcome = "Fatal"
-	case c.Plan != nil && c.Plan.Condition != nil:
-		r.Outcome = c.Plan.Condition.GetReason()
+	case c.Result != nil && c.Result.Condition != nil:
+		r.Outcome = c.Result.Condition.GetReason()
 	default:
 		r.Outcome = "Rendered"
 	}

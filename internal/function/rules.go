@@ -47,7 +47,7 @@ func IsOwnRequirement(name string) bool { return usage.OurRequirement(name) }
 
 // WithoutDigests returns a memo's text, less its hashes of the document.
 func WithoutDigests(text string) string {
-	m := memo.Read(text)
+	m := memo.Read(text, nil)
 	for i := range m {
 		m[i].Digest, m[i].Volatile = "", false
 	}

@@ -1,6 +1,8 @@
 package function
 
 import (
+	"cmp"
+	"sync"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/input/v1beta1"
@@ -8,8 +10,11 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/function/response"
+	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/relay"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/usage"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // ReadInput reads what the step asks for, and its template's text.
@@ -27,7 +32,7 @@ func ReadInput(c *Call) (err error) {
 // RenderTemplate compiles the template, or finds it in the cache, and runs it.
 func RenderTemplate(c *Call) (err error) {
 	if c.Step.OrderOnly {
-		c.Stream, c.Earlier = &stream.Stream{}, rollout.ReadEarlier(c.req, c.ownAnswers != nil, func() (none [32]byte) { return none }, c.budget)
+		c.Stream, c.Earlier = &stream.Stream{}, relay.Read(c.req, c.stepKey, c.ownAnswers != nil, c.budget)
 		return nil
 	}
 	started := time.Now()
@@ -39,15 +44,48 @@ func RenderTemplate(c *Call) (err error) {
 			return err
 		}
 	}
-	c.Earlier = rollout.ReadEarlier(c.req, true, c.program.Digest, c.budget)
+	c.Earlier = relay.Read(c.req, c.stepKey, true, c.budget)
 	// Evidence costs time, and only a step that may wait has a use for it.
-	return c.render(c.mode.Evidence || c.Step.Waves != nil || c.program.UsesWaves() || c.Earlier.Any())
+	c.mode.Evidence = c.mode.Evidence || c.protects() || c.Step.Waves != nil || c.program.UsesWaves() || c.Earlier.Any()
+	c.Stream, err = c.render(c.mode)
+	return err
 }
 
-func (c *Call) render(withEvidence bool) (err error) {
-	c.mode.Evidence = withEvidence
-	c.Stream, err = c.program.Run(c.req, c.budget, c.mode, append(c.Earlier.Secrets(), c.assumedSecrets...)...)
-	return err
+// protects is false for an XR that isn't in a cluster, as under crossplane render.
+func (c *Call) protects() bool {
+	return !c.asPeer && c.xr.Get("metadata", "creationTimestamp").Str() != ""
+}
+
+func (c *Call) digest() (digest [32]byte) {
+	if c.program == nil {
+		return digest
+	}
+	return c.program.Digest()
+}
+
+func (c *Call) stepKey() string { return rollout.StepKey(object.Of(c.req.GetInput()), c.digest()) }
+
+func (c *Call) render(mode value.Mode) (*stream.Stream, error) {
+	return c.program.Run(c.req, c.budget, mode, append(c.Earlier.Secrets(), c.assumedSecrets...)...)
+}
+
+// byField returns a function that gives a piece as it is in a second run, which tells each field's sources apart.
+func (c *Call) byField() func(*stream.Piece) *stream.Piece {
+	twins := sync.OnceValue(func() map[*stream.Piece]*stream.Piece {
+		mode := c.mode
+		mode.ByField = true
+		second, err := c.render(mode)
+		limit.Must(err)
+		twins := map[*stream.Piece]*stream.Piece{}
+		// Chance or the clock may have printed other documents.
+		for i, piece := range c.Stream.Pieces {
+			if len(second.Pieces) == len(c.Stream.Pieces) && second.Pieces[i].Place() == piece.Place() {
+				twins[piece] = second.Pieces[i]
+			}
+		}
+		return twins
+	})
+	return func(piece *stream.Piece) *stream.Piece { return cmp.Or(twins()[piece], piece) }
 }
 
 // ReadDocuments reads the template's output as resources, gates and meta documents.
@@ -63,12 +101,14 @@ func ReadDocuments(c *Call) (err error) {
 	if err != nil || c.program == nil {
 		return err
 	}
-	c.Set.MayWriteContext = c.program.MayWriteContext()
+	c.Set.Printable, c.Set.MayWriteContext = c.program.Printable(), c.program.MayPrint("Context")
+	c.Set.MayLookUp, c.Set.MayWriteDetails = c.program.MayPrint("ExtraResources"), c.program.MayPrint("CompositeConnectionDetails")
 	if !c.Set.UsesWaves || c.mode.Evidence {
 		return nil
 	}
 	// Only the output shows that the step uses waves.
-	if err := c.render(true); err != nil {
+	c.mode.Evidence = true
+	if c.Stream, err = c.render(c.mode); err != nil {
 		return err
 	}
 	return ReadDocuments(c)
@@ -76,11 +116,10 @@ func ReadDocuments(c *Call) (err error) {
 
 // PlanRollout decides what happens to each resource.
 func PlanRollout(c *Call) (err error) {
-	in := rollout.Input{Request: c.req, OwnAnswers: c.ownAnswers, Config: c.Step, Set: c.Set, Renamed: c.renames, Earlier: c.Earlier, Now: c.runner.options.Now(), Budget: c.budget}
-	if c.program != nil {
-		in.Digest = c.program.Digest()
-	}
-	c.Plan, err = rollout.Decide(in)
+	c.Result, err = rollout.Decide(rollout.Input{
+		Request: c.req, OwnAnswers: c.ownAnswers, Config: c.Step, Set: c.Set, Protects: c.protects(), ByField: c.byField(),
+		Renamed: c.renames, Earlier: c.Earlier, Digest: c.digest(), Now: c.runner.options.Now(), Budget: c.budget,
+	})
 	return err
 }
 
@@ -89,9 +128,9 @@ func Respond(c *Call) error {
 	if err := checkRenamed(c.Set, c.Step.Renamed); err != nil {
 		return err
 	}
-	c.response = response.Respond(c.req, c.Step, c.Set, c.Plan)
+	c.response = response.Respond(c.req, c.Step, c.Set, c.Result)
 	c.renames.toOld(c.response)
-	err := response.CheckSize(c.response, c.Set, c.Plan, c.budget.Limits())
+	err := response.CheckSize(c.response, c.Set, c.Result, c.budget.Limits())
 	// The server sends packed requests, and encodes the response unread.
 	if err == nil && !object.IsPacked(c.req.GetObserved().GetComposite().GetResource()) {
 		response.Unpack(c.response)

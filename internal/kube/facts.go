@@ -64,3 +64,11 @@ type Readiness struct {
 	// come from. They are empty for an annotation.
 	ReadyWhenField, FailedWhenField string
 }
+
+// HasNewSpec reports whether an XR is new, or has been edited since its pipeline last ran.
+// Responsive is stamped before the pipeline runs, so only Synced tells what that has seen.
+func HasNewSpec(xr object.View) bool {
+	synced := Condition(xr.Get("status"), "Synced")
+	seen := synced.Get("observedGeneration")
+	return !synced.Exists() || seen.Exists() && seen.Float() < xr.Get("metadata", "generation").Float()
+}

@@ -3,6 +3,7 @@ package message
 import (
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Cut returns the first items of a list, and then "and N more" if it has more than most.
@@ -43,4 +44,16 @@ const NoValue = "<no value>"
 // ShowsMissing reports whether text holds one of Go's words for a missing value.
 func ShowsMissing(text string) bool {
 	return strings.Contains(text, NoValue) || strings.Contains(text, "<nil>")
+}
+
+// Duration writes a duration as an author would: 30m, and not 30m0s.
+func Duration(d time.Duration) string {
+	text := d.String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	if strings.HasSuffix(text, "h0m") {
+		text = strings.TrimSuffix(text, "0m")
+	}
+	return text
 }

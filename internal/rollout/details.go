@@ -6,94 +6,97 @@ import (
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// memoHosts is how many resources remember for the XR's connection details. With
-// two, losing either loses nothing.
-const memoHosts = 2
+// detailsName is what thaw calls the XR's connection details.
+const detailsName = "connectionDetails"
 
-// details is the verdict on the XR's connection details.
-type details struct {
-	// kept are the entries that keep their observed values.
-	kept    []string
-	verdict doubt.Verdict
-	// findings is what hosts remember for the next call.
-	findings memo.Findings
-	hosts    []*subject
+func (c *call) detailDocuments() []*document.Document {
+	var documents []*document.Document
+	for _, d := range c.Set.Documents {
+		if d.Role == document.ConnectionDetails {
+			documents = append(documents, d)
+		}
+	}
+	return documents
 }
 
-// weighDetails keeps each entry whose change is in doubt.
-func (d doubter) weighDetails() {
-	observed := d.Request.GetObserved().GetComposite().GetConnectionDetails()
-	documents := slices.DeleteFunc(slices.Clone(d.Set.Documents), func(doc *document.Document) bool { return doc.Role != document.ConnectionDetails })
+// elsewhere joins what the XR's connection details depend on to what some blocks do.
+func (c *call) elsewhere(blocks *value.Provenance) *value.Provenance {
+	for _, d := range c.detailDocuments() {
+		blocks = value.Join(blocks, d.Provenance)
+	}
+	return blocks
+}
+
+// examineDetails takes each of the XR's connection details for a field.
+func (q *inquiry) examineDetails() (e examination) {
+	observed, documents := q.Request.GetObserved().GetComposite().GetConnectionDetails(), q.detailDocuments()
+	if len(observed) == 0 || q.stepFollows() || len(documents) == 0 && !q.Set.MayWriteDetails {
+		return e
+	}
+	next := map[string][]byte{}
+	maps.Copy(next, q.Request.GetDesired().GetComposite().GetConnectionDetails())
+	for _, d := range documents {
+		maps.Copy(next, d.Details)
+	}
+	all := slices.AppendSeq(slices.Collect(maps.Keys(observed)), maps.Keys(next))
+	slices.Sort(all)
+	for _, key := range slices.Compact(all) {
+		was, had := observed[key]
+		is, has := next[key]
+		// An incomplete entry keeps its value anyway.
+		isGap := func(d *document.Document) bool {
+			return slices.ContainsFunc(d.Gaps, func(gap document.Gap) bool {
+				return len(gap.Path) == 0 && !has || slices.Equal(gap.Path, []string{key})
+			})
+		}
+		if had == has && bytes.Equal(was, is) || slices.ContainsFunc(documents, isGap) {
+			continue
+		}
+		change := applied.Change{Path: applied.Path{{Key: key}}, Adds: !had, Removes: !has, Loses: len(is) == 0 && len(was) > 0}
+		field := plan.Change{Path: key, Adds: change.Adds, Removes: change.Removes, Causes: q.detailCauses(documents, change)}
+		e.changes, e.fields = append(e.changes, change), append(e.fields, field)
+	}
+	return e
+}
+
+func (q *inquiry) detailCauses(documents []*document.Document, change applied.Change) []plan.Cause {
 	var from *value.Provenance
-	for _, doc := range documents {
-		from = value.Join(from, doc.Provenance)
+	if change.Removes {
+		from = q.Set.Idle
 	}
-	if len(observed) == 0 && len(from.Evidence().Tested) == 0 {
-		return
-	}
-
-	before := &memo.Record{}
-	for s := range d.all {
-		if r := d.remembered(s); r != nil && before.Details.Empty() {
-			before = r
-		}
-		if s.Kind == graph.Resource && s.document != nil && len(d.details.hosts) < memoHosts && (s.Live || s.Due() && s.Complete) {
-			d.details.hosts = append(d.details.hosts, s)
+	for _, d := range documents {
+		if d.Piece != nil && !d.Provenance.Evidence().Empty() {
+			root, around := d.Piece.Fields()
+			from = value.Join(value.Join(from, around), root.Key("data").Key(change.Path[0].Key).Inputs())
 		}
 	}
-	var all []doubt.Doubt
-	for _, key := range slices.Sorted(maps.Keys(observed)) {
-		if doubts := d.detailDoubts(key, documents, &before.Details); len(doubts) > 0 {
-			d.details.kept, all = append(d.details.kept, key), append(all, doubts...)
+	e := q.origins.Gather(from)
+	causes := q.lossCauses(e, q.lost, evidence.Looped)
+	var before evidence.Before
+	for m := range q.all {
+		if m.record != nil && m.owner != plan.LaterStep && !m.record.Elsewhere.Empty() && before == nil {
+			before = evidence.Before{&m.record.Elsewhere}
+			causes = append(causes, q.lossCauses(e, only(q.losses[m.ID()], hasShrunk), evidence.Looped)...)
 		}
 	}
-	d.details.verdict = doubt.Weigh(all, d.graph.WavesDone(), before.DetailsGrace, d.clock())
-	switch {
-	case d.details.verdict.Until != doubt.NoDoubt && !d.thaws("connectionDetails"):
-		d.details.findings = before.Details
-	case len(from.Evidence().Tested) > 0:
-		findings, _ := d.world.Record(d.gatherer.Gather(from), d.isOwn, &before.Details)
-		d.details = details{hosts: d.details.hosts, findings: findings}
-	default:
-		// An unguarded value that is missing leaves a gap, which keeps its entry.
-		d.details = details{}
+	for _, flip := range q.sources.Flips(e, before, func(evidence.Test) bool { return true }) {
+		causes = append(causes, q.flipCause(flip, before))
 	}
-}
-
-func (d doubter) detailDoubts(key string, documents []*document.Document, before *memo.Findings) []doubt.Doubt {
-	next, from := d.Request.GetDesired().GetComposite().GetConnectionDetails()[key], d.Set.Idle
-	for _, doc := range documents {
-		if slices.ContainsFunc(doc.Gaps, func(gap document.Gap) bool { return len(gap.Path) == 0 || gap.Path[0] == key }) {
-			return nil
-		}
-		if detail, written := doc.Details[key]; written {
-			next = detail
+	for _, a := range q.origins.stale(e, true) {
+		if q.findings.IsWritten(a) {
+			causes = append(causes, causeAt(plan.StaleStatus, a))
 		}
 	}
-	if bytes.Equal(next, d.Request.GetObserved().GetComposite().GetConnectionDetails()[key]) {
-		return nil
-	}
-	if next != nil {
-		from = nil
-	}
-	for _, doc := range documents {
-		from = value.Join(from, doubt.EntryOf(doc.Piece.Entries(), "data", key))
-	}
-	now := d.gatherer.Gather(from)
-	if !before.Empty() || len(next) > 0 {
-		return d.world.Doubts(now, before)
-	}
-	// With nothing remembered, only a resource that isn't done can be blamed for a blank.
-	for _, r := range now.Reads {
-		if s := d.standing(r.Address.Resource()); r.Address.Resource() != "" && s.Rendered && !s.Done {
-			return []doubt.Doubt{{Missing: r.Address, Undone: r.Address.Resource()}}
+	for _, name := range e.Resources() {
+		if before == nil && change.Loses {
+			causes = append(causes, q.resourceCause(plan.Blanked, name, q.findings))
 		}
 	}
-	return nil
+	return distinct(causes)
 }

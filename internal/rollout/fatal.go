@@ -4,148 +4,126 @@ import (
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
-	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
+	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // This file is the one place that says whether an error is Fatal or is waited out.
 
-// fatalWithoutWaves returns the first flaw, since such a step waits for nothing.
-func fatalWithoutWaves(set *document.Set) error {
-	if !set.Waits && len(set.Flaws) > 0 {
-		return set.Flaws[0].Problem
-	}
-	return nil
-}
-
-// isFatal lets an error wait for the step's requirements. Crossplane fetches
-// nothing after a Fatal, and what it fetches may be the cure.
-func (sc *scene) isFatal(err error) bool { return len(sc.lacking) == 0 || limit.Stops(err) }
-
-// finalFlaw returns the first flaw that no wait can mend.
-func (sc *scene) finalFlaw() error {
-	for _, flaw := range sc.Set.Flaws {
-		if flaw.Final && len(sc.lacking) == 0 {
+// firstFlaw returns the first that no wait can mend. A step that waits for nothing can mend none.
+func (c *call) firstFlaw() error {
+	for _, flaw := range c.Set.Flaws {
+		if !c.Set.Waits || flaw.Final && len(c.unanswered) == 0 {
 			return flaw.Problem
 		}
 	}
 	return nil
 }
 
-// A judge goes through the documents that are incomplete.
-type judge struct{ *scene }
-
-// judge returns the error that is Fatal, and warns of those that aren't
-// but have no more to wait for.
-func (j judge) judge() error {
-	if len(j.lacking) > 0 || !j.Set.Waits {
-		return nil
+// judge returns the error that is Fatal, or else Warnings of all that is amiss and has no more to wait for.
+func (o *outcome) judge() ([]message.Problem, error) {
+	if len(o.unanswered) > 0 {
+		return nil, nil
 	}
-	if err := j.findFail(); err != nil {
-		return err
-	}
-	for s := range j.all {
-		if s.document != nil && !s.Complete {
-			if err := j.judgeIncomplete(s); err != nil {
-				return err
+	var warnings []message.Problem
+	if o.Set.Waits {
+		if err := o.firstFail(); err != nil {
+			return nil, err
+		}
+		for _, judge := range [...]func() ([]message.Problem, error){o.judgeIncomplete, o.judgeUnused, o.judgeMeta} {
+			more, err := judge()
+			if err != nil {
+				return nil, err
 			}
+			warnings = append(warnings, more...)
 		}
 	}
-	j.warnOfDoubts()
-	j.checkTimeouts()
-	if err := j.judgeUnused(); err != nil {
-		return err
-	}
-	return j.judgeMeta()
+	return slices.Concat(warnings, o.edgeWarnings(), o.unappliableWarnings()), nil
 }
 
-// findFail returns the first call of fail, which is Fatal in any wave.
-func (j judge) findFail() error {
-	deliberate := func(f *value.Fault) bool { return f.Deliberate && len(builder(j).awaitedLoops(f.Inputs)) == 0 }
-	for s := range j.all {
-		if s.document != nil && !s.Complete {
-			if fault := first(s.document.Provenance.Faults(), deliberate); fault != nil {
-				return fault.Problem().About(s.noun())
-			}
+// firstFail returns the first call of fail, which is Fatal in any wave.
+func (o *outcome) firstFail() error {
+	isDeliberate := func(f *value.Fault) bool { return f.Deliberate && len(o.awaitedLoops(f.Inputs)) == 0 }
+	for m := range o.all {
+		if m.document == nil {
+			continue
+		}
+		if fault := first(m.document.Provenance.Faults(), isDeliberate); fault != nil {
+			return fault.Problem().About(m.noun())
 		}
 	}
-	for _, d := range j.Set.Documents {
-		if fault := first(d.Provenance.Faults(), deliberate); fault != nil {
+	for _, d := range o.Set.Documents {
+		if fault := first(d.Provenance.Faults(), isDeliberate); fault != nil {
 			return fault.Problem()
 		}
 	}
-	if fault := first(j.Set.Unused, deliberate); fault != nil {
+	if fault := first(o.Set.Unused, isDeliberate); fault != nil {
 		return fault.Problem()
 	}
 	return nil
 }
 
-func (j judge) judgeIncomplete(s *subject) error {
-	d := s.document
-	switch {
-	case hasError(d) && !j.mayWait(s):
-		return j.lack(s, s.noun())
-	case !s.Due():
-		return nil
+func (o *outcome) judgeIncomplete() (warnings []message.Problem, err error) {
+	for m := range o.all {
+		d, lack := m.document, o.state(m).lack
+		if d == nil || lack == nil {
+			continue
+		}
+		mistake := first(d.Provenance.Faults(), isMistake)
+		mayBeWaitedOut := m.HasPredecessors() || mistake == nil && (d.Provenance.Unknown() || mayBeMended(d.Provenance))
+		switch {
+		case hasError(d) && !mayBeWaitedOut:
+			return nil, lack.Problem
+		case !o.decision(m).Due:
+		case mistake != nil:
+			return nil, mistake.Problem().About(m.noun())
+		case invalidByMistake(d):
+			return nil, d.Invalid
+		default:
+			warnings = append(warnings, lack.Problem)
+		}
 	}
-	if fault := first(d.Provenance.Faults(), isMistake); fault != nil {
-		return fault.Problem().About(s.noun())
-	}
-	if invalidByMistake(d) {
-		return d.Invalid
-	}
-	j.warn(j.lack(s, s.noun()))
-	return nil
-}
-
-// mayWait reports whether an error in the subject's document can be waited out.
-func (j judge) mayWait(s *subject) bool {
-	d := s.document
-	if s.HasPredecessors() {
-		return true
-	}
-	return !slices.ContainsFunc(d.Provenance.Faults(), isMistake) && (d.Provenance.Unknown() || mayBeMended(d.Provenance))
+	return warnings, nil
 }
 
 // judgeUnused counts the errors that no document uses after the last wave.
-func (j judge) judgeUnused() error {
-	if !j.graph.WavesDone() {
-		return nil
+func (o *outcome) judgeUnused() (warnings []message.Problem, err error) {
+	if !o.decisions.WavesDone {
+		return nil, nil
 	}
-	for _, fault := range j.Set.Unused {
-		if isMistake(fault) || len(j.graph.Waves()) == 0 {
-			return fault.Problem()
+	for _, fault := range o.Set.Unused {
+		if isMistake(fault) || len(o.graph.Waves()) == 0 {
+			return nil, fault.Problem()
 		}
-		j.warn(fault.Problem())
+		warnings = append(warnings, fault.Problem())
 	}
-	return nil
+	return warnings, nil
 }
 
-// judgeMeta warns of the documents that compose nothing, and are still
-// incomplete when there is nothing more to wait for.
-func (j judge) judgeMeta() error {
-	allDone, stalled := true, false
-	for s := range j.all {
-		if s.Kind == graph.Resource || s.Kind == graph.Block {
-			allDone = allDone && s.Done()
-			stalled = stalled || s.Due() && !s.Complete
+// judgeMeta warns of the documents that compose nothing, and are still incomplete when there is nothing more to wait for.
+func (o *outcome) judgeMeta() (warnings []message.Problem, err error) {
+	allDone, isStalled := true, false
+	for m := range o.all {
+		if m.Member() && m.role != plan.Gate {
+			allDone = allDone && o.decision(m).Done
+			isStalled = isStalled || o.decision(m).Due && o.state(m).lack != nil
 		}
 	}
-	for _, d := range j.Set.Documents {
-		// A requirement that is left out may be why a resource never gets its value.
-		if inWave(d) || !allDone && (!stalled || d.Role != document.Requirements) {
+	for _, d := range o.Set.Documents {
+		// A lookup that is left out may be why a resource never gets its value.
+		if inOrder(d) || !allDone && (!isStalled || d.Role != document.Requirements) {
 			continue
 		}
 		if invalidByMistake(d) {
-			return d.Invalid
+			return nil, d.Invalid
 		}
-		if problem, found := lackOf(d, first(d.Provenance.Absent(), nil), metaNouns[d.Role]); found {
-			j.warn(problem)
+		if problem, found := problemOf(d, first(d.Provenance.Absent(), nil), metaNouns[d.Role]); found {
+			warnings = append(warnings, problem)
 		}
 	}
-	return nil
+	return warnings, nil
 }
 
 var metaNouns = map[document.Role]string{

@@ -7,115 +7,156 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 func hasError(d *document.Document) bool { return d.Invalid != nil || d.Provenance.Unknown() }
 
-// complete reports whether the subject's document has all its values.
-func (sc *scene) complete(s *subject) bool {
-	return s.Kind != graph.Block && !hasError(s.document) && sc.firstAwaited(s) == nil
-}
-
-func (sc *scene) firstAwaited(s *subject) *value.Lookup {
-	for _, lookup := range s.document.Provenance.Absent() {
-		if sc.awaited(lookup, s) {
-			return lookup
-		}
+// lackOf says why a member's document is incomplete. It is nil if that has all its values.
+func (o *order) lackOf(m *member) *plan.Lack {
+	d := m.document
+	awaited := first(d.Provenance.Absent(), func(l *value.Lookup) bool { return o.isAwaited(l, m) })
+	isGateWithoutTerms := m.role == plan.Gate && d.Gate == nil
+	if m.role != plan.Block && !hasError(d) && awaited == nil && !isGateWithoutTerms {
+		return nil
 	}
-	return nil
+	problem, found := problemOf(d, awaited, m.noun())
+	if !found {
+		problem = m.problem(message.Text("can't be rendered yet"))
+	}
+	return &plan.Lack{Problem: problem, From: o.lacks(m), HasRest: m.isLive() && d.Rest().Exists()}
 }
 
-// awaited reports whether an absent value makes the subject's document incomplete.
-func (sc *scene) awaited(lookup *value.Lookup, s *subject) bool {
+// isAwaited reports whether an absent value makes the member's document incomplete.
+func (o *order) isAwaited(lookup *value.Lookup, m *member) bool {
 	source := lookup.Source
 	switch {
-	case !sc.Set.Waits:
+	case !o.Set.Waits:
 		return false
-	case source != nil && sc.pending(source):
+	case source != nil && o.isPending(source):
 		return true
-	case source != nil && source.Kind == request.Desired, sc.follows:
-		return sc.awaitsEarlier(source, s)
-	case !s.HasPredecessors():
-		return source != nil && (sc.awaitsEarlier(source, s) || sc.awaitsBlank(source, s))
+	case source != nil && source.Kind == request.Desired, !o.usesWaves:
+		return o.awaitsEarlier(source, m)
+	case !m.HasPredecessors():
+		return source != nil && (o.awaitsEarlier(source, m) || o.awaitsBlank(source, m))
 	case source != nil && source.Kind == request.Composed:
-		return sc.graph.Precedes(source.Name, &s.Node)
+		return o.graph.Precedes(source.Name, &m.Node)
 	default:
 		return true
 	}
 }
 
 // awaitsEarlier reports whether the document lacks a value that an earlier step
-// is yet to pass on, and that can come while the subject waits.
-func (sc *scene) awaitsEarlier(source *value.Source, s *subject) bool {
-	if source == nil || !sc.Earlier.Any() {
-		return false
-	}
-	return slices.ContainsFunc(sc.Earlier.awaited(s.document.Provenance, source), func(from *doubt.Evidence) bool {
-		return s.Live || !slices.ContainsFunc(from.Reads, func(r doubt.Read) bool { return sc.waitsFor(r.Address.Resource(), s) })
+// is yet to pass on, and that can come while the member waits.
+func (o *order) awaitsEarlier(source *value.Source, m *member) bool {
+	return source != nil && slices.ContainsFunc(o.Earlier.Awaited(m.document.Provenance, source), func(from *evidence.Evidence) bool {
+		return m.isLive() || !o.anyWaitsFor(from.Resources(), m)
 	})
+}
+
+func (o *order) anyWaitsFor(names []string, m *member) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return o.reach.WaitsFor(name, &m.Node) })
 }
 
 // awaitsBlank reports whether a document with no predecessors would print text
 // such as <no value> for a source's value, and had better wait for that.
-func (sc *scene) awaitsBlank(source *value.Source, s *subject) bool {
-	d := s.document
+func (o *order) awaitsBlank(source *value.Source, m *member) bool {
+	d := m.document
 	if d.Piece == nil || d.Role != document.Resource {
 		return false
 	}
 	i := slices.IndexFunc(d.Piece.Prints, func(p stream.Print) bool {
-		return message.ShowsMissing(d.Piece.Text[p.Start:p.End]) &&
-			slices.ContainsFunc(p.Provenance.Absent(), func(l *value.Lookup) bool { return l.Source == source })
+		return message.ShowsMissing(d.Piece.Text[p.Start:p.End]) && p.Provenance.Lacks(source)
 	})
 	switch {
 	case i < 0:
 		return false
-	case s.Live:
-		return applied.WouldShowMissing(s.observed, d.Object)
+	case m.isLive():
+		return applied.WouldShowMissing(m.live, d.Object)
 	default:
-		return sc.canComeFirst(source, d.Piece.Prints[i].Provenance, s)
+		return o.canComeFirst(source, d.Piece.Prints[i].Provenance, m)
 	}
 }
 
-// canComeFirst reports whether a source's missing value can come before the subject is created.
-func (sc *scene) canComeFirst(source *value.Source, p *value.Provenance, s *subject) bool {
-	waits := func(name string) bool { return sc.waitsFor(name, s) }
-	lacked := sc.lackedBy(p)
+// canComeFirst reports whether a source's missing value can come before the member is created.
+func (o *order) canComeFirst(source *value.Source, p *value.Provenance, m *member) bool {
+	lacked := o.lackedBy(p)
+	isUnprinted := func(name string) bool { return o.named(name) == nil }
 	switch {
-	case slices.ContainsFunc(lacked, waits):
+	case o.anyWaitsFor(lacked, m):
 		return false
-	case source.Kind != request.XRStatus && source.Kind != request.Composed,
-		len(lacked) > 0 && !slices.ContainsFunc(lacked, func(name string) bool { return sc.graph.Resource(name) == nil }):
+	case source.Kind != request.XRStatus && source.Kind != request.Composed, len(lacked) > 0 && !slices.ContainsFunc(lacked, isUnprinted):
+		return true
+	// Nothing printed so far gives the value, but a block that didn't run may, once the member is there.
+	case o.anyWaitsFor(slices.Concat(o.origins.Gather(p).Resources(), o.origins.Gather(o.Set.Idle).Resources()), m):
+		return false
+	case source.Kind == request.Composed && (o.Set.Printable.Spells(source.Name) || o.Earlier.MayPrint(source.Name)):
 		return true
 	}
-	// Nothing printed so far gives the value, but a block that didn't run may.
-	behind := slices.Concat(sc.gatherer.Gather(p).Aside, []*doubt.Evidence{sc.gatherer.Direct(sc.Set.Idle)})
-	if slices.ContainsFunc(behind, func(e *doubt.Evidence) bool {
-		return slices.ContainsFunc(e.Reads, func(r doubt.Read) bool { return waits(r.Address.Resource()) })
-	}) {
-		return false
-	}
-	// So may a later step, from the subject itself, if it is a field of the status.
-	created := kube.CreatedAt(sc.xr)
-	return source.Kind != request.XRStatus || !sc.hasLaterStep() && (created.IsZero() || sc.Now.Sub(created) < sc.Config.Grace)
+	// So may a later step, perhaps from the member itself. That can't be seen, so it is waited for only while something else moves.
+	created := kube.CreatedAt(o.xr)
+	isOld := source.Kind == request.XRStatus && !created.IsZero() && o.Now.Sub(created) >= o.Config.Grace
+	return !isOld && (kube.HasNewSpec(o.xr) || o.isAnyUnready())
 }
 
-// lack says why the subject's document is incomplete.
-func (sc *scene) lack(s *subject, noun string) message.Problem {
-	if problem, found := lackOf(s.document, sc.firstAwaited(s), noun); found {
-		return problem
+func (c *call) isAnyUnready() bool {
+	for _, r := range c.observed {
+		if verdict, _ := health.Check(object.Of(r.GetResource()), kube.Readiness{}, c.Budget); verdict.State == health.NotReady {
+			return true
+		}
 	}
-	return s.problem(message.Text("can't be rendered yet")).About(noun)
+	return false
 }
 
-// lackOf returns a document's first hole, or else an absent value or what makes it invalid.
-func lackOf(d *document.Document, absent *value.Lookup, noun string) (problem message.Problem, found bool) {
+// lacks names the resources that a member lacks a value from.
+func (o *order) lacks(m *member) []string {
+	switch {
+	case m.decided != nil:
+		return m.decided.Lacks
+	case m.document == nil || !m.document.Provenance.Incomplete():
+		return nil
+	default:
+		return o.lackedBy(m.document.Provenance)
+	}
+}
+
+// lackedBy names the resources whose missing values a value waits for, be it through the XR's status or the context.
+func (c *call) lackedBy(p *value.Provenance) []string {
+	for _, fault := range p.Faults() {
+		p = value.Join(p, fault.Inputs)
+	}
+	if !slices.ContainsFunc(p.Absent(), func(l *value.Lookup) bool { return l.Source != nil && l.Source.Kind != request.Composed }) {
+		return appendLacking(nil, p)
+	}
+	var names []string
+	for _, r := range c.origins.Gather(p).Reads {
+		if name := r.Address.Resource(); name != "" && (r.Bare || r.Relayed) && c.finder.Find(r.Address).Found == 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// appendLacking appends the composed resources that a value is absent from.
+func appendLacking(names []string, p *value.Provenance) []string {
+	for _, lookup := range p.Absent() {
+		if lookup.Source != nil && lookup.Source.Kind == request.Composed {
+			names = append(names, lookup.Source.Name)
+		}
+	}
+	return names
+}
+
+// problemOf returns a document's first hole, or else an absent value or what makes it invalid.
+func problemOf(d *document.Document, absent *value.Lookup, noun string) (problem message.Problem, found bool) {
 	switch {
 	case d.Provenance.Unknown():
 		return d.Provenance.Faults()[0].Problem().About(noun), true

@@ -1,126 +1,133 @@
 package rollout
 
 import (
-	"cmp"
-	"time"
+	"strconv"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
-	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 )
 
-// An observer gives each node its state, and settles the graph.
-type observer struct{ *scene }
+// An observation says how each member of the order stands.
+type observation struct {
+	*order
 
-func (o observer) observe() error {
-	for s := range o.all {
-		if err := o.observeOne(s); err != nil {
-			return s.problem(err)
-		}
-		if s.Kind == graph.Resource && !o.follows {
-			o.observeProgress(s)
-		}
-	}
-	for s := range o.all {
-		s.Passable = s.Passable || s.Kind == graph.Resource && !s.Complete && o.wouldDeadlock(s)
-	}
-	o.observeReleases()
-	o.observePasses()
-	o.settle()
-	return nil
+	// states[i] is that of members[i].
+	states []state
+	gates  gates
 }
 
-func (o observer) settle() {
-	o.graph.Settle(graph.Clock{Now: o.Now, Start: kube.CreatedAt(o.xr), Since: o.since})
+// A state is how one member stands.
+type state struct {
+	verdict health.Verdict
+	// ready says that others may count on it, and troubled that its own conditions say otherwise.
+	ready, troubled bool
+	// lack is nil if its document is complete.
+	lack *plan.Lack
+
+	progress
 }
 
-func (o observer) observeOne(s *subject) error {
-	if err := o.Budget.Tick(); err != nil {
-		return err
+func observe(o *order) (*observation, error) {
+	obs := &observation{order: o, states: make([]state, len(o.members))}
+	for m := range o.all {
+		var err error
+		if obs.states[m.ID()], err = o.stateOf(m); err != nil {
+			return nil, m.problem(err)
+		}
 	}
-	if r := s.record(); r != nil {
-		// Only the earlier step knows the document, so its verdict stands.
-		s.Ready, s.Complete, s.Outdated, s.Passable, s.Closed = r.ready, r.complete, r.outdated, r.passable, !r.ready
-		s.release = r.release
-		return nil
+	obs.gates = obs.observeGates()
+	return obs, nil
+}
+
+func (o *observation) state(m *member) *state { return &o.states[m.ID()] }
+
+func (o *order) stateOf(m *member) (s state, err error) {
+	switch {
+	case m.decided != nil && !m.decided.Complete:
+		s.lack = &plan.Lack{From: m.decided.Lacks}
+	case m.document != nil && o.Set.Waits:
+		s.lack = o.lackOf(m)
 	}
-	s.Complete = s.document == nil || o.complete(s)
-	switch s.Kind {
-	case graph.Block:
-		return nil
-	case graph.Gate:
-		o.observeGate(s)
-		return nil
-	default:
+	if m.role == plan.Gate || m.role == plan.Block {
+		return s, nil
 	}
 	// An expression that fails may be made from the value that the document waits for.
-	if err := o.observeReadiness(s); err != nil && (s.Complete || limit.Stops(err)) && (!o.follows || o.Config.AutoReady) {
-		return err
+	s.verdict, s.ready, err = o.readinessOf(m)
+	if err != nil && (s.lack == nil || limit.Stops(err)) {
+		return s, err
 	}
-	return nil
+	s.troubled = s.ready && health.ReportsTrouble(m.live)
+	if o.usesWaves && m.Member() {
+		s.progress = o.progressOf(m, &s)
+	}
+	if failure := health.AsyncFailure(m.live, s.timeline.Began); failure != "" && m.decided == nil && (!s.ready || s.timeline.Changing) {
+		s.verdict = health.Verdict{State: health.Failed, Reason: failure}
+	}
+	return s, nil
 }
 
-func (o observer) observeReadiness(s *subject) (err error) {
+// readinessOf judges a resource by its own annotations, or by what is known in their place.
+func (o *order) readinessOf(m *member) (verdict health.Verdict, ready bool, err error) {
 	var own kube.Readiness
-	if s.document != nil {
-		own = s.document.Readiness
-	} else if s.earlier != nil {
-		own = s.earlier.readiness()
+	switch {
+	case m.document != nil:
+		own = m.document.Readiness
+	case m.role == plan.Dropped && m.record != nil:
+		own.Stated = storedMark(m.record.Mark)
+	case m.role == plan.Received:
+		own = document.ReadReadiness(m.desiredAnnotations())
 	}
 	// The annotations that an earlier step judged it by have been stripped.
-	if r := o.Earlier.resources[s.Name]; r != nil && (s.document == nil || s.reprinted != nil && own == kube.Readiness{}) {
-		s.Ready, s.Outdated = r.ready && r.complete, r.outdated
-		return nil
+	if decided := o.Earlier.Resources[m.Name]; decided != nil && (m.document == nil || m.desired != nil && own == kube.Readiness{}) {
+		return health.Verdict{}, decided.Ready, nil
 	}
-	if len(o.Config.KindRules) > 0 {
-		own = o.Config.ReadinessOf(s.observed.Get("apiVersion").Str(), s.observed.Get("kind").Str(), own)
+	if m.document == nil && own.Stated == fnv1.Ready_READY_UNSPECIFIED {
+		own.Stated = m.desired.GetReady()
 	}
-	s.verdict, err = health.Check(s.judged(), own, o.Budget)
-	s.Ready = s.verdict.State == health.Ready
-	return err
+	verdict, err = o.check(m.judged(), own)
+	// Nothing makes a step without waves say when a resource is ready. One that has a status and no conditions has to be trusted.
+	isTrusted := !o.usesWaves && verdict.Unknowable && m.live.Get("status").Len() > 0
+	return verdict, verdict.State == health.Ready || isTrusted, err
 }
 
-func readyOf(ready bool) fnv1.Ready {
-	if ready {
-		return fnv1.Ready_READY_TRUE
+// check judges an object by its own rule, or else by the input's for its kind.
+func (c *call) check(live object.View, own kube.Readiness) (health.Verdict, error) {
+	if len(c.Config.KindRules) > 0 {
+		own = c.Config.ReadinessOf(live.Get("apiVersion").Str(), live.Get("kind").Str(), own)
 	}
-	return fnv1.Ready_READY_FALSE
+	return health.Check(live, own, c.Budget)
 }
 
-// since returns when a resource became ready, or a gate was approved.
-func (o observer) since(n *graph.Node) time.Time {
-	s := o.subjectOf(n)
-	if n.Kind == graph.Gate {
-		return o.approvedAt(s)
-	}
-	return latest(health.Since(s.observed), s.timeline.Changed, s.memoOf().Changed())
+// isSettled reports whether a resource is done, ordered updates aside.
+func (s *state) isSettled() bool { return s.ready && s.lack == nil }
+
+// works reports whether the resource of that name is done, and says nothing to the contrary.
+func (o *observation) works(name string) bool {
+	m := o.named(name)
+	return m != nil && o.state(m).isSettled() && !o.state(m).troubled
 }
 
-func (o observer) observeGate(s *subject) {
-	spec := s.document.Gate
-	if spec == nil {
-		s.Complete = false
-		return
+// markToStore is the mark that a resource is to keep once its document is gone. Its ready-when goes with that.
+func markToStore(readiness kube.Readiness) string {
+	switch {
+	case readiness.Stated != fnv1.Ready_READY_UNSPECIFIED:
+		return strconv.FormatBool(readiness.Stated == fnv1.Ready_READY_TRUE)
+	case readiness.ReadyWhen != "":
+		return "true"
+	default:
+		return ""
 	}
-	s.Closed = spec.Open != nil && !*spec.Open
-	s.Unapproved = spec.Approval && kube.Annotations(o.xr).Get(keys.ApprovePrefix+s.Name).Str() != cmp.Or(spec.Release, "true")
-	s.Delay = spec.Delay
 }
 
-// approvedAt returns when whoever approved a gate last wrote to the XR, which is
-// all that the XR tells of the moment. It is the zero time for other gates.
-func (o observer) approvedAt(s *subject) time.Time {
-	if s.document == nil || s.document.Gate == nil || !s.document.Gate.Approval {
-		return time.Time{}
+func storedMark(text string) fnv1.Ready {
+	if text == "" {
+		return fnv1.Ready_READY_UNSPECIFIED
 	}
-	for entry := range o.xr.Get("metadata", "managedFields").Items() {
-		if entry.Get("fieldsV1", "f:metadata", "f:annotations", "f:"+keys.ApprovePrefix+s.Name).Exists() {
-			return kube.Time(entry.Get("time"))
-		}
-	}
-	return time.Time{}
+	return markOf(text == "true")
 }

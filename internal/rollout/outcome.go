@@ -1,210 +1,247 @@
 package rollout
 
 import (
+	"fmt"
 	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/usage"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
-// A decider says what the response holds for each resource.
-type decider struct{ *scene }
+// pausedAnnotation tells Crossplane and its providers to leave a resource alone.
+const pausedAnnotation = "crossplane.io/paused"
 
-func (d decider) policy() graph.Policy {
-	return graph.Policy{Ordered: d.revision != "", Uncertain: len(d.lacking) > 0 || d.unasked}
+// An outcome is the plan, and what the response holds for it.
+type outcome struct {
+	*inquiry
+
+	facts     *plan.Snapshot
+	decisions plan.Decisions
+	resources []Resource
+	usages    usage.Result
 }
 
-// decide gives each subject its outcome, and returns what that does to
-// the desired state.
-func (d decider) decide() ([]Decision, error) {
-	c := &change{scene: d.scene}
-	d.anyHeld = false
-	for s := range d.all {
-		if s.Kind == graph.Resource {
-			if err := d.Budget.Tick(); err != nil {
-				return nil, err
-			}
-			c.subject = s
-			s.outcome = d.outcomeOf(s, c)
-			d.anyHeld = d.anyHeld || s.outcome == graph.Hold
+// newOutcome plans. Which Usages there are follows from the plan, and they may give it more to wait for. It is then made again.
+func newOutcome(q *inquiry, facts *plan.Snapshot) *outcome {
+	o := planned(q, facts)
+	usages := o.composeUsages()
+	if withUsages := o.withUsages(usages); withUsages != facts {
+		o = planned(q, withUsages)
+	}
+	o.usages, o.resources = usages, o.withUsageObjects(usages)
+	return o
+}
+
+func planned(q *inquiry, facts *plan.Snapshot) *outcome {
+	o := &outcome{inquiry: q, facts: facts, decisions: plan.Plan(facts)}
+	memos := newMemos(o)
+	o.resources = make([]Resource, 0, len(o.members))
+	for m := range o.all {
+		if d := o.decision(m); o.changesDesired(m, d) {
+			o.resources = append(o.resources, Resource{Name: m.Name, Outcome: d.Outcome, Object: o.objectOf(m, memos), Ready: o.markOf(m), Document: m.document})
 		}
 	}
-	d.decideDropped()
-	d.holdBesideLeavers()
-	d.handOutPasses()
-	resources := make([]Decision, 0, len(d.subjects))
-	for s := range d.all {
-		if d.changesDesired(s) {
-			resources = append(resources, Decision{
-				Name: s.Name, Outcome: s.outcome, Object: d.objectOf(s), Ready: d.readyMark(s), Document: s.document,
-			})
-		}
-	}
-	return resources, d.Budget.Check()
+	return o
 }
 
-func (d decider) outcomeOf(s *subject, c *change) graph.Outcome {
-	s.stale, s.doubted = nil, nil
-	switch r := s.record(); {
-	case r != nil && r.outcome == graph.Replace && !s.Due():
-		return graph.Freeze
-	case r != nil && r.outcome != graph.Emit:
-		s.doubted = d.Earlier.doubts[s.Name]
-		return r.outcome
-	case s.earlier != nil && s.earlier.untouched:
-		return graph.Emit
-	case !s.Live && s.doubt.Until != doubt.NoDoubt:
-		d.noteDoubt(s, true)
-		return graph.Hold
-	case d.follows:
-		return d.followerOutcome(s, c)
-	}
-	outcome := d.graph.Decide(&s.Node, c, d.policy())
-	if outcome == graph.Freeze && s.Complete && c.Doubtful() {
-		d.noteDoubt(s, !d.graph.MustWait(&s.Node, c, d.policy()))
-	}
-	switch {
-	case s.document == nil || outcome != graph.Emit && outcome != graph.Replace:
-		return outcome
-	case d.awaitsCurrentStatus(s) && s.Live:
-		return graph.Freeze
-	case len(s.stale) > 0:
-		return graph.Hold
-	case outcome == graph.Replace && d.letsJobFinish(s):
-		return graph.Freeze
-	default:
-		return outcome
-	}
-}
+func (o *outcome) decision(m *member) *plan.Decision { return &o.decisions.Resources[m.ID()] }
 
-// followerOutcome is for a step with no waves, which waits only for what is passed on to it.
-func (d decider) followerOutcome(s *subject, c *change) graph.Outcome {
-	switch {
-	case !s.Complete && !s.Live:
-		return graph.Hold
-	case !s.Complete:
-		return graph.Freeze
-	case s.Live && c.Doubtful() && !c.Thawed():
-		d.noteDoubt(s, true)
-		return graph.Freeze
-	default:
-		return graph.Emit
-	}
-}
+func (o *outcome) resource(m *member) *plan.Resource { return &o.facts.Resources[m.ID()] }
 
-// awaitsCurrentStatus keeps a resource from being created or changed from a
-// field of the XR's status that is about to change.
-func (d decider) awaitsCurrentStatus(s *subject) bool {
-	stale := d.staleStatus(s.document.Provenance, s.Live)
-	if len(stale) > 0 && (!s.Live || !d.thawed(s) && applied.WouldChange(s.observed, s.rendering())) {
-		s.stale = stale
-	}
-	return len(s.stale) > 0
-}
-
-func (d decider) readyMark(s *subject) fnv1.Ready {
-	switch {
-	case s.sheltered, s.Kind == graph.Dropped && s.doubted != nil && s.doubted.onlyGrace:
-		// Its ready-when went with its document, and the XR is to stay Ready.
-		return fnv1.Ready_READY_TRUE
-	case d.follows && !d.Config.AutoReady && s.document != nil:
-		return s.document.Readiness.Stated
-	default:
-		return readyOf(s.Ready)
-	}
-}
-
-// changesDesired reports whether the plan has an entry for the subject.
-func (d decider) changesDesired(s *subject) bool {
-	switch s.Kind {
-	case graph.Resource:
-		return s.earlier == nil || !s.earlier.untouched || s.outcome != graph.Emit
-	case graph.Dropped:
-		_, desired := d.desired[s.Name]
-		return s.sheltered || s.outcome == graph.Prune && desired || s.outcome == graph.Freeze && s.earlier == nil
+// changesDesired reports whether the step has anything to say of a member in the desired state.
+func (o *outcome) changesDesired(m *member, d *plan.Decision) bool {
+	switch r := o.resource(m); r.Role {
+	case plan.Printed, plan.Received:
+		return true
+	case plan.Passing:
+		return o.usesWaves && d.Outcome != plan.Emitted
+	case plan.Dropped:
+		return !m.isKeptEarlier && (d.Outcome == plan.Kept || m.desired != nil && r.Owner == plan.ThisStep)
 	default:
 		return false
 	}
 }
 
-// rendering returns the object that this step or an earlier one rendered, if there is one.
-func (s *subject) rendering() object.View {
-	if s.document != nil {
-		return s.document.Object
-	}
-	return object.Of(s.earlier.desired.GetResource())
-}
-
-func (d decider) objectOf(s *subject) *structpb.Struct {
-	if s.sheltered {
-		return applied.Extract(s.observed)
-	}
-	switch s.outcome {
-	case graph.Emit:
-		s.keepPodTemplate()
-		return d.annotated(s.rendering(), d.appendEdits(make([]object.Edit, 0, 4), s))
-	case graph.Freeze:
-		return d.annotated(object.Of(applied.Extract(s.observed)), d.frozenEditsOf(s))
+func (o *outcome) objectOf(m *member, memos *memos) *structpb.Struct {
+	var obj object.View
+	var edits []object.Edit
+	switch o.decision(m).Outcome {
+	case plan.Emitted:
+		obj = o.emitted(m)
+		if m.role == plan.Received && m.decided == nil {
+			edits = corrections(m.desiredAnnotations())
+		}
+	case plan.Kept:
+		obj, edits = object.Of(applied.Extract(m.live)), o.keptEdits(m)
 	default:
 		return nil
 	}
+	if o.Protects {
+		edits = memos.appendEdits(edits, m, obj)
+	}
+	return obj.Annotated(edits).Packed()
 }
 
-// frozenEditsOf returns the changes that a frozen resource may get: its revision
-// and its memo, from this step or from the earlier one that froze it.
-func (d decider) frozenEditsOf(s *subject) []object.Edit {
+// emitted returns a member's document, less the changes that are blocked.
+func (o *outcome) emitted(m *member) object.View {
+	doc, changes := o.documentOf(m), o.cases[m.ID()].changes
+	var kept []applied.Change
+	for i, change := range changes {
+		if slices.Contains(o.decision(m).KeptFields, i) || o.state(m).lack != nil && isUnknown(doc, change) {
+			kept = append(kept, change)
+		}
+	}
+	// The API server would refuse a Job another Pod template, and chance is no reason to replace it.
+	if o.differsByChance(m) && isKind(m.live, "batch", "Job") {
+		kept = append(kept, slices.DeleteFunc(applied.Changes(m.live, doc), func(c applied.Change) bool { return !c.Path.IsUnder("spec", "template") })...)
+	}
+	if len(kept) == 0 {
+		return doc
+	}
+	return object.Of(applied.Keep(doc, kept))
+}
+
+// isUnknown reports whether a change to an incomplete document is to a field that lacks a value, or that lost lines may hold.
+func isUnknown(doc object.View, change applied.Change) bool {
+	return change.Holds(stream.Placeholder) || change.Removes && change.Path.ParentIn(doc).Get(stream.Placeholder).Exists()
+}
+
+// differsByChance reports whether only the clock or chance keeps a live resource that may be replaced from having its document.
+func (o *observation) differsByChance(m *member) bool {
+	s := o.state(m)
+	return m.isLive() && m.mayBeReplaced() && s.timeline.Digest != "" && !s.hasUpdate && m.document.Provenance.Volatile()
+}
+
+// keptEdits returns the annotations that reach a kept resource: what the earlier step that
+// kept it has written, and a pause. That mustn't wait its turn behind the resources that it has paused.
+func (o *outcome) keptEdits(m *member) []object.Edit {
 	var edits []object.Edit
-	if r := s.record(); r != nil && r.outcome == graph.Freeze {
+	if m.decided != nil && m.decided.Outcome == plan.Kept {
 		for _, key := range [...]string{keys.Revision, keys.Memo} {
-			if text := s.earlier.annotations.Get(key).Str(); text != "" {
+			if text := m.desiredAnnotations().Get(key).Str(); text != "" {
 				edits = append(edits, object.Edit{Key: key, Text: text})
 			}
 		}
 	}
-	if d.mustYield(s) {
-		edits = append(edits, object.Edit{Key: keys.Revision, Text: d.revision})
-	}
-	return d.appendMemo(edits, s)
-}
-
-// mustYield reports whether a frozen resource has to give up its turn in an
-// ordered update. It waits for a resource that is held, which may in turn wait
-// for it to carry the revision. So it takes the revision now, and its change later.
-func (d decider) mustYield(s *subject) bool {
-	if !s.stamped || !s.Due() || !s.Complete || len(s.stale) > 0 {
-		return false
-	}
-	if s.document == nil {
-		// What it waits for is known only to the earlier step that froze it.
-		return d.anyHeld
-	}
-	if source := s.doubt.Cause.Undone; source != "" && source != s.Name && d.waitsFor(source, s) {
-		return true
-	}
-	reads := (&change{scene: d.scene, subject: s}).Reads()
-	return reads.AnyResource && d.anyHeld || slices.ContainsFunc(reads.Resources, func(name string) bool {
-		n := d.graph.Resource(name)
-		return n != nil && !n.Live && !n.Due()
-	})
-}
-
-// appendEdits appends what the plan changes in an emitted resource's annotations.
-func (d decider) appendEdits(edits []object.Edit, s *subject) []object.Edit {
-	if s.earlier != nil {
-		edits = append(edits, s.earlier.corrections()...)
-	}
-	edits = d.appendMemo(edits, s)
-	if len(s.Inferred()) > 0 {
-		edits = append(edits, object.Edit{Key: keys.DependsOn, Text: joinNames(s.dependencies())})
-	}
-	if s.stamped {
-		edits = append(edits, object.Edit{Key: keys.Revision, Text: d.revision})
+	waitsForOutage := slices.ContainsFunc(o.decision(m).Waits, func(w plan.Wait) bool { return w.Why != "" })
+	if m.role != plan.Dropped && !waitsForOutage && kube.Annotations(m.rendering()).Get(pausedAnnotation).Str() == "true" {
+		edits = append(edits, object.Edit{Key: pausedAnnotation, Text: "true"})
 	}
 	return edits
+}
+
+// corrections make another function's annotations what they would be on a
+// document of this step's: some are stripped, and the rest are strings.
+func corrections(annotations object.View) []object.Edit {
+	var edits []object.Edit
+	for _, key := range [...]string{keys.Ready, keys.ReadyWhen, keys.FailedWhen} {
+		if annotations.Get(key).Exists() {
+			edits = append(edits, object.Edit{Key: key, Remove: true})
+		}
+	}
+	for _, key := range [...]string{keys.SyncWave, keys.Blocking} {
+		if v := annotations.Get(key); v.Kind() == object.Number || v.Kind() == object.Bool {
+			edits = append(edits, object.Edit{Key: key, Text: fmt.Sprint(v.Any())})
+		}
+	}
+	return edits
+}
+
+// markOf returns a resource's ready mark. A step without waves or autoReady sets none of its own.
+func (o *outcome) markOf(m *member) fnv1.Ready {
+	switch {
+	case m.role == plan.Passing && m.decided == nil:
+		return m.desired.GetReady()
+	case o.usesWaves:
+		return markOf(o.state(m).ready)
+	case o.Config.AutoReady:
+		return markOf(o.state(m).verdict.State == health.Ready)
+	case m.document != nil:
+		return m.document.Readiness.Stated
+	case m.record != nil:
+		return storedMark(m.record.Mark)
+	default:
+		return fnv1.Ready_READY_UNSPECIFIED
+	}
+}
+
+// result adds to the outcome all else that the response has. problems are Warnings about the template.
+func (o *outcome) result(problems []message.Problem) *Result {
+	result := &Result{
+		Resources: o.resources, Requirements: o.usages.Requirements, KeptDetails: o.keptDetails(), WithheldStatus: o.withheldStatus(),
+		Unready: o.decisions.Unready, TTL: o.decisions.TTL, Snapshot: o.facts, Decisions: o.decisions,
+		Warnings: cutWarnings(slices.Concat(o.decisions.Warnings, problems)),
+	}
+	for _, text := range o.usages.Warnings {
+		result.Warnings = append(result.Warnings, message.Problem{Cause: message.Text(text)})
+	}
+	if o.Protects {
+		result.Condition, result.Context = o.conditionOf(o.decisions.Condition), o.Earlier.With(o.step, o.entry())
+	}
+	return result
+}
+
+func (c *call) conditionOf(condition *plan.Condition) *fnv1.Condition {
+	if condition == nil {
+		return nil
+	}
+	status := fnv1.Status_STATUS_CONDITION_FALSE
+	if condition.Reason == plan.Complete {
+		status = fnv1.Status_STATUS_CONDITION_TRUE
+	}
+	// The response is scrubbed only of this step's own secrets.
+	return &fnv1.Condition{
+		Type: c.step.Condition(), Status: status, Reason: condition.Reason.String(),
+		Message: new(message.Redact(condition.Message, c.Earlier.Secret)), Target: fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum(),
+	}
+}
+
+// keptDetails names the XR's connection details that stay as they are.
+func (o *outcome) keptDetails() []string {
+	var kept []string
+	d := &o.decisions.Resources[len(o.members)]
+	for i, field := range o.details.fields {
+		if d.Outcome == plan.Kept || slices.Contains(d.KeptFields, i) {
+			kept = append(kept, field.Path)
+		}
+	}
+	return kept
+}
+
+// withheldStatus returns the lost fields of the XR's status that the template would fill with a new
+// random value. That would end the wait of what is kept for the old one, which would then be destroyed.
+func (o *outcome) withheldStatus() [][]string {
+	var paths [][]string
+	for _, loss := range o.lost {
+		if !request.StatusRoot.Holds(loss.Gone) || !o.isWaitedFor(string(loss.Gone)) {
+			continue
+		}
+		for _, origin := range o.origins.writes(request.StatusRoot) {
+			if origin.Volatile && !origin.Open && loss.Gone.Holds(origin.Address) && o.findings.HasFound(origin.Address) {
+				paths = append(paths, origin.Address.Keys()[1:])
+			}
+		}
+	}
+	return paths
+}
+
+// isWaitedFor reports whether a wait that no thaw has ended has the cause with that key.
+func (o *outcome) isWaitedFor(key string) bool {
+	for i := range o.decisions.Resources {
+		if slices.ContainsFunc(o.decisions.Resources[i].Blocking(&o.facts.Resources[i]), func(w plan.Wait) bool { return w.Key == key }) {
+			return true
+		}
+	}
+	return false
 }

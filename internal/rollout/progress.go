@@ -2,102 +2,112 @@ package rollout
 
 import (
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/syncwaves/function-sync-waves/internal/document"
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
-	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/doubt"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// progress is how far a resource is with its document.
+// progress is how far a resource is with its document, where updates are ordered or it may be replaced.
 type progress struct {
-	// digest is that of the document, where updates are ordered or it may be replaced.
-	digest string
-	// outer is the digest less what it reads from itself, if it does and may be replaced.
-	outer string
-	// changeWaits says that the live resource doesn't have its document yet.
-	changeWaits bool
+	// isOrdered says that this step orders its updates, and writes its revision on it.
+	isOrdered bool
+	// digest is that of the document. outer is the digest less what it reads from itself, if it does and may be replaced.
+	digest, outer string
+	// hasUpdate says that the live resource doesn't have its document yet, and replaces that it is deleted to get it.
+	hasUpdate, replaces bool
 	// unfinished says why it hasn't finished taking its last change.
 	unfinished string
 	// timeline is what its memo is to say, unless it gets a change in this call.
 	timeline memo.Timeline
-	// timedOut is the timeout that it has waited past, or 0.
-	timedOut time.Duration
-
-	// release is a gate's, and gates are those with one that a resource is behind.
-	release *release
-	gates   []*subject
-	// passes are those that it remembers for resources that are being replaced.
-	passes []memo.Pass
 }
 
-// observeProgress finds out whether a resource has a change waiting, or under way.
-func (o observer) observeProgress(s *subject) {
-	if before := o.recordOn(s); before != nil {
-		s.timeline = before.Timeline
+func (o *order) progressOf(m *member, s *state) (p progress) {
+	if m.record != nil {
+		p.timeline = m.record.Timeline
 	}
 	// Were two steps to stamp one resource, the first would never see its revision arrive.
-	e := s.earlier
-	s.stamped = o.revision != "" && (e == nil || !e.untouched && (e.record == nil || !e.annotations.Get(keys.Revision).Exists()))
+	isOrderedEarlier := m.decided != nil && m.desiredAnnotations().Get(keys.Revision).Exists()
+	p.isOrdered = o.revision != "" && (m.role == plan.Printed || m.role == plan.Received && !isOrderedEarlier)
 	switch {
-	case s.document == nil || !s.stamped && !s.document.Care.Replace:
-		s.timeline = memo.Timeline{Waiting: s.timeline.Waiting, Releases: s.timeline.Releases}
-	case s.Complete:
-		s.digest = o.digestOf(s.document)
-		if s.document.Care.Replace && s.isReadBy(s.document.Provenance) {
-			s.outer = o.digestOfText(s.document.Piece.SteadyWithout(s.isReadBy))
-		}
+	case m.document == nil || !p.isOrdered && !m.document.Care.Replace:
+		p.timeline = memo.Timeline{Releases: p.timeline.Releases}
+	case s.lack == nil:
+		p.digest, p.outer = o.digestsOf(m, "")
 	}
-	if !s.Live {
-		return
+	if !m.isLive() {
+		return p
 	}
-
-	if t := &s.timeline; t.Digest == "" {
-		s.changeWaits = s.stamped && !s.carries(o.revision)
-		t.Changing = s.stamped && !health.Synced(s.judged())
-	} else if s.digest != "" && s.digest != t.Digest {
+	switch t := &p.timeline; {
+	case t.Digest == "":
+		p.hasUpdate = p.isOrdered && !m.carries(o.revision) && (s.lack != nil || applied.WouldChange(m.live, m.rendering()))
+		t.Changing = p.isOrdered && !health.Synced(m.judged())
+	case p.digest != "" && p.digest != t.Digest:
 		// A random value that is read back is no longer random, and yet is the same.
-		s.changeWaits = !t.Volatile || applied.WouldChange(s.observed, s.document.Object) || renamesObject(s)
+		p.hasUpdate = !t.Volatile || applied.WouldChange(m.live, m.document.Object) || m.isRenamed()
+		p.replaces = p.hasUpdate && m.mayBeReplaced() && o.needsNewObject(m, p)
 	}
-	if s.timeline.Changing {
-		o.observeChange(s)
+	if p.timeline.Changing {
+		p.timeline, p.unfinished = o.followChange(m, p.timeline, s.ready)
 	}
-	if (!s.Ready || s.timeline.Changing) && s.record() == nil {
-		if reason := health.AsyncFailure(s.observed, s.timeline.Changed); reason != "" {
-			s.verdict = health.Verdict{State: health.Failed, Reason: reason}
-		}
-	}
-	s.Outdated = s.Outdated || s.changeWaits && (s.stamped || s.replaces()) || s.timeline.Changing
+	return p
 }
 
-// observeChange ends a change that is under way once nothing shows it to be unfinished.
-func (o observer) observeChange(s *subject) {
-	t := &s.timeline
-	if o.thaws(s.Name) {
-		t.Mirrors = nil
-	} else if s.observed.Get("status", "atProvider").Len() > 0 { // A lost status shows nothing.
-		t.Mirrors = storedMirrors(health.Lingering(s.observed, watchedMirrors(t.Mirrors)))
+// needsNewObject is false for another version of the same API, and for a change in what
+// the document read from its own resource, or each new object would call for another.
+func (o *order) needsNewObject(m *member, p progress) bool {
+	digest, outer := p.digest, p.outer
+	was, is := m.live.Get("apiVersion").Str(), m.document.Object.Get("apiVersion").Str()
+	if was != is && kube.Group(was) == kube.Group(is) {
+		digest, outer = o.digestsOf(m, was)
 	}
-	switch nested := health.UnfinishedWaves(s.observed, t.Changed); {
-	case !health.Synced(s.judged()), health.AsyncFailure(s.observed, s.timeline.Changed) != "":
-		s.unfinished = "change not synced yet"
+	return digest != p.timeline.Digest && (outer == "" || outer != p.timeline.Outer)
+}
+
+// digestsOf hashes a member's document, as if it had another apiVersion unless that is "".
+func (o *order) digestsOf(m *member, apiVersion string) (digest, outer string) {
+	d := m.document
+	if d.Provenance.Volatile() {
+		digest = o.digestOfText(d.Piece.Steady(), apiVersion)
+	} else {
+		digest = digestOf(d.Object, apiVersion)
+	}
+	if d.Care.Replace && m.isReadBy(d.Provenance) {
+		outer = o.digestOfText(d.Piece.SteadyWithout(m.isReadBy), apiVersion)
+	}
+	return digest, outer
+}
+
+// followChange ends a change that is under way once nothing shows it to be unfinished.
+func (o *order) followChange(m *member, t memo.Timeline, isReady bool) (next memo.Timeline, unfinished string) {
+	if m.live.Get("status", "atProvider").Len() > 0 { // A lost status shows nothing.
+		t.Mirrors = storedMirrors(health.Lingering(m.live, watchedMirrors(t.Mirrors)))
+	}
+	switch nested := health.UnfinishedWaves(m.live, t.Began); {
+	case !health.Synced(m.judged()), health.AsyncFailure(m.live, t.Began) != "":
+		return t, "change not synced yet"
 	case len(t.Mirrors) > 0:
-		s.unfinished = "status.atProvider." + t.Mirrors[0].Path + " still has its old value; " + keys.Thaw + " on the XR ends this wait"
+		return t, "status.atProvider." + t.Mirrors[0].Path + " still has its old value"
 	case nested != "":
-		s.unfinished = "its own rollout isn't complete: " + nested
-	case s.Ready:
-		t.Changing, t.Unlinking, t.Changed = false, false, o.Now.Truncate(time.Second)
+		return t, "its own rollout isn't complete: " + nested
+	case !isReady:
+		return t, "not ready"
 	}
+	t.Changing = false
+	// The memo of a kind that reacts to annotations isn't written for this, so the time would move on every call.
+	if !reactsToAnnotations(m.live) {
+		t.Finished = o.Now.Truncate(time.Second)
+	}
+	return t, ""
 }
 
 func watchedMirrors(stored []memo.Mirror) (watched []health.Mirror) {
@@ -114,76 +124,44 @@ func storedMirrors(watched []health.Mirror) (stored []memo.Mirror) {
 	return stored
 }
 
-func (s *subject) isReadBy(p *value.Provenance) bool {
-	return slices.ContainsFunc(p.Reads(), func(source *value.Source) bool { return source.Kind == request.Composed && source.Name == s.Name })
+func (m *member) carries(revision string) bool {
+	return m.annotations.Get(keys.Revision).Str() == revision
 }
 
-// digestOf hashes a document, less our annotations and what comes from the clock or from chance.
-func (sc *scene) digestOf(d *document.Document) string {
-	if d.Provenance.Volatile() {
-		return sc.digestOfText(d.Piece.Steady())
-	}
-	return digestOfObject(d.Object)
+func (m *member) isReadBy(p *value.Provenance) bool {
+	return slices.ContainsFunc(p.Reads(), func(source *value.Source) bool { return source.Kind == request.Composed && source.Name == m.Name })
 }
 
-func (sc *scene) digestOfText(text string) string {
-	parsed, err := yamlio.ParseEncoded(text, sc.Budget)
-	if err != nil || !parsed.Object.Exists() {
-		return shortHash([]byte(text))
-	}
-	return digestOfObject(parsed.Object)
+// isRenamed reports whether the document gives a live object another metadata.name.
+func (m *member) isRenamed() bool {
+	name, live := m.rendering().Get("metadata", "name").Str(), m.live.Get("metadata", "name")
+	return name != "" && live.Exists() && name != live.Str()
 }
 
-func digestOfObject(view object.View) string {
-	text := appendFields(nil, view, func(key string) bool { return key == "metadata" })
-	text = appendFields(text, view.Get("metadata"), func(key string) bool { return key == "annotations" })
-	return shortHash(appendFields(text, kube.Annotations(view), func(key string) bool { return strings.HasPrefix(key, keys.Prefix) }))
-}
-
-func renamesObject(s *subject) bool {
-	name := s.rendering().Get("metadata", "name").Str()
-	return name != "" && name != s.observed.Get("metadata", "name").Str() && s.observed.Get("metadata", "name").Exists()
-}
-
-// excuseDoubtful lets an ordered update go past a resource whose change comes from
-// an outage, or that has given up its turn. It reports whether there is one.
-func (d doubter) excuseDoubtful() (found bool) {
-	c := &change{scene: d.scene}
-	for s := range d.all {
-		if c.subject = s; !s.changeWaits || !s.Outdated || s.document == nil {
-			continue
-		}
-		// A migration's grace must not let the new version past it.
-		inGrace := s.doubt.Until == doubt.GraceEnds && c.Doubtful() && !s.replaceable()
-		if inGrace || (!s.stamped || s.carries(d.revision)) && (c.Doubtful() || s.Due() && d.graph.MustWait(&s.Node, c, graph.Policy{})) {
-			s.Outdated, found = s.timeline.Changing, true
+// judged returns the live resource as its readiness is judged: a generation that
+// only our annotations raised needn't have been seen by its controller.
+func (m *member) judged() object.View {
+	for i := range m.memo {
+		if restamp := m.memo[i].Restamp; restamp.To != 0 && restamp.To == generationOf(m.live) {
+			earlier := m.live.Struct()
+			earlier.GetFields()["metadata"].GetStructValue().Fields["generation"] = structpb.NewNumberValue(float64(restamp.From))
+			return object.Of(earlier)
 		}
 	}
-	return found
+	return m.live
 }
 
-// nextTimeline returns what a resource's memo is to say of its changes and waits.
-func (d decider) nextTimeline(s *subject) memo.Timeline {
-	t := s.timeline
-	t.Releases, t.Passes = d.nextReleases(s), s.passes
-	if s.outcome != graph.Emit || s.document == nil {
-		return t
-	}
-	t.Digest, t.Outer, t.Volatile, t.Leaving = s.digest, s.outer, s.digest != "" && s.document.Provenance.Volatile(), time.Time{}
-	// With no digest, the revision may be all that is new.
-	changes := !s.Live || s.changeWaits && (s.timeline.Digest != "" || applied.WouldChange(s.observed, s.document.Object))
-	if changes && s.stamped {
-		t.Changing = true
-		if s.Live {
-			t.Changed = d.Now.Truncate(time.Second)
-		}
-		t.Unlinking = t.Unlinking || s.Live && slices.ContainsFunc(d.dropped, d.usesOf(s))
-		t.Mirrors = storedMirrors(health.Mirrors(s.observed, s.document.Object, watchedMirrors(t.Mirrors)))
-	}
-	if changes && d.timeoutOf(s) > 0 {
-		t.Waiting = d.Now.Truncate(time.Second)
-	}
-	return t
+func generationOf(obj object.View) int64 {
+	generation, _ := obj.Get("metadata", "generation").Int()
+	return generation
 }
 
-func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+func isKind(obj object.View, group string, kinds ...string) bool {
+	return slices.Contains(kinds, obj.Get("kind").Str()) && kube.Group(obj.Get("apiVersion").Str()) == group
+}
+
+// reactsToAnnotations reports whether any change to an object's annotations makes something happen. External
+// Secrets then generates a new password, and Istio copies a Gateway's to its Pods, which restarts them.
+func reactsToAnnotations(obj object.View) bool {
+	return isKind(obj, "external-secrets.io", "ExternalSecret", "PushSecret") || isKind(obj, "gateway.networking.k8s.io", "Gateway")
+}

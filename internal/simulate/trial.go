@@ -29,7 +29,7 @@ func (w *World) HasPeer() bool {
 // LacksWaves reports whether some step of this function's does without waves.
 func (w *World) LacksWaves() bool {
 	for c := range w.top.all() {
-		if slices.ContainsFunc(c.run.Calls, func(call *pipeline.Call) bool { return call.By == pipeline.ThisFunction && !call.UsesWaves() }) {
+		if slices.ContainsFunc(c.run.Calls, func(call *pipeline.Call) bool { return call.By == pipeline.ThisFunction && !call.UsesWaves }) {
 			return true
 		}
 	}

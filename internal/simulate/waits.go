@@ -83,7 +83,7 @@ func (w *World) graceAlarms() (alarms []alarm) {
 	return alarms
 }
 
-// deadlineAlarms returns the timeouts and the ends of Jobs' graces, unless the
+// deadlineAlarms returns the timeouts, unless the
 // clock has to stay within the grace for a value.
 func (w *World) deadlineAlarms() (alarms []alarm) {
 	for c := range w.top.all() {
@@ -92,11 +92,7 @@ func (w *World) deadlineAlarms() (alarms []alarm) {
 				return nil
 			}
 			for _, d := range call.Deadlines {
-				what := d.Name + " runs into its timeout"
-				if d.Job {
-					what = "The Job " + d.Name + " outlasts its grace"
-				}
-				alarms = append(alarms, alarm{d.At, c, what})
+				alarms = append(alarms, alarm{d.At, c, d.Name + " runs into its timeout"})
 			}
 		}
 	}

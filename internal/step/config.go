@@ -16,6 +16,7 @@ type Config struct {
 	// TTL is the response's while nothing waits.
 	TTL       time.Duration
 	AutoReady bool
+	OnOutage  v1beta1.OnOutage
 	// Waves is nil unless the input has it. Its fields have their defaults.
 	Waves *v1beta1.Waves
 	// Grace is waves.grace, or its default even if the input has no waves.

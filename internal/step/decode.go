@@ -14,7 +14,7 @@ import (
 var (
 	sourceFields = []string{"source", "inline", "fileSystem", "environment"}
 	inputFields  = append([]string{
-		"apiVersion", "kind", "metadata", "libraries", "delims", "options", "ttl", "autoReady", "waves", "renamed", "readiness",
+		"apiVersion", "kind", "metadata", "libraries", "delims", "options", "ttl", "autoReady", "onOutage", "waves", "renamed", "readiness",
 	}, sourceFields...)
 	inlineFields      = []string{"template", "templates", "options"}
 	fileSystemFields  = []string{"dirPath"}
@@ -32,6 +32,7 @@ func decodeInput(input object.View) (*v1beta1.GoTemplate, error) {
 		Options:        decodeOptions(m),
 		TTL:            m.Text("ttl"),
 		AutoReady:      m.Bool("autoReady"),
+		OnOutage:       choice(m, "onOutage", v1beta1.OnOutageKeep, v1beta1.OnOutageFollow),
 	}
 	for _, library := range m.Maps("libraries") {
 		in.Libraries = append(in.Libraries, decodeSource(only(library, sourceFields)))

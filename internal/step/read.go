@@ -62,7 +62,7 @@ func (r *Reader) Read(req *fnv1.RunFunctionRequest, xr object.View, b *limit.Bud
 	if err != nil {
 		return Config{}, fmt.Errorf("invalid input: %w", err)
 	}
-	step := Config{AutoReady: in.AutoReady, Waves: in.Waves, Renamed: in.Renamed, TTL: r.defaults.ResponseTTL()}
+	step := Config{AutoReady: in.AutoReady, OnOutage: in.OnOutage, Waves: in.Waves, Renamed: in.Renamed, TTL: r.defaults.ResponseTTL()}
 	step.readTTL(in.TTL, xr)
 	step.readDelims(in.Delims)
 	step.Template.Options, err = r.options(in)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/template/eval"
 	"github.com/syncwaves/function-sync-waves/internal/template/shape"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
@@ -15,8 +16,10 @@ var (
 	orderAnnotation = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(^|[^\w.-])(` + regexp.QuoteMeta(keys.SyncWave) + `|` + regexp.QuoteMeta(keys.DependsOn) + `)($|[^\w.-])`)
 	})
-	contextKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`kind["']?\s*:?\s*["']?Context\b`) })
-	gateKind    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bkind["']?\s*:?\s*["']?Gate\b`) })
+	metaKind = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`kind["']?\s*:?\s*["']?(Context|ExtraResources|CompositeConnectionDetails)\b`)
+	})
+	gateKind = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bkind["']?\s*:?\s*["']?Gate\b`) })
 )
 
 // mentionsWaves reports whether text, outside YAML comments, has an ordering
@@ -63,4 +66,15 @@ func hasComputedWave(literal string) bool {
 		}
 	}
 	return false
+}
+
+// metaKindsIn returns the kinds of document in some texts that pass values on: to the context, to lookups or to the XR's connection details.
+func metaKindsIn(texts []eval.Text) map[string]bool {
+	kinds := map[string]bool{}
+	for _, text := range texts {
+		for _, match := range metaKind().FindAllStringSubmatch(text.Body, -1) {
+			kinds[match[1]] = true
+		}
+	}
+	return kinds
 }

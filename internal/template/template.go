@@ -4,7 +4,6 @@ package template
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -40,12 +39,13 @@ type Template struct {
 // A Program is a compiled Template. It is safe for concurrent use.
 type Program struct {
 	// template holds no string of the request that it came from.
-	template        Template
-	program         *eval.Program
-	usesWaves       bool
-	mayWriteContext bool
-	digest          func() [sha256.Size]byte
-	blocks          func() []Block
+	template  Template
+	program   *eval.Program
+	usesWaves bool
+	metaKinds map[string]bool
+	digest    func() [sha256.Size]byte
+	printable func() stream.Printable
+	blocks    func() []Block
 	// size is the memory that it takes, in bytes.
 	size int64
 }
@@ -75,8 +75,9 @@ func compile(t Template, b *limit.Budget) (*Program, error) {
 	}
 	p := &Program{template: own, program: program, digest: sync.OnceValue(own.digest), size: size + program.Size()}
 	p.blocks = sync.OnceValue(func() []Block { return findBlocks(program) })
+	p.printable = sync.OnceValue(func() stream.Printable { return stream.PrintableOf(program.Outline()) })
 	p.usesWaves = mentionsWaves(withoutActionComments(main.body, own.delims()))
-	p.mayWriteContext = contextKind().MatchString(main.body) || slices.ContainsFunc(libraries, func(t eval.Text) bool { return contextKind().MatchString(t.Body) })
+	p.metaKinds = metaKindsIn(append(libraries, main.text(mainName)))
 	if len(libraries) > 0 { // Only the helpers that it uses are its own text.
 		p.usesWaves = p.usesWaves || mentionsWaves(program.Literal())
 	}
@@ -115,8 +116,11 @@ func (t Template) digest() [sha256.Size]byte {
 // our ordering annotations or a Gate.
 func (p *Program) UsesWaves() bool { return p.usesWaves }
 
-// MayWriteContext reports whether the template's text has a document of the kind Context.
-func (p *Program) MayWriteContext() bool { return p.mayWriteContext }
+// MayPrint reports whether the template's text has a document of the kind Context, ExtraResources or CompositeConnectionDetails.
+func (p *Program) MayPrint(kind string) bool { return p.metaKinds[kind] }
+
+// Printable returns the resources that the template's text could print.
+func (p *Program) Printable() stream.Printable { return p.printable() }
 
 // Digest returns a hash of all the template's text.
 func (p *Program) Digest() [sha256.Size]byte { return p.digest() }

@@ -47,7 +47,7 @@ type cutter struct {
 	parts  []part
 	// shaping and idle are for the Stream.
 	shaping, idle value.Sum
-	idleBlocks    []*value.Provenance
+	shapers       []Shaper
 }
 
 // Cut cuts output into pieces. It fails only if it passes a limit.
@@ -65,7 +65,7 @@ func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
 	}
 	c.assignEdges()
 	s := &Stream{Faults: out.Faults, Pieces: c.pieces()}
-	s.Shaping, s.Idle, s.IdleBlocks = c.shaping.Provenance(), c.idle.Provenance(), slices.Compact(c.idleBlocks)
+	s.Shaping, s.Idle, s.Shapers = c.shaping.Provenance(), c.idle.Provenance(), slices.Compact(c.shapers)
 	s.Unused = unused(s)
 	return s, nil
 }

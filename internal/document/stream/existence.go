@@ -15,7 +15,11 @@ func (c *cutter) noteShaping(n *eval.Note) {
 	}
 	from, to := c.partAt(n.Start), c.partAt(n.End)
 	silent := shape.Blank(c.out.Text[n.Start:n.End])
-	shapes := from != to || c.parts[from].blank() || n.Outline != nil && n.Outline.Shape.Separated || silent && !n.Block
+	shapes := from != to || c.parts[from].blank() || n.Outline != nil && n.Outline.Shape.Separated || silent && !n.Block && c.mayStartDocument(&c.parts[from], n)
+	shaper := Shaper{Provenance: n.Provenance, skipped: n.Skipped}
+	if n.Block {
+		shaper.outline = n.Outline
+	}
 	for i := from; i <= to; i++ {
 		p := &c.parts[i]
 		if p.blank() {
@@ -30,15 +34,23 @@ func (c *cutter) noteShaping(n *eval.Note) {
 		}
 		if inName && !holdsAll {
 			p.name.Add(n.Provenance)
+			shaper.outline = nil
 		}
 	}
 	if !shapes {
 		return
 	}
-	if c.shaping.Add(n.Provenance); n.Block && (silent || n.Outline.HasElse()) {
+	c.shaping.Add(n.Provenance)
+	c.shapers = append(c.shapers, shaper)
+	if n.Block && (silent || n.Outline.HasElse()) {
 		c.idle.Add(n.Provenance)
-		c.idleBlocks = append(c.idleBlocks, n.Provenance)
 	}
+}
+
+// mayStartDocument reports whether a printed value stands where it could be whole documents, rather than in an entry's value.
+func (c *cutter) mayStartDocument(p *part, n *eval.Note) bool {
+	before := strings.TrimRight(c.textBefore(p, n), " \t")
+	return !strings.HasSuffix(before, ":") && !strings.HasSuffix(before, "-") && (n.End >= p.end || startsLine(c.out.Text[n.End:p.end]+"\n"))
 }
 
 // nameLine returns the bounds of a part's resource name, from its key to the

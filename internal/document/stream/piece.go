@@ -25,8 +25,8 @@ type Stream struct {
 	// Shaping joins all that decides which documents there are. Idle is the part
 	// of it that kept some from being printed.
 	Shaping, Idle *value.Provenance
-	// IdleBlocks is Idle, block by block.
-	IdleBlocks []*value.Provenance
+	// Shapers is Shaping, part by part.
+	Shapers []Shaper
 	// Lookups are all the lookups in tracked sources, in a traced run.
 	Lookups []*value.Lookup
 	// Choices say which way each block went, in a traced run.

@@ -64,7 +64,7 @@ func flowValueEnd(text string, at int) int {
 			at = quoteEnd(text, at)
 		case c == '{' || c == '[':
 			depth++
-		case depth == 0 && (c == ',' || c == '}'):
+		case depth == 0 && (c == ',' || c == '}' || c == ']'):
 			return at
 		case c == '}' || c == ']':
 			depth--

@@ -14,16 +14,16 @@ import (
 // crossplaneStatus are the fields of an XR's status that Crossplane writes.
 var crossplaneStatus = []string{"conditions", "connectionDetails", "claimConditionTypes", "crossplane"}
 
-func composite(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Plan) *fnv1.Resource {
+func composite(req *fnv1.RunFunctionRequest, set *document.Set, decided *rollout.Result) *fnv1.Resource {
 	return &fnv1.Resource{
-		Resource:          orEmpty(withStatus(req, set)),
-		ConnectionDetails: connectionDetails(req, set, plan),
-		Ready:             readiness(req, set, plan),
+		Resource:          orEmpty(withoutStatusFields(withStatus(req, set), decided.WithheldStatus)),
+		ConnectionDetails: connectionDetails(req, set, decided),
+		Ready:             readiness(req, set, decided),
 	}
 }
 
-func readiness(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Plan) fnv1.Ready {
-	if plan != nil && plan.Waiting {
+func readiness(req *fnv1.RunFunctionRequest, set *document.Set, decided *rollout.Result) fnv1.Ready {
+	if decided.Unready {
 		return fnv1.Ready_READY_FALSE
 	}
 	earlier, ours := req.GetDesired().GetComposite().GetReady(), fnv1.Ready_READY_UNSPECIFIED
@@ -32,11 +32,8 @@ func readiness(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Pl
 			ours = doc.Readiness.Stated
 		}
 	}
-	// Going by the context alone would wrongly count this step's own entry,
-	// which comes back to it while requirements settle.
-	earlierWaits := earlier == fnv1.Ready_READY_FALSE || plan == nil || plan.Condition == nil
 	switch {
-	case earlierWaits && rollout.EarlierWaits(req.GetContext()):
+	case decided.EarlierWaits:
 		return fnv1.Ready_READY_FALSE
 	case ours == fnv1.Ready_READY_UNSPECIFIED:
 		return earlier
@@ -80,6 +77,21 @@ func withStatus(req *fnv1.RunFunctionRequest, set *document.Set) *structpb.Struc
 	return xr
 }
 
+func withoutStatusFields(xr *structpb.Struct, paths [][]string) *structpb.Struct {
+	if len(paths) == 0 {
+		return xr
+	}
+	xr = object.Of(xr).Struct()
+	for _, path := range paths {
+		parent := xr.GetFields()["status"].GetStructValue()
+		for _, key := range path[:len(path)-1] {
+			parent = parent.GetFields()[key].GetStructValue()
+		}
+		delete(parent.GetFields(), path[len(path)-1])
+	}
+	return xr
+}
+
 // keptStatus returns an XR that holds what was observed in a gap, if anything.
 func keptStatus(status object.View, gap document.Gap) *structpb.Struct {
 	v := status.Get(gap.Path...).Value()
@@ -94,7 +106,7 @@ func keptStatus(status object.View, gap document.Gap) *structpb.Struct {
 	return nest(append([]string{"status"}, gap.Path...), v)
 }
 
-func connectionDetails(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Plan) map[string][]byte {
+func connectionDetails(req *fnv1.RunFunctionRequest, set *document.Set, decided *rollout.Result) map[string][]byte {
 	observed := req.GetObserved().GetComposite().GetConnectionDetails()
 	details := map[string][]byte{}
 	maps.Copy(details, req.GetDesired().GetComposite().GetConnectionDetails())
@@ -117,9 +129,11 @@ func connectionDetails(req *fnv1.RunFunctionRequest, set *document.Set, plan *ro
 			details[key] = old
 		}
 	}
-	if plan != nil {
-		for _, key := range plan.KeptDetails {
-			details[key] = observed[key]
+	for _, key := range decided.KeptDetails {
+		if old, had := observed[key]; had {
+			details[key] = old
+		} else {
+			delete(details, key)
 		}
 	}
 	return details

@@ -11,7 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
 )
 
-func pipelineContext(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Plan) *structpb.Struct {
+func pipelineContext(req *fnv1.RunFunctionRequest, set *document.Set, decided *rollout.Result) *structpb.Struct {
 	context, m := req.GetContext(), merger{}
 	for _, doc := range set.Documents {
 		if doc.Role == document.Context && doc.Entries.Size() > 0 {
@@ -31,9 +31,9 @@ func pipelineContext(req *fnv1.RunFunctionRequest, set *document.Set, plan *roll
 		context.Fields[keys.ExtraResourcesContext] = structpb.NewStructValue(fetched)
 	}
 
-	if plan != nil && plan.Context != nil {
+	if decided.Context != nil {
 		context = m.own(context)
-		context.Fields[keys.WavesContext] = plan.Context
+		context.Fields[keys.WavesContext] = decided.Context
 	}
 	return context
 }

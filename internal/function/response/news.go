@@ -13,9 +13,7 @@ import (
 func isNews(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) bool {
 	xr := object.Of(req.GetObserved().GetComposite().GetResource())
 	status := xr.Get("status")
-	// Responsive is stamped before the pipeline runs, so only Synced tells what that has seen.
-	synced := kube.Condition(status, "Synced")
-	if seen := synced.Get("observedGeneration"); !synced.Exists() || seen.Exists() && seen.Float() < xr.Get("metadata", "generation").Float() {
+	if kube.HasNewSpec(xr) {
 		return true
 	}
 	for _, c := range rsp.GetConditions() {

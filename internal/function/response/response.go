@@ -17,20 +17,16 @@ import (
 )
 
 // Respond returns the response of a step that succeeded, in which any map may be
-// packed. The plan is nil without waves or autoReady.
-func Respond(req *fnv1.RunFunctionRequest, step step.Config, set *document.Set, plan *rollout.Plan) *fnv1.RunFunctionResponse {
-	ttl := step.TTL
-	if plan != nil {
-		ttl = plan.TTL
-	}
+// packed.
+func Respond(req *fnv1.RunFunctionRequest, step step.Config, set *document.Set, decided *rollout.Result) *fnv1.RunFunctionResponse {
 	rsp := &fnv1.RunFunctionResponse{
-		Meta:         meta(req, ttl),
-		Desired:      &fnv1.State{Composite: composite(req, set, plan), Resources: resources(req, set, plan)},
-		Context:      pipelineContext(req, set, plan),
-		Requirements: requirements(set, plan),
-		Conditions:   conditions(set, plan),
+		Meta:         meta(req, decided.TTL),
+		Desired:      &fnv1.State{Composite: composite(req, set, decided), Resources: resources(req, decided)},
+		Context:      pipelineContext(req, set, decided),
+		Requirements: requirements(set, decided),
+		Conditions:   conditions(set, decided),
 	}
-	if results := warnings(step, set, plan); len(results) > 0 && isNews(req, rsp) {
+	if results := warnings(step, set, decided); len(results) > 0 && isNews(req, rsp) {
 		rsp.Results = results
 	}
 	return rsp
@@ -60,9 +56,9 @@ func Unpack(rsp *fnv1.RunFunctionResponse) {
 	xr.Resource, rsp.Context = object.Of(xr.GetResource()).Struct(), object.Of(rsp.GetContext()).Struct()
 }
 
-func resources(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Plan) map[string]*fnv1.Resource {
+func resources(req *fnv1.RunFunctionRequest, decided *rollout.Result) map[string]*fnv1.Resource {
 	earlier := req.GetDesired().GetResources()
-	out := make(map[string]*fnv1.Resource, len(earlier)+len(set.Documents))
+	out := make(map[string]*fnv1.Resource, len(earlier)+len(decided.Resources))
 	put := func(name string, obj *structpb.Struct, ready fnv1.Ready) {
 		r := &fnv1.Resource{}
 		out[name], r.Resource, r.Ready = r, obj, ready
@@ -72,15 +68,7 @@ func resources(req *fnv1.RunFunctionRequest, set *document.Set, plan *rollout.Pl
 	for name, r := range earlier {
 		put(name, orEmpty(r.GetResource()), r.GetReady())
 	}
-	if plan == nil {
-		for _, doc := range set.Documents {
-			if doc.Role == document.Resource {
-				put(doc.Name, doc.Object.Packed(), doc.Readiness.Stated)
-			}
-		}
-		return out
-	}
-	for _, r := range plan.Resources {
+	for _, r := range decided.Resources {
 		if r.Object == nil {
 			delete(out, r.Name)
 		} else {
@@ -97,10 +85,10 @@ func orEmpty(s *structpb.Struct) *structpb.Struct {
 	return s
 }
 
-func requirements(set *document.Set, plan *rollout.Plan) *fnv1.Requirements {
+func requirements(set *document.Set, decided *rollout.Result) *fnv1.Requirements {
 	all := set.Requirements
-	if plan != nil && len(plan.Requirements) > 0 {
-		all = maps.Clone(plan.Requirements)
+	if len(decided.Requirements) > 0 {
+		all = maps.Clone(decided.Requirements)
 		maps.Copy(all, set.Requirements)
 	}
 	if len(all) == 0 {
@@ -116,15 +104,15 @@ func requirements(set *document.Set, plan *rollout.Plan) *fnv1.Requirements {
 	return &fnv1.Requirements{Resources: all, ExtraResources: beforeV2} //nolint:staticcheck // For Crossplane 1.
 }
 
-func conditions(set *document.Set, plan *rollout.Plan) []*fnv1.Condition {
+func conditions(set *document.Set, decided *rollout.Result) []*fnv1.Condition {
 	var out []*fnv1.Condition
 	for _, doc := range set.Documents {
 		out = append(out, doc.Conditions...)
 	}
-	if plan == nil || plan.Condition == nil {
+	if decided.Condition == nil {
 		return out
 	}
-	c := plan.Condition
+	c := decided.Condition
 	ours := &fnv1.Condition{Type: c.GetType(), Status: c.GetStatus(), Reason: c.GetReason(), Target: c.Target}
 	if c.Message != nil {
 		ours.Message = new(publishable(set, c.GetMessage()))

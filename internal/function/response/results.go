@@ -10,7 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/step"
 )
 
@@ -36,32 +36,28 @@ func result(severity fnv1.Severity, set *document.Set, text string) *fnv1.Result
 
 // warnings gives one result for all of a call's mistakes, since each result is
 // an event on every reconcile.
-func warnings(step step.Config, set *document.Set, plan *rollout.Plan) []*fnv1.Result {
+func warnings(step step.Config, set *document.Set, decided *rollout.Result) []*fnv1.Result {
 	var results []*fnv1.Result
-	if all := Mistakes(step, set, plan); len(all) > 0 {
+	if all := Mistakes(step, set, decided); len(all) > 0 {
 		results = append(results, result(fnv1.Severity_SEVERITY_WARNING, set, summary(all)))
 	}
-	if plan != nil {
-		for _, warning := range plan.Warnings {
-			results = append(results, result(fnv1.Severity_SEVERITY_WARNING, set, warning.Error()))
-		}
+	for _, warning := range decided.Warnings {
+		results = append(results, result(fnv1.Severity_SEVERITY_WARNING, set, warning.Error()))
 	}
 	return results
 }
 
 // Mistakes returns each of a call's mistakes once, with its place.
-func Mistakes(step step.Config, set *document.Set, plan *rollout.Plan) []message.Problem {
+func Mistakes(step step.Config, set *document.Set, decided *rollout.Result) []message.Problem {
 	found := slices.Concat(step.Mistakes, set.Mistakes)
 	for _, doc := range set.Documents {
-		if plan == nil || doc.Role != document.Resource {
+		if doc.Role != document.Resource {
 			found = append(found, doc.Blanks...)
 		}
 	}
-	if plan != nil {
-		for _, r := range plan.Resources {
-			if r.Document != nil && r.Outcome == graph.Emit {
-				found = append(found, r.Document.Blanks...)
-			}
+	for _, r := range decided.Resources {
+		if r.Document != nil && r.Outcome == plan.Emitted {
+			found = append(found, r.Document.Blanks...)
 		}
 	}
 

@@ -14,8 +14,8 @@ import (
 )
 
 // CheckSize refuses a response that Crossplane would refuse with no word of why,
-// and says what takes the most room in it. The plan may be nil.
-func CheckSize(rsp *fnv1.RunFunctionResponse, set *document.Set, plan *rollout.Plan, limits limit.Limits) error {
+// and says what takes the most room in it.
+func CheckSize(rsp *fnv1.RunFunctionResponse, set *document.Set, decided *rollout.Result, limits limit.Limits) error {
 	size := codec.Size(rsp)
 	err := limits.CheckResponse(size)
 	if err == nil {
@@ -23,8 +23,8 @@ func CheckSize(rsp *fnv1.RunFunctionResponse, set *document.Set, plan *rollout.P
 	}
 	err = fmt.Errorf("%w: the response has %d bytes", err, size)
 
-	own := shareOfDocuments(set, plan)
-	usages, count := shareOfUsages(plan)
+	own := shareOfDocuments(set, decided)
+	usages, count := shareOfUsages(decided)
 	context := object.Of(rsp.GetContext()).Size()
 	others := size - own.total - usages - context
 	switch max(own.total, usages, context, others) {
@@ -40,7 +40,7 @@ func CheckSize(rsp *fnv1.RunFunctionResponse, set *document.Set, plan *rollout.P
 	case context:
 		return fmt.Errorf("%w, of which the pipeline's context takes %d", err, context)
 	default:
-		return fmt.Errorf("%w, of which %d aren't from this step's template, but from earlier steps, frozen resources and requirements", err, others)
+		return fmt.Errorf("%w, of which %d aren't from this step's template, but from earlier steps, kept resources and requirements", err, others)
 	}
 }
 
@@ -50,12 +50,10 @@ type share struct {
 	largest     *document.Document
 }
 
-func shareOfDocuments(set *document.Set, plan *rollout.Plan) share {
+func shareOfDocuments(set *document.Set, decided *rollout.Result) share {
 	held := map[*document.Document]bool{}
-	if plan != nil {
-		for _, r := range plan.Resources {
-			held[r.Document] = r.Object == nil
-		}
+	for _, r := range decided.Resources {
+		held[r.Document] = r.Object == nil
 	}
 	var s share
 	for _, doc := range set.Documents {
@@ -70,11 +68,8 @@ func shareOfDocuments(set *document.Set, plan *rollout.Plan) share {
 	return s
 }
 
-func shareOfUsages(plan *rollout.Plan) (size, count int) {
-	if plan == nil {
-		return 0, 0
-	}
-	for _, r := range plan.Resources {
+func shareOfUsages(decided *rollout.Result) (size, count int) {
+	for _, r := range decided.Resources {
 		if r.Protection && r.Object != nil {
 			size, count = size+len(r.Name)+object.Of(r.Object).Size(), count+1
 		}

@@ -18,6 +18,7 @@ const (
 	Protect      = Prefix + "protect"
 	Replace      = Prefix + "replace"
 	Timeout      = Prefix + "timeout"
+	OnOutage     = Prefix + "on-outage"
 )
 
 // Memo is the annotation in which the function remembers things on a resource.

@@ -1,5 +1,5 @@
 // Package applied recovers what Crossplane last applied to a live resource, and
-// says whether a new document would take any of it away.
+// says which fields a new document would change.
 package applied
 
 import (

@@ -135,8 +135,8 @@ func FuzzExtract(f *testing.F) {
 		if diff := cmp.Diff(got, Extract(object.Of(observed)), protocmp.Transform()); diff != "" {
 			t.Errorf("two calls differ:\n%s", diff)
 		}
-		if WouldLose(obj, object.Of(got)) {
-			t.Error("the frozen form would lose a field")
+		if WouldChange(obj, object.Of(got)) {
+			t.Error("the frozen form would change a field")
 		}
 		doc := object.Of(got)
 		if doc.Get("metadata", "managedFields").Exists() {

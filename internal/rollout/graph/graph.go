@@ -20,11 +20,7 @@ type Graph struct {
 	refused  []Edge
 
 	ancestors ancestry
-	// unsettled counts the rendered resources and blocks that aren't settled.
-	unsettled int
-	// droppedUnsettled says that some dropped resource isn't settled either.
-	droppedUnsettled bool
-	hasBlock         bool
+	hasBlock  bool
 }
 
 // An Edge says that Node comes after Predecessor.

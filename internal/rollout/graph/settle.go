@@ -7,58 +7,112 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 )
 
-// A Clock is what the delays of gates go by.
-type Clock struct {
-	Now time.Time
-	// Start is when the rollout began. A gate with no predecessor counts from it.
-	Start time.Time
-	// Since returns when a resource became ready, or a gate was approved, or the
-	// zero time. It is called only if some gate has a delay.
-	Since func(*Node) time.Time
+// A State is what is known of a node before its turn is.
+type State struct {
+	// Done says that what comes after a resource, a block or a missing name needn't wait for it.
+	Done bool
+	// ProvesPassage says that the node is live, and so must once have passed the gates before it.
+	ProvesPassage bool
+	// Since is when a resource finished, or when a gate was approved. It is zero if that isn't known.
+	Since time.Time
+	// Gate is set for a gate.
+	Gate *GateState
 }
 
-// Settle works out which nodes are due and done. Call it whenever their States have changed.
-func (g *Graph) Settle(clock Clock) {
-	timed := false
-	g.unsettled, g.droppedUnsettled = 0, false
-	if len(g.gates) > 0 {
-		g.markPassed()
-		timed = slices.ContainsFunc(g.nodes, func(n *Node) bool { return n.Delay > 0 && !n.passed })
-	}
+// A GateState is what a gate asks for.
+type GateState struct {
+	// Closed says that its own condition is false, or isn't known yet.
+	Closed bool
+	// Unapproved says that it asks for an approval that isn't given.
+	Unapproved bool
+	// Delay is how long it waits after its last predecessor has finished.
+	Delay time.Duration
+	// Passed says that its approval and its delay are no longer checked.
+	Passed bool
+	// PerRelease says that it shuts for each release, so that what is live behind it proves nothing.
+	PerRelease bool
+	// ReleasedAt is when that release was first seen. The delay starts no earlier.
+	ReleasedAt time.Time
+}
+
+// A Standing is a node's place in the rollout now.
+type Standing struct {
+	// Due says that all its predecessors are done. DueSince is when the last of them finished.
+	Due      bool
+	DueSince time.Time
+	// Done is State.Done, or for a gate says that it is due and open.
+	Done bool
+	// AwaitsApproval says that a gate needs one to open.
+	AwaitsApproval bool
+	// DelayEnd is when the delay of a due gate ends. It is zero if the gate has none, or stays passed.
+	DelayEnd time.Time
+
+	// finished is when the node and all before it had finished.
+	finished time.Time
+}
+
+// Settle returns each node's standing, by its ID, for the nodes' states. A gate with no
+// predecessor counts its delay from start.
+func (g *Graph) Settle(states []State, start, now time.Time) []Standing {
+	standings, passed := make([]Standing, len(g.nodes)), g.passed(states)
 	for _, n := range g.sorted {
-		n.settleDue()
-		if timed {
-			n.settleTime(clock)
+		s, state := &standings[n.id], &states[n.id]
+		s.Due = true
+		for _, d := range n.direct {
+			before := &standings[d.id]
+			s.Due = s.Due && before.Done && (before.Due || !n.inherits(d))
+			s.DueSince = later(s.DueSince, before.finished)
 		}
-		n.done = n.isDone(clock.Now)
-		if n.rendered() && !n.Settled() {
-			g.unsettled++
+		switch n.Kind {
+		case Gate:
+			if !n.hasPredecessors {
+				s.DueSince = start
+			}
+			s.settleGate(state.Gate, passed[n.id], now)
+		case Dropped, Barrier, Pattern: // These only pass on what comes before them.
+			s.Done = s.Due
+		default:
+			s.Done = state.Done
 		}
-		g.droppedUnsettled = g.droppedUnsettled || n.Kind == Dropped && !n.Settled()
+		if s.Due && n.Kind != Dropped {
+			s.finished = later(later(s.DueSince, s.DelayEnd), state.Since)
+		}
 	}
+	return standings
+}
+
+func (s *Standing) settleGate(gate *GateState, somethingIsBehind bool, now time.Time) {
+	passed := gate.Passed || somethingIsBehind && !gate.PerRelease
+	s.AwaitsApproval = gate.Unapproved && !passed
+	s.DueSince = later(s.DueSince, gate.ReleasedAt)
+	if s.Due && gate.Delay > 0 && !passed {
+		s.DelayEnd = s.DueSince.Add(gate.Delay)
+	}
+	s.Done = s.Due && !gate.Closed && !s.AwaitsApproval && !s.DelayEnd.After(now)
 }
 
 // WavesDone reports whether what comes after the last wave is due.
-func (g *Graph) WavesDone() bool {
+func (g *Graph) WavesDone(standings []Standing) bool {
 	last := g.barrierBefore(len(g.waves))
-	return len(last) == 0 || last[0].due
+	return len(last) == 0 || standings[last[0].id].Due
 }
 
-// markPassed finds the nodes that a live resource is behind.
-func (g *Graph) markPassed() {
+// passed finds the nodes that a live resource is behind.
+func (g *Graph) passed(states []State) []bool {
+	if len(g.gates) == 0 {
+		return nil
+	}
 	// through says that the node's own predecessors are passed too.
-	through := make([]bool, len(g.nodes))
+	passed, through := make([]bool, len(g.nodes)), make([]bool, len(g.nodes))
 	for _, n := range slices.Backward(g.sorted) {
-		if through[n.id] || n.Live && !n.Last && !n.NoWitness {
+		if through[n.id] || states[n.id].ProvesPassage && !n.Last {
 			for _, d := range n.direct {
-				d.passed = true
+				passed[d.id] = true
 				through[d.id] = through[d.id] || n.inherits(d)
 			}
 		}
-		if n.passed = n.passed || n.Passed; n.Release != nil {
-			n.passed = n.Release.Passed
-		}
 	}
+	return passed
 }
 
 // Behind returns the nodes that a gate is a predecessor of, in order.
@@ -67,60 +121,12 @@ func (g *Graph) Behind(gate *Node) []*Node {
 	var found []*Node
 	behind := make([]bool, len(g.nodes))
 	for _, n := range g.sorted[gate.index+1:] {
-		if behind[n.id] = slices.ContainsFunc(n.direct, func(d *Node) bool { return d == gate || behind[d.id] && n.inherits(d) }); behind[n.id] {
+		behind[n.id] = slices.ContainsFunc(n.direct, func(d *Node) bool { return d == gate || behind[d.id] && n.inherits(d) })
+		if behind[n.id] {
 			found = append(found, n)
 		}
 	}
 	return found
-}
-
-func (n *Node) settleDue() {
-	n.due, n.resourcesDone = true, true
-	for _, d := range n.direct {
-		n.due = n.due && d.done
-		n.resourcesDone = n.resourcesDone && (d.done || !d.rendered())
-		if n.inherits(d) {
-			n.due = n.due && d.due
-			n.resourcesDone = n.resourcesDone && d.resourcesDone
-		}
-	}
-}
-
-// settleTime sets readyAt to when the node and all before it were ready.
-func (n *Node) settleTime(clock Clock) {
-	if n.readyAt, n.delayEnd = (time.Time{}), (time.Time{}); n.Kind == Dropped || !n.due {
-		return
-	}
-	for _, d := range n.direct {
-		n.readyAt = later(n.readyAt, d.readyAt)
-	}
-	if n.Kind == Gate && !n.hasPredecessors {
-		n.readyAt = clock.Start
-	}
-	if n.Release != nil {
-		n.readyAt = later(n.readyAt, n.Release.Since)
-	}
-	if n.Delay > 0 && !n.passed {
-		n.readyAt = n.readyAt.Add(n.Delay)
-		n.delayEnd = n.readyAt
-	}
-	if n.Kind == Gate || n.Live {
-		n.readyAt = later(n.readyAt, clock.Since(n))
-	}
-}
-
-func (n *Node) isDone(now time.Time) bool {
-	switch n.Kind {
-	case Resource, Outside:
-		return n.Passable || n.Settled() && !n.Outdated
-	case Gate:
-		return n.due && n.Complete && !n.Closed && !n.AwaitsApproval() && !n.delayEnd.After(now)
-	case Block, Missing:
-		return n.Passable
-	default:
-		// The others only pass on what comes before them.
-		return n.due
-	}
 }
 
 func later(a, b time.Time) time.Time {

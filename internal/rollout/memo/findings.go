@@ -1,9 +1,7 @@
 package memo
 
 import (
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
@@ -11,35 +9,58 @@ import (
 // Findings are what a template found in its sources, and how its tests came out.
 // They hold no value.
 type Findings struct {
-	Found []Found
-	Tests []Test
+	Found   []Found
+	Tests   []Test
+	Lookups []Lookup
 	// Foreign names the resources that were read, and that no step so far rendered.
 	Foreign []string
 	// Written are the fields of the XR's status that were read, and that the
 	// pipeline writes. What they are made from is listed in their place.
 	Written []request.Address
-	// filter holds all four in place of those, where they would be too long.
+	// Absent are the addresses that had no value. Only a memo that may go out of date lists them.
+	Absent []request.Address
+	// filter holds all but Lookups in place of those, where they would be too long.
 	filter filter
 }
 
 // A Found is an address that had a value. If it has a *, Having of the elements
-// had one, and Lacking had none.
+// had one, and Lacking had none. Size is request.Presence's.
 type Found struct {
-	Address         request.Address
-	Having, Lacking int
+	Address               request.Address
+	Having, Lacking, Size int
 }
 
-// A Test is one outcome of a test on a resource that was done. A test that ran
-// many times may have both.
+// An Outcome is how a test came out.
+type Outcome string
+
+// The outcomes. Seen is that of a test on a resource that has never been done, which can't flip.
+const (
+	Held   Outcome = "true"
+	Failed Outcome = "false"
+	Seen   Outcome = "seen"
+)
+
+// A Test is one outcome of a test. A test that ran many times may have several.
 type Test struct {
-	Resource string
-	// Key stands for the test's expression, and what it tested.
-	Key   string
-	Holds bool
+	// Subject is the composed resource or the lookup that was tested.
+	Subject request.Address
+	// Key stands for the test's expression, and for what it tested in the subject.
+	Key     string
+	Outcome Outcome
+}
+
+// A Lookup says which objects a lookup found, and how many were unready.
+type Lookup struct {
+	Address request.Address
+	// Objects has a Key of the names of the first few, with commas between them.
+	Objects string
+	Unready int
 }
 
 // Empty reports whether nothing was found or tested.
-func (f *Findings) Empty() bool { return len(f.Found)+len(f.Tests)+len(f.Written)+len(f.filter) == 0 }
+func (f *Findings) Empty() bool {
+	return len(f.Found)+len(f.Tests)+len(f.Written)+len(f.Absent)+len(f.filter) == 0
+}
 
 // Coarse reports whether the findings can only be asked about, and not listed.
 // They may then claim a little more than was found, but never less.
@@ -55,9 +76,10 @@ func (f *Findings) HasTest(t Test) bool {
 	return slices.Contains(f.Tests, t) || f.Coarse() && f.filter.hasHash(t.hash())
 }
 
-// HasTested reports whether a resource was tested while it was done.
-func (f *Findings) HasTested(resource string) bool {
-	return f.filter.has(testWord+resource) || slices.ContainsFunc(f.Tests, func(t Test) bool { return t.Resource == resource })
+// HasTested reports whether a subject was tested while it was done.
+func (f *Findings) HasTested(subject request.Address) bool {
+	return f.Coarse() && f.filter.hasHash(testedHash(subject)) ||
+		slices.ContainsFunc(f.Tests, func(t Test) bool { return t.Subject == subject && t.Outcome != Seen })
 }
 
 // IsForeign reports whether a resource was read that no step so far rendered.
@@ -70,94 +92,26 @@ func (f *Findings) IsWritten(a request.Address) bool {
 	return slices.Contains(f.Written, a) || f.filter.has(writtenWord+string(a))
 }
 
+// WasAbsent reports whether an address is known to have had no value.
+func (f *Findings) WasAbsent(a request.Address) bool {
+	return slices.Contains(f.Absent, a) || f.filter.has(absentWord+string(a))
+}
+
 // Rename makes what the memo says of a resource hold under its new name.
 func (m Memo) Rename(old, name string) {
 	from, to := request.ComposedRoot.Child(old), request.ComposedRoot.Child(name)
 	for i := range m {
-		for _, f := range [...]*Findings{&m[i].Around, &m[i].Inside, &m[i].Details} {
+		for _, f := range [...]*Findings{&m[i].Around, &m[i].Inside, &m[i].Elsewhere} {
 			for j, found := range f.Found {
 				if from.Holds(found.Address) {
 					f.Found[j].Address = to + found.Address[len(from):]
 				}
 			}
 			for j := range f.Tests {
-				if f.Tests[j].Resource == old {
-					f.Tests[j].Resource = name
+				if f.Tests[j].Subject == from {
+					f.Tests[j].Subject = to
 				}
 			}
 		}
 	}
-}
-
-// coarsened returns the findings as a filter of at most that many bytes.
-func (f *Findings) coarsened(room int) Findings {
-	if f.Empty() || f.Coarse() {
-		return *f
-	}
-	// Each item is a hash. Sorted findings repeat only what the one before them had.
-	items := make([]uint64, 0, 2*(len(f.Found)+len(f.Tests)))
-	var last request.Address
-	for _, found := range f.Found {
-		h := emptyHasher
-		for a, done := found.Address, 0; done < len(a); {
-			end := len(a)
-			if slash := strings.IndexByte(string(a[done+1:]), '/'); slash >= 0 {
-				end = done + 1 + slash
-			}
-			if h, done = h.add(string(a[done:end])), end; !a[:end].Holds(last) {
-				items = append(items, h.sum())
-			}
-		}
-		last = found.Address
-	}
-	for i, t := range f.Tests {
-		if items = append(items, t.hash()); i == 0 || t.Resource != f.Tests[i-1].Resource {
-			items = append(items, emptyHasher.add(testWord).add(t.Resource).sum())
-		}
-	}
-	for _, name := range f.Foreign {
-		items = append(items, hash(foreignWord+name))
-	}
-	for _, a := range f.Written {
-		items = append(items, hash(writtenWord+string(a)))
-	}
-	const bytesPerItem = 4
-	coarse := make(filter, max(1, min(room, bytesPerItem*len(items))))
-	for _, item := range items {
-		coarse.add(item)
-	}
-	return Findings{filter: coarse}
-}
-
-// A filter is a Bloom filter. Its hashing is part of the stored format, so no
-// library's update may change it.
-type filter []byte
-
-const bitsPerItem = 6
-
-func (f filter) bits(sum uint64) (bits [bitsPerItem]uint64) {
-	size := uint64(8 * len(f)) //nolint:gosec // It isn't negative.
-	bit, stride := sum>>32%size, (sum&math.MaxUint32|1)%size
-	for i := range bits {
-		// Below size the difference wraps, so this is the remainder, with no branch to mispredict.
-		bits[i], bit = bit, min(bit+stride, bit+stride-size)
-	}
-	return bits
-}
-
-func (f filter) add(sum uint64) {
-	for _, bit := range f.bits(sum) {
-		f[bit/8] |= 1 << (bit % 8)
-	}
-}
-
-func (f filter) has(item string) bool { return len(f) > 0 && f.hasHash(hash(item)) }
-
-func (f filter) hasHash(sum uint64) bool {
-	for _, bit := range f.bits(sum) {
-		if f[bit/8]&(1<<(bit%8)) == 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -9,16 +9,20 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
-// Read returns the memo in an annotation's text. Text that is damaged, or of a
-// later version, gives none.
-func Read(text string) Memo {
+// Read returns the memo in an annotation's text. Text that is damaged, or of a later
+// version, gives none. An older memo is brought up to date by the pipeline so far.
+func Read(text string, pipeline Pipeline) Memo {
+	if body, isOld := strings.CutPrefix(text, version1Line+"\n"); isOld {
+		text = fromVersion1(body, pipeline)
+	}
 	body, known := strings.CutPrefix(text, versionLine+"\n")
-	if !known || len(text) > MostBytes {
+	if !known {
 		return nil
 	}
 	var r reader
 	for line := range strings.SplitSeq(body, "\n") {
-		if r.rest = line; !r.line() {
+		r.rest = line
+		if !r.line() {
 			return nil
 		}
 	}
@@ -27,13 +31,14 @@ func Read(text string) Memo {
 
 type reader struct {
 	memo Memo
-	// findings and grace are those that the next lines belong to.
+	// findings are those that the next lines belong to.
 	findings *Findings
-	grace    *Grace
 	// rest is what is left of the line, and damaged says that some word was wrong.
 	rest    string
 	damaged bool
 }
+
+func (r *reader) expect(holds bool) { r.damaged = r.damaged || !holds }
 
 func (r *reader) word() (word string) {
 	word, r.rest, _ = strings.Cut(r.rest, " ")
@@ -41,10 +46,15 @@ func (r *reader) word() (word string) {
 	return word
 }
 
-func (r *reader) expect(holds bool) { r.damaged = r.damaged || !holds }
+func (r *reader) wordOrNone() string {
+	if word := r.word(); word != none {
+		return word
+	}
+	return ""
+}
 
-func (r *reader) number(word string) int {
-	n, err := strconv.Atoi(word)
+func (r *reader) number() int {
+	n, err := strconv.Atoi(r.word())
 	r.expect(err == nil && n >= 0)
 	return n
 }
@@ -55,31 +65,22 @@ func (r *reader) time() time.Time {
 	return t
 }
 
-// address takes the rest of the line, since a key may have spaces.
-func (r *reader) address() request.Address {
-	a := request.Address(r.rest)
-	r.expect(strings.HasPrefix(r.rest, "/"))
-	r.rest = ""
-	return a
+// remainder takes the rest of the line, which may have spaces.
+func (r *reader) remainder() (text string) {
+	text, r.rest = r.rest, ""
+	return text
 }
 
-func (r *reader) resource() string {
-	name := r.address().Resource()
-	r.expect(name != "")
-	return name
+func (r *reader) address() request.Address {
+	r.expect(strings.HasPrefix(r.rest, "/"))
+	return request.Address(r.remainder())
 }
 
 // line reports whether the line made sense.
 func (r *reader) line() bool {
 	switch word := r.word(); {
 	case word == stepWord:
-		number, after, follows := strings.Cut(r.word(), ".")
-		step := Step{Number: r.number(number)}
-		if follows {
-			step.After = r.number(after)
-		}
-		r.memo = append(r.memo, Record{Step: step})
-		r.findings, r.grace = nil, &r.memo[len(r.memo)-1].Grace
+		r.memo, r.findings = append(r.memo, Record{Step: r.number()}), nil
 	case len(r.memo) == 0:
 		return false
 	default:
@@ -90,81 +91,87 @@ func (r *reader) line() bool {
 
 func (r *reader) recordLine(word string, record *Record) {
 	switch word {
-	case restampWord:
-		record.Restamp = Restamp{From: int64(r.number(r.word())), To: int64(r.number(r.word()))}
-	case graceWord:
-		*r.grace = Grace{Since: r.time(), For: strings.Fields(r.rest)}
-		r.rest = ""
 	case blindWord:
 		record.Blind = true
-	case digestWord:
-		record.Digest = r.word()
-	case outerWord:
-		record.Outer = r.word()
-	case unlinkingWord:
-		record.Unlinking = true
+	case markWord:
+		record.Mark = r.word()
+	case restampWord:
+		record.Restamp = Restamp{From: int64(r.number()), To: int64(r.number())}
+	case spentWord:
+		record.Spent = append(record.Spent, Spent{Key: r.word(), Count: r.number()})
+	case graceWord:
+		record.Graces = append(record.Graces, Grace{Since: r.time(), Value: r.word()})
 	case passWord:
-		record.Passes = append(record.Passes, Pass{Gate: r.word(), Release: r.keyOrNone()})
-	case volatileWord:
-		record.Volatile = true
-	case changingWord:
-		record.Changing = true
-	case mirrorWord:
-		old := r.word()
-		record.Mirrors, r.rest = append(record.Mirrors, Mirror{Old: old, Path: r.rest}), ""
-	case changedWord:
-		record.Changed = r.time()
-	case waitingWord:
-		record.Waiting = r.time()
-	case leavingWord:
-		record.Leaving = r.time()
-	case releaseWord:
-		record.Releases = append(record.Releases, r.release())
+		record.Passes = append(record.Passes, Pass{Gate: r.word(), Release: r.wordOrNone()})
+	case replacedWord:
+		record.Replaced = append(record.Replaced, Replaced{
+			Resource: r.word(), UID: r.wordOrNone(), APIVersion: r.word(), Kind: r.word(), Namespace: r.wordOrNone(), Name: r.remainder(),
+		})
 	case aroundWord:
 		r.findings = &record.Around
 	case insideWord:
 		r.findings = &record.Inside
-	case detailsWord:
-		r.findings, r.grace = &record.Details, &record.DetailsGrace
+	case elsewhereWord:
+		r.findings = &record.Elsewhere
 	default:
-		if r.expect(r.findings != nil); r.findings != nil {
-			r.findingsLine(word, r.findings)
+		r.timelineLine(word, &record.Timeline)
+	}
+}
+
+func (r *reader) timelineLine(word string, t *Timeline) {
+	switch word {
+	case digestWord:
+		t.Digest = r.word()
+	case outerWord:
+		t.Outer = r.word()
+	case volatileWord:
+		t.Volatile = true
+	case changingWord:
+		t.Changing = true
+	case mirrorWord:
+		t.Mirrors = append(t.Mirrors, Mirror{Old: r.word(), Path: r.remainder()})
+	case beganWord:
+		t.Began = r.time()
+	case finishedWord:
+		t.Finished = r.time()
+	case releaseWord:
+		release := Release{Gate: r.word(), Live: r.wordOrNone()}
+		if r.rest != "" {
+			release.Next, release.Since = r.word(), r.time()
 		}
+		t.Releases = append(t.Releases, release)
+	default:
+		r.findingsLine(word, r.findings)
 	}
-}
-
-func (r *reader) keyOrNone() string {
-	if key := r.word(); key != none {
-		return key
-	}
-	return ""
-}
-
-func (r *reader) release() Release {
-	release := Release{Gate: r.word(), Live: r.keyOrNone()}
-	if r.rest != "" {
-		release.Next, release.Since = r.word(), r.time()
-	}
-	return release
 }
 
 func (r *reader) findingsLine(word string, f *Findings) {
+	if f == nil {
+		r.damaged = true
+		return
+	}
 	switch word {
 	case foundWord:
-		found := Found{Having: 1}
+		found := Found{Having: 1, Size: 1}
 		if !strings.HasPrefix(r.rest, "/") {
-			found.Having, found.Lacking = r.number(r.word()), r.number(r.word())
+			found.Having, found.Lacking, found.Size = r.number(), r.number(), r.number()
 		}
 		found.Address = r.address()
 		f.Found = append(f.Found, found)
 	case testWord:
-		key, holds := r.word(), r.word()
-		r.expect(holds == "true" || holds == "false")
-		f.Tests = append(f.Tests, Test{Key: key, Holds: holds == "true", Resource: r.resource()})
+		t := Test{Key: r.word(), Outcome: Outcome(r.word()), Subject: r.address()}
+		r.expect((t.Outcome == Held || t.Outcome == Failed || t.Outcome == Seen) && t.Subject == t.Subject.Subject())
+		f.Tests = append(f.Tests, t)
+	case lookupWord:
+		f.Lookups = append(f.Lookups, Lookup{Objects: r.word(), Unready: r.number(), Address: r.address()})
 	case foreignWord:
-		f.Foreign = append(f.Foreign, r.resource())
+		name := r.address().Resource()
+		r.expect(name != "")
+		f.Foreign = append(f.Foreign, name)
 	case writtenWord:
 		f.Written = append(f.Written, r.address())
+	case absentWord:
+		f.Absent = append(f.Absent, r.address())
 	case filterWord:
 		var err error
 		f.filter, err = base64.StdEncoding.DecodeString(r.word())

@@ -3,8 +3,9 @@ package memo
 import (
 	"cmp"
 	"encoding/base64"
-	"slices"
+	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -12,122 +13,74 @@ import (
 
 // The words that start a memo's lines.
 const (
-	versionLine     = "version 1"
-	stepWord        = "step"
-	aroundWord      = "around"
-	insideWord      = "inside"
-	detailsWord     = "details"
-	foundWord       = "found"
-	testWord        = "test"
-	foreignWord     = "foreign"
-	writtenWord     = "written"
-	filterWord      = "filter"
-	graceWord       = "grace"
-	restampWord     = "restamp"
-	blindWord       = "blind"
-	digestWord      = "digest"
-	volatileWord    = "volatile"
-	changingWord    = "changing"
-	mirrorWord      = "mirror"
-	changedWord     = "changed"
-	waitingWord     = "waiting"
-	leavingWord     = "leaving"
-	releaseWord     = "release"
-	passWord        = "pass"
-	outerWord       = "outer"
-	unlinkingWord   = "unlinking"
-	resourcesPrefix = string(request.ComposedRoot) + "/"
-	// none stands for an empty Key.
+	versionLine   = "version 2"
+	stepWord      = "step"
+	blindWord     = "blind"
+	graceWord     = "grace"
+	markWord      = "mark"
+	spentWord     = "spent"
+	restampWord   = "restamp"
+	digestWord    = "digest"
+	outerWord     = "outer"
+	volatileWord  = "volatile"
+	changingWord  = "changing"
+	mirrorWord    = "mirror"
+	beganWord     = "began"
+	finishedWord  = "changed"
+	releaseWord   = "release"
+	passWord      = "pass"
+	replacedWord  = "replaced"
+	aroundWord    = "around"
+	insideWord    = "inside"
+	elsewhereWord = "elsewhere"
+	foundWord     = "found"
+	testWord      = "test"
+	lookupWord    = "lookup"
+	foreignWord   = "foreign"
+	writtenWord   = "written"
+	absentWord    = "absent"
+	filterWord    = "filter"
+	// none stands for an empty word.
 	none = "-"
 )
 
 const (
-	// mostGraceKeys is how many missing values a grace names. Past it, it names none.
-	mostGraceKeys = 16
-	// mostReleases keeps a timeline short.
-	mostReleases = 12
-	// filterRoom is for a record's filters, in bytes. It leaves room for a later step's record.
+	// MostFindings is the length, in bytes, past which a record's findings are coarsened.
+	MostFindings = 2 << 10
+	// filterRoom is for a record's filters, in bytes.
 	filterRoom = 900
 )
 
 // String returns the annotation's text, which is empty for a memo with no record.
-// Where it would be too long, its findings are coarsened, the last record's first.
 func (m Memo) String() string {
-	text := m.text()
-	if len(text) <= MostBytes {
-		return text
-	}
-	m = slices.Clone(m)
-	for i := range slices.Backward(m) {
-		exact := m[i]
-		for room := filterRoom; room > 0; room /= 2 {
-			m[i] = exact.coarsened(room)
-			if text = m.text(); len(text) <= MostBytes {
-				return text
-			}
-			// An earlier record that is exact is the better one to coarsen.
-			if i > 0 && room < filterRoom/4 {
-				break
-			}
-		}
-	}
-	// Only a resource that dozens of steps print gets here. The first step's record matters most.
-	return m[:len(m)-1].String()
-}
-
-func (r Record) coarsened(room int) Record {
-	parts := []*Findings{&r.Around, &r.Inside, &r.Details}
-	total := 0
-	for _, f := range parts {
-		total += len(f.Found) + len(f.Tests)
-	}
-	for _, f := range parts {
-		*f = f.coarsened(room * (len(f.Found) + len(f.Tests)) / max(1, total))
-	}
-	return r
-}
-
-type writer []byte
-
-func (w *writer) line(words ...string) {
-	for i, word := range words {
-		*w = append(append(*w, "\n "[min(i, 1)]), word...)
-	}
-}
-
-func (m Memo) text() string {
 	if len(m) == 0 {
 		return ""
 	}
 	w := append(make(writer, 0, 512), versionLine...)
 	for i := range m {
-		r := &m[i]
-		w.line(stepWord, r.Step.String())
-		if r.Restamp != (Restamp{}) {
-			w.line(restampWord, strconv.FormatInt(r.Restamp.From, 10), strconv.FormatInt(r.Restamp.To, 10))
-		}
-		w.flag(blindWord, r.Blind)
-		w.timeline(&r.Timeline)
-		w.grace(r.Grace)
-		w.findings(aroundWord, &r.Around)
-		w.findings(insideWord, &r.Inside)
-		if w.findings(detailsWord, &r.Details); !r.Details.Empty() {
-			w.grace(r.DetailsGrace)
-		}
+		w.record(&m[i])
 	}
 	return string(w)
 }
 
-func (s Step) String() string {
-	if s.After == 0 {
-		return strconv.Itoa(s.Number)
+type writer []byte
+
+func (w *writer) line(words ...string) {
+	separator := byte('\n')
+	for _, word := range words {
+		*w, separator = append(append(*w, separator), word...), ' '
 	}
-	return strconv.Itoa(s.Number) + "." + strconv.Itoa(s.After)
 }
 
 func (w *writer) flag(word string, set bool) {
 	if set {
 		w.line(word)
+	}
+}
+
+func (w *writer) text(word, text string) {
+	if text != "" {
+		w.line(word, text)
 	}
 }
 
@@ -137,67 +90,99 @@ func (w *writer) time(word string, t time.Time) {
 	}
 }
 
+func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func (w *writer) record(r *Record) {
+	w.line(stepWord, strconv.Itoa(r.Step))
+	w.flag(blindWord, r.Blind)
+	w.text(markWord, r.Mark)
+	if r.Restamp != (Restamp{}) {
+		w.line(restampWord, strconv.FormatInt(r.Restamp.From, 10), strconv.FormatInt(r.Restamp.To, 10))
+	}
+	for _, s := range r.Spent {
+		w.line(spentWord, s.Key, strconv.Itoa(s.Count))
+	}
+	for _, g := range r.Graces {
+		w.line(graceWord, stamp(g.Since), g.Value)
+	}
+	w.timeline(&r.Timeline)
+	for _, p := range r.Passes {
+		w.line(passWord, p.Gate, cmp.Or(p.Release, none))
+	}
+	for _, old := range r.Replaced {
+		w.line(replacedWord, old.Resource, cmp.Or(old.UID, none), old.APIVersion, old.Kind, cmp.Or(old.Namespace, none), old.Name)
+	}
+	start := len(*w)
+	if !w.allFindings(r, start+MostFindings) {
+		*w = (*w)[:start]
+		w.allFindings(r.coarsened(), math.MaxInt)
+	}
+}
+
 func (w *writer) timeline(t *Timeline) {
-	if t.Digest != "" {
-		w.line(digestWord, t.Digest)
-	}
-	if t.Outer != "" {
-		w.line(outerWord, t.Outer)
-	}
+	w.text(digestWord, t.Digest)
+	w.text(outerWord, t.Outer)
 	w.flag(volatileWord, t.Volatile)
 	w.flag(changingWord, t.Changing)
-	w.flag(unlinkingWord, t.Unlinking)
 	for _, m := range t.Mirrors {
-		w.line(mirrorWord, m.Old, m.Path)
+		if !strings.Contains(m.Path, "\n") {
+			w.line(mirrorWord, m.Old, m.Path)
+		}
 	}
-	w.time(changedWord, t.Changed)
-	w.time(waitingWord, t.Waiting)
-	w.time(leavingWord, t.Leaving)
-	for _, r := range t.Releases[:min(len(t.Releases), mostReleases)] {
+	w.time(beganWord, t.Began)
+	w.time(finishedWord, t.Finished)
+	for _, r := range t.Releases {
 		if r.Next == "" {
 			w.line(releaseWord, r.Gate, cmp.Or(r.Live, none))
 		} else {
 			w.line(releaseWord, r.Gate, cmp.Or(r.Live, none), r.Next, stamp(r.Since))
 		}
 	}
-	for _, p := range t.Passes[:min(len(t.Passes), mostReleases)] {
-		w.line(passWord, p.Gate, cmp.Or(p.Release, none))
-	}
 }
 
-func (w *writer) grace(g Grace) {
-	if g.Since.IsZero() {
-		return
+// coarsened shares the room for filters out by how much each part has found.
+func (r *Record) coarsened() *Record {
+	coarse := *r
+	parts := []*Findings{&coarse.Around, &coarse.Inside, &coarse.Elsewhere}
+	total := 0
+	for _, f := range parts {
+		total += f.length()
 	}
-	if len(g.For) > mostGraceKeys {
-		g.For = nil
+	for _, f := range parts {
+		*f = f.coarsened(filterRoom * f.length() / max(1, total))
 	}
-	w.line(append([]string{graceWord, stamp(g.Since)}, g.For...)...)
+	return &coarse
 }
 
-func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+func (f *Findings) length() int { return len(f.Found) + len(f.Tests) + len(f.Written) + len(f.Absent) }
 
-func (w *writer) findings(title string, f *Findings) {
+// allFindings reports whether they end within that many bytes. It stops once they don't.
+func (w *writer) allFindings(r *Record, end int) bool {
+	return w.findings(aroundWord, &r.Around, end) && w.findings(insideWord, &r.Inside, end) && w.findings(elsewhereWord, &r.Elsewhere, end)
+}
+
+func (w *writer) findings(title string, f *Findings, end int) bool {
 	if f.Empty() {
-		return
+		return true
 	}
 	w.line(title)
 	for _, found := range f.Found {
-		if len(*w) > MostBytes {
-			return // It will be coarsened.
-		}
-		if found.Having == 1 && found.Lacking == 0 {
+		if found.Having == 1 && found.Lacking == 0 && found.Size == 1 {
 			w.line(foundWord, string(found.Address))
 		} else {
-			w.line(foundWord, strconv.Itoa(found.Having), strconv.Itoa(found.Lacking), string(found.Address))
+			w.line(foundWord, strconv.Itoa(found.Having), strconv.Itoa(found.Lacking), strconv.Itoa(found.Size), string(found.Address))
+		}
+		if len(*w) > end {
+			return false
 		}
 	}
 	for _, t := range f.Tests {
-		if len(*w) > MostBytes {
-			return
+		if w.line(testWord, t.Key, string(t.Outcome), string(t.Subject)); len(*w) > end {
+			return false
 		}
-		w.line(testWord, t.Key, strconv.FormatBool(t.Holds), resourcesPrefix)
-		*w = append(*w, request.Escaped(t.Resource)...)
+	}
+	for _, l := range f.Lookups {
+		w.line(lookupWord, l.Objects, strconv.Itoa(l.Unready), string(l.Address))
 	}
 	for _, name := range f.Foreign {
 		w.line(foreignWord, string(request.ComposedRoot.Child(name)))
@@ -205,12 +190,11 @@ func (w *writer) findings(title string, f *Findings) {
 	for _, a := range f.Written {
 		w.line(writtenWord, string(a))
 	}
+	for _, a := range f.Absent {
+		w.line(absentWord, string(a))
+	}
 	if f.Coarse() {
 		w.line(filterWord, base64.StdEncoding.EncodeToString(f.filter))
 	}
-}
-
-// hash is that of the test's line.
-func (t Test) hash() uint64 {
-	return emptyHasher.add(testWord + " ").add(t.Key).add(" ").add(strconv.FormatBool(t.Holds)).add(" ").add(resourcesPrefix).add(request.Escaped(t.Resource)).sum()
+	return len(*w) <= end
 }

@@ -30,27 +30,6 @@ func (c *composer) wantedRef(name string) ref {
 	return r
 }
 
-// premature returns the replacements whose old object hasn't gone yet. Crossplane
-// no longer shows that, and would apply the new document to it. Its provider might
-// then try to delete the new thing in the cloud, and leave the old one.
-func (c *composer) premature() []Wait {
-	var waits []Wait
-	for _, name := range c.Replaceable {
-		r := c.wantedRef(name)
-		if r.name == "" || c.Thawed(name) || c.Restless(name) {
-			continue
-		}
-		requirement := namesakeRequirement(name)
-		c.require(requirement, selectorOf(r))
-		for _, item := range c.Answers[requirement].GetItems() {
-			if object.Of(item.GetResource()).Get("metadata", "deletionTimestamp").Str() != "" {
-				waits = append(waits, Wait{Name: name, For: r.kind + " " + r.name})
-			}
-		}
-	}
-	return waits
-}
-
 // canLinger reports whether a resource that isn't wanted may stay in the response.
 // It can't if that would bring it back, or if a new resource takes over its object.
 func (c *composer) canLinger(e end) bool { return !e.deleting && !c.taken[e.ref.inAnyVersion()] }

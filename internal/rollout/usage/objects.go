@@ -68,8 +68,6 @@ type link struct {
 	step int
 	// cascades is false for a Usage from a release that set no finalizers, and for those that join it.
 	cascades bool
-	// unlabelled is true of a Usage from a release that set no byLabel.
-	unlabelled bool
 }
 
 // released returns a Usage that no longer keeps its of. To drop it would do that
@@ -94,7 +92,6 @@ func readLink(obj object.View) link {
 	l := link{namespace: metadata.Get("namespace").Str(), replay: spec.Get("replayDeletion").Bool()}
 	l.step, _ = strconv.Atoi(metadata.Get("annotations", stepKey).Str())
 	l.cascades = metadata.Get("annotations", cascadeKey).Exists()
-	l.unlabelled = !metadata.Get("labels", byLabel).Exists()
 	l.of = end{name: metadata.Get("annotations", ofKey).Str(), ref: readRef(spec.Get("of"), l.namespace)}
 	l.by = end{name: metadata.Get("annotations", byKey).Str(), ref: readRef(spec.Get("by"), l.namespace)}
 	return l
@@ -122,10 +119,7 @@ func (l link) object() *structpb.Struct {
 	if l.cascades {
 		annotations[cascadeKey] = text("foreground")
 	}
-	metadata := fields{"annotations": annotations.value()}
-	if !l.unlabelled {
-		metadata["labels"] = fields{byLabel: text(labelFor(l.by.ref))}.value()
-	}
+	metadata := fields{"annotations": annotations.value(), "labels": fields{byLabel: text(labelFor(l.by.ref))}.value()}
 	of, by := fields{"name": text(l.of.ref.name)}, fields{"name": text(l.by.ref.name)}
 	if l.namespace != "" {
 		kind, metadata["namespace"] = "Usage", text(l.namespace)
@@ -163,3 +157,12 @@ type fields map[string]*structpb.Value
 func (f fields) value() *structpb.Value { return structpb.NewStructValue(&structpb.Struct{Fields: f}) }
 
 func text(s string) *structpb.Value { return structpb.NewStringValue(s) }
+
+// Ends returns the kinds and names of the objects that a Usage of anybody's names, or nil for another object.
+func Ends(obj object.View) [][2]string {
+	if !refOf(obj).isUsage() {
+		return nil
+	}
+	l := readLink(obj)
+	return [][2]string{{l.of.ref.kind, l.of.ref.name}, {l.by.ref.kind, l.by.ref.name}}
+}

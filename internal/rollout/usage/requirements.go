@@ -12,11 +12,14 @@ const requirementPrefix = "sync-waves-required-"
 
 func goneRequirement(name string) string { return hashed(requirementPrefix, "gone", name) }
 
-func namesakeRequirement(name string) string { return hashed(requirementPrefix, "namesake", name) }
+func replacedRequirement(name string) string { return hashed(requirementPrefix, "replaced", name) }
 
 func leftoverRequirement(name, kind string) string { return hashed(requirementPrefix, kind, name) }
 
-// OurRequirement reports whether a requirement is Compose's, rather than a template's.
+// RecheckRequirement names a requirement that only makes Crossplane call again.
+func RecheckRequirement() string { return hashed(requirementPrefix, "recheck") }
+
+// OurRequirement reports whether a requirement is the function's own, rather than a template's.
 func OurRequirement(name string) bool { return isHashed(name, requirementPrefix) }
 
 // TakeAnswers returns the request as the template should see it, and apart from

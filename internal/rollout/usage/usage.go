@@ -17,6 +17,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 )
 
 // An Input is what one step of the pipeline has decided.
@@ -37,8 +38,9 @@ type Input struct {
 	// Restless reports whether a new resource's object gets another name on each call.
 	// It can't be asked for, since requirements that keep changing are an error.
 	Restless func(name string) bool
-	// Replaceable are the wanted resources that aren't live, and may be taking an old object's place.
-	Replaceable []string
+	// Replaceable are the wanted resources that aren't live, and may be taking an old
+	// object's place. Each has that object, if a memo remembers it.
+	Replaceable map[string]memo.Replaced
 }
 
 // A Result is what the step changes in its response.
@@ -85,8 +87,7 @@ func Compose(in Input) Result {
 	c := &composer{Input: in, objects: map[string]*structpb.Struct{}, users: map[string]bool{}}
 	xr := object.Of(in.Request.GetObserved().GetComposite().GetResource())
 	c.namespace, c.uid, c.labelled = xr.Get("metadata", "namespace").Str(), xr.Get("metadata", "uid").Str(), isLabelled(xr)
-	seen, known := kube.Condition(xr.Get("status"), "Synced").Get("observedGeneration").Int()
-	c.changed = known && float64(seen) < xr.Get("metadata", "generation").Float()
+	c.namePrefix = xr.Get("metadata", "labels", kube.CompositeLabel).Str()
 	c.readLinks()
 	var result Result
 	if in.Graph != nil {
@@ -126,8 +127,8 @@ type composer struct {
 	namespace, uid string
 	// labelled says that Crossplane labels the XR's resources.
 	labelled bool
-	// changed says that the XR has a new spec.
-	changed bool
+	// namePrefix starts the names that Crossplane generates.
+	namePrefix string
 	// links are the observed Usages, by their resource name.
 	links map[string]link
 	// names gives the resource name of each observed object, once it is asked for.
@@ -226,8 +227,6 @@ func (c *composer) protect(of, by end) {
 	l.step, l.cascades = c.Step, !c.uncascaded[by.name]
 	c.users[by.name], c.planned = true, append(c.planned, l.edge())
 	name := l.name()
-	// An upgrade touches nothing, so the label waits for the XR's next change.
-	l.unlabelled = c.links[name].unlabelled && !c.changed
 	observed := c.observed(name)
 	ready := isReady(observed) && !c.links[name].isReleased()
 	// When one Usage of a resource goes, Crossplane may take the label off in spite

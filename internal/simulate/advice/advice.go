@@ -60,7 +60,7 @@ func (a *Adviser) Observe(r Reconcile) {
 		for _, kind := range call.LackingSchemas {
 			a.Add(finding.WantsValue.At(call.Step.Place, "step %q runs without the schema of %s that it requires. Give its CRD with --schemas.", call.Step.Name, kind))
 		}
-		if call.UsesWaves() {
+		if call.UsesWaves {
 			a.checkReads(call)
 			a.checkPatches(call, r.Run.Calls[i+1:])
 		}

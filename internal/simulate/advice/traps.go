@@ -51,7 +51,7 @@ func (a *Adviser) checkClaims(r Reconcile, resources []*provider.Controlled) {
 }
 
 func precedes(run *pipeline.Run, first, then string) bool {
-	return slices.ContainsFunc(run.Calls, func(call *pipeline.Call) bool { return call.UsesWaves() && call.Precedes(first, then) })
+	return slices.ContainsFunc(run.Calls, func(call *pipeline.Call) bool { return call.UsesWaves && call.Precedes(first, then) })
 }
 
 func mounts(o kube.Object, claim string) (found bool) {
@@ -78,7 +78,7 @@ func (a *Adviser) checkGuardedDocuments(r Reconcile) {
 	}
 	for _, call := range r.Run.Calls {
 		for _, d := range call.Documents {
-			if !call.UsesWaves() || d.Role != function.ResourceRole || d.Name == "" || d.NameLacks || first[d.Name] {
+			if !call.UsesWaves || d.Role != function.ResourceRole || d.Name == "" || d.NameLacks || first[d.Name] {
 				continue
 			}
 			first[d.Name] = true
@@ -116,7 +116,7 @@ func touches(call *pipeline.Call, name string) bool {
 	if call.By != pipeline.ThisFunction {
 		return slices.ContainsFunc(call.Step.Input.Maps("resources"), func(entry kube.Object) bool { return entry.Str("name") == name })
 	}
-	return !call.UsesWaves() && slices.ContainsFunc(call.Documents, func(d *function.Document) bool {
+	return !call.UsesWaves && slices.ContainsFunc(call.Documents, func(d *function.Document) bool {
 		return d.Role == function.ResourceRole && d.Name == name
 	})
 }
@@ -126,7 +126,7 @@ func (a *Adviser) checkLastStep(run *pipeline.Run) {
 	var ordering, erasing *pipeline.Call
 	for _, call := range run.Calls {
 		switch {
-		case call.UsesWaves():
+		case call.UsesWaves:
 			ordering, erasing = call, nil
 		case ordering == nil || call.By == pipeline.ThisFunction:
 		case call.Skipped() || run.Fatal == nil && marksUnready(call.Request.GetDesired()) && !marksUnready(call.Response.GetDesired()):

@@ -64,9 +64,6 @@ func (c *Call) fatal() *function.Finding {
 	return nil
 }
 
-// UsesWaves reports whether the step ordered resources.
-func (c *Call) UsesWaves() bool { return c.Condition != nil }
-
 func (r *Run) rename() {
 	r.Renamed = map[string]string{}
 	for _, call := range r.Calls {
@@ -160,11 +157,11 @@ func (r *Run) Waves() map[string]*int64 {
 	return waves
 }
 
-// Reporting returns the first call whose WavesReady isn't true, or else the
-// last that has one. It is nil without waves.
+// Reporting returns the first call whose own condition isn't true, or else the
+// last that has one. It is nil if none has.
 func (r *Run) Reporting() (last *Call) {
 	for _, call := range r.Calls {
-		if call.UsesWaves() && (last == nil || last.Condition.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE) {
+		if call.Condition != nil && (last == nil || last.Condition.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE) {
 			last = call
 		}
 	}

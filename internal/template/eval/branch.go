@@ -51,11 +51,11 @@ func (b *branch) exec(r *run) jump {
 		return r.exec(body)
 	}
 	r.site = b.site
-	j := r.decided(decision, b.effects, Note{Site: b.site, Outline: b.outline}, func() jump { return r.exec(body) })
+	j := r.decided(decision, b.effects, Note{Site: b.site, Outline: b.outline, Skipped: !truth}, func() jump { return r.exec(body) })
 	if b.jumps == jumpNone || r.pass == nil {
 		return j
 	}
-	r.pass.dependOn(r, decision, b.jumps, Note{Site: b.site, Outline: b.rest})
+	r.pass.dependOn(r, decision, b.jumps, Note{Site: b.site, Outline: b.rest, Skipped: j != jumpNone})
 	if !decision.Unknown() {
 		return j
 	}

@@ -31,9 +31,9 @@ var builtins = sync.OnceValue(func() map[string]*Func {
 		"le": {Params: some, Run: comparison(lessOrEqual)},
 		"gt": {Params: some, Run: comparison(negated(lessOrEqual))},
 
-		"print":    Wrap(sprint, Linear(4)),
+		"print":    spelt(Wrap(sprint, Linear(4)), spellPrint),
 		"println":  Wrap(fmt.Sprintln, Linear(4)),
-		"printf":   Wrap(fmt.Sprintf, printfCost),
+		"printf":   spelt(Wrap(fmt.Sprintf, printfCost), spellPrintf),
 		"html":     Wrap(template.HTMLEscaper, Linear(2*textFactor)),
 		"js":       Wrap(template.JSEscaper, Linear(2*textFactor)),
 		"urlquery": Wrap(template.URLQueryEscaper, Linear(textFactor)),

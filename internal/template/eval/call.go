@@ -147,6 +147,11 @@ func (c *call) apply(r *run, args []value.Value, receiver *value.Provenance) val
 	if v = c.drafted(r, args, v); c.fn.Encodes {
 		return r.encoded(v, args[0])
 	}
+	if c.fn.Layout != LayoutNone && r.tracker.ByField {
+		if a := args[len(args)-1].Assembly(); a != nil && a.Encoded != nil {
+			return r.encoded(v, a.Encoded.With(a.Since))
+		}
+	}
 	if v.From.Volatile() {
 		return c.fingerprinted(args, v)
 	}

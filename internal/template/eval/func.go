@@ -26,6 +26,10 @@ type Func struct {
 	// Decodes says that it reads its one argument as YAML or JSON.
 	Decodes bool
 
+	// Spells gives the literal part of the result from that of the arguments, in
+	// which a value.Placeholder stands for any text. It may be nil.
+	Spells func(args []string) string
+
 	// Defaults says that it gives its second argument if that is true.
 	Defaults bool
 

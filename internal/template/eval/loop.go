@@ -52,7 +52,7 @@ func (l *loop) exec(r *run) jump {
 		return l.iterate(r, &turns)
 	}
 	decision = value.Join(r.tracker.Outcome(v.From, value.Loop, value.True(v.Data), r.shown(l.site)), decision)
-	n := Note{Site: l.site, Outline: l.outline}
+	n := Note{Site: l.site, Outline: l.outline, Skipped: !value.True(v.Data)}
 	if len(l.otherwise) == 0 && m.Shape() == nil && l.indexesMembers(r, v, decision) {
 		n.Start, n.Provenance, n.Block = len(r.out.text), decision, true
 		defer r.note(n)

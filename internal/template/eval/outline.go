@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/shape"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
@@ -18,6 +19,8 @@ const (
 // the helpers that it uses.
 type Outline struct {
 	Shape shape.Shape
+	// Label is free for the caller to remember what it makes of the Sketches.
+	Label atomic.Value
 
 	program *Program
 	// A course of the block is a list, and may go on through others.
@@ -98,6 +101,7 @@ func (o *Outline) indented(pad string) *Outline {
 // A canvas is told what statements may print.
 type canvas interface {
 	write(text string)
+	printed(e expression)
 	block(o *Outline)
 	helper(name string, layouts []layout)
 }
@@ -118,7 +122,7 @@ func (p *printing) sketch(c canvas) {
 	if p.lines {
 		c.write("\n" + strings.Repeat(" ", p.indent))
 	}
-	c.write(value.Placeholder)
+	c.printed(p.value)
 }
 
 func (h *helperCall) sketch(c canvas) {
@@ -126,7 +130,7 @@ func (h *helperCall) sketch(c canvas) {
 		c.write("\n")
 	}
 	if c.write(strings.Repeat(" ", indentOf(h.layouts))); h.made {
-		c.write(value.Placeholder)
+		c.helper(anyHelper, nil)
 	} else {
 		c.helper(helperName(h.name), h.layouts)
 	}
@@ -146,6 +150,8 @@ type drawing struct {
 	text    strings.Builder
 	// pad indents each line after the first.
 	pad string
+	// apart puts each course of a block on lines of its own, and spells out printed values. See Sketches.
+	apart bool
 	// open are the helpers being drawn, and followed counts all that were.
 	open     []*routine
 	followed int
@@ -159,14 +165,26 @@ func (d *drawing) write(text string) {
 	d.text.WriteString(text)
 }
 
+func (d *drawing) printed(e expression) {
+	if d.apart {
+		d.write(spelling(e))
+	} else {
+		d.write(value.Placeholder)
+	}
+}
+
 func (d *drawing) block(o *Outline) {
 	for _, course := range o.courses {
+		if len(course.list) > 0 {
+			d.startLine(o.Shape.Prints && !o.StartsLine())
+		}
 		sketchAll(d, course.list)
 	}
 }
 
 func (d *drawing) helper(name string, layouts []layout) {
 	t := d.program.helper(name)
+	d.startLine(true)
 	if d.followed++; t == nil || slices.Contains(d.open, t) || d.followed > mostHelpers || d.text.Len() > longestOutline {
 		d.write(value.Placeholder)
 		return

@@ -30,6 +30,8 @@ type Output struct {
 	Faults []*value.Fault
 	// Choices are by the site of their condition, in a traced run.
 	Choices map[*Site]*Choice
+	// Tracker is the run's, for looking into the values that notes encode.
+	Tracker *value.Tracker
 }
 
 // A Span is the output of one site, from Start up to the next span.
@@ -49,6 +51,8 @@ type Note struct {
 	// Block says that the provenance is that of the decision to print the stretch. If
 	// not, it is that of a printed value.
 	Block bool
+	// Skipped says that a block's first course, its body, didn't run.
+	Skipped bool
 	// Outline is what a block, or a helper whose result is unknown, may print.
 	Outline *Outline
 	// Lines says that a value is made to be whole lines.
@@ -62,6 +66,15 @@ type Note struct {
 
 	// encoded is the map or list that the value encodes, if it has an Assembly.
 	encoded *value.Assembly
+}
+
+// Encoded returns the map or list that the note's value encodes, if the run kept
+// that, and what the text has come to depend on besides.
+func (n *Note) Encoded() (original *value.Value, since *value.Provenance) {
+	if n.encoded == nil {
+		return nil, nil
+	}
+	return n.encoded.Encoded, n.encoded.Since
 }
 
 // Stretch returns the note as shape.Split takes it, for text that starts at an offset.

@@ -147,7 +147,10 @@ func (p *Program) helper(name string) *routine {
 }
 
 // Literal returns the literal text of the template and the helpers that it uses.
-func (p *Program) Literal() string { return p.newOutline(p.main.body).Text("") }
+func (p *Program) Literal() string { return p.Outline().Text("") }
+
+// Outline returns what the program may print.
+func (p *Program) Outline() *Outline { return p.newOutline(p.main.body) }
 
 func (p *Program) helperNames() []string {
 	if p == nil {

@@ -75,7 +75,9 @@ func (p *Program) Run(h *value.Tracker, data value.Value) (*Output, error) {
 	if r.halted() {
 		return nil, r.stopped
 	}
-	return r.out.finish(r.faults), nil
+	out := r.out.finish(r.faults)
+	out.Tracker = h
+	return out, nil
 }
 
 // invoke runs a routine in a new frame.

@@ -19,6 +19,8 @@ type shaper struct {
 
 func (s *shaper) write(text string) { s.text = append(s.text, text) }
 
+func (s *shaper) printed(expression) { s.write(value.Placeholder) }
+
 func (s *shaper) add(next shape.Shape) {
 	if len(s.text) > 0 {
 		s.shape, s.text = s.shape.Then(shape.Of(strings.Join(s.text, ""))), s.text[:0]

@@ -16,6 +16,7 @@ func authoringFuncs() table {
 	toYAML := &eval.Func{Params: params(eval.Any), Scalar: true, Run: eval.Plain(eval.Linear(1), toYAML)}
 	nameAnnotation := eval.Wrap(func(name string) string { return keys.ResourceName + ": " + name }, eval.Linear(2))
 	toYAML.Lines, nameAnnotation.Lines = true, true
+	nameAnnotation.Spells = func(args []string) string { return keys.ResourceName + ": " + args[0] }
 	return table{
 		"toYaml":        toYAML,
 		"fromYaml":      {Params: one, Run: eval.Plain(eval.Linear(1), fromYAML)},

@@ -29,6 +29,7 @@ var All = sync.OnceValue(func() map[string]*eval.Func {
 	for name, fn := range library {
 		all[name] = eval.Wrap(fn, costOf(name))
 	}
+	all["quote"].Spells = func(args []string) string { return `"` + strings.Join(args, `" "`) + `"` }
 	all["indent"].Lines, all["nindent"].Lines = true, true
 	all["indent"].Layout, all["nindent"].Layout, all["trim"].Layout = eval.LayoutIndent, eval.LayoutNewLine, eval.LayoutTrim
 	for _, name := range strings.Fields("add add1 sub mul div mod max min biggest addf add1f subf mulf divf maxf minf int int64 float64 ceil floor round") {

@@ -3,7 +3,6 @@ package request
 import (
 	"strings"
 
-	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -22,6 +21,9 @@ const (
 	ContextRoot  Address = "/context"
 	RequiredRoot Address = "/required"
 	DesiredRoot  Address = "/desired"
+	// EnvironmentRoot is the environment, and FetchedRoot holds the answers to earlier steps' lookups.
+	EnvironmentRoot Address = "/context/apiextensions.crossplane.io~1environment"
+	FetchedRoot     Address = "/context/apiextensions.crossplane.io~1extra-resources"
 	// GivenRoot is followed by a step, and then by a key of the context as that step was given it.
 	GivenRoot Address = "/given"
 )
@@ -29,6 +31,7 @@ const (
 var (
 	roots = [...]Address{
 		Composed: ComposedRoot, AnyComposed: ComposedRoot, XRStatus: StatusRoot, Context: ContextRoot, Required: RequiredRoot, Desired: DesiredRoot,
+		Spec: "/spec",
 	}
 	escaper   = strings.NewReplacer("~", "~0", "/", "~1", "*", "~2", "\n", "~3")
 	unescaper = strings.NewReplacer("~0", "~", "~1", "/", "~2", "*", "~3", "\n")
@@ -116,6 +119,35 @@ func (a Address) Under(root Address) string {
 // Resource returns the name of the composed resource that the address is in, or "".
 func (a Address) Resource() string { return a.Under(ComposedRoot) }
 
+// Subject returns the address of the composed resource or the lookup that the address is in, or "".
+func (a Address) Subject() Address {
+	for _, root := range [...]Address{ComposedRoot, RequiredRoot, FetchedRoot} {
+		if len(a) > len(root) && root.Holds(a) {
+			name, _, _ := strings.Cut(string(a[len(root)+1:]), "/")
+			return a[:len(root)+1+len(name)]
+		}
+	}
+	return ""
+}
+
+// Lookup returns the address of the lookup that the address is in, or "".
+func (a Address) Lookup() Address {
+	if ComposedRoot.Holds(a) {
+		return ""
+	}
+	return a.Subject()
+}
+
+// InSpec reports whether the address is in the XR's spec.
+func (a Address) InSpec() bool { return roots[Spec].Holds(a) }
+
+// InStatus reports whether the address is in the status of a composed or looked-up object.
+func (a Address) InStatus() bool {
+	rest := strings.TrimPrefix(string(a[len(a.Subject()):]), "/items")
+	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "/*"), "/resource")
+	return Address("/status").Holds(Address(rest))
+}
+
 // Within returns what follows a composed resource's own address, or else all of the address.
 func (a Address) Within(resource string) string {
 	inAny, composed := strings.CutPrefix(string(a), string(ComposedRoot)+"/")
@@ -127,19 +159,30 @@ func (a Address) Within(resource string) string {
 
 // Describe names the part and its source, for a message.
 func (a Address) Describe() string {
+	path, source := a.Split()
+	if path == "" {
+		return source
+	}
+	return path + " in " + source
+}
+
+// Split names the part, and apart from that its source. The part is "" for a whole source.
+func (a Address) Split() (part, source string) {
 	steps := a.Keys()
 	path, source := steps[1:], "the desired state"
 	switch root := Address("/" + steps[0]); {
 	case root == GivenRoot && len(steps) > 2:
-		return ContextRoot.Child(steps[2:]...).Describe()
+		return ContextRoot.Child(steps[2:]...).Split()
 	case root == StatusRoot:
 		source = "the XR's status"
-	case a.Under(ContextRoot) == keys.EnvironmentContext:
+	case EnvironmentRoot.Holds(a):
 		path, source = steps[2:], "the environment"
+	case a.Under(FetchedRoot) != "":
+		path, source = steps[3:], "the required resources "+steps[2]
 	case root == ContextRoot:
 		source = "the context"
 	case len(steps) == 1:
-		return "the " + steps[0]
+		return "", "the " + steps[0]
 	case root == RequiredRoot:
 		path, source = steps[2:], "the required resources "+steps[1]
 	case root == ComposedRoot:
@@ -147,8 +190,5 @@ func (a Address) Describe() string {
 			path = path[1:]
 		}
 	}
-	if len(path) == 0 {
-		return source
-	}
-	return strings.ReplaceAll(strings.Join(path, "."), "."+value.AnyKey, value.AnyKey) + " in " + source
+	return strings.ReplaceAll(strings.Join(path, "."), "."+value.AnyKey, value.AnyKey), source
 }

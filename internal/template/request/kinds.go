@@ -21,4 +21,6 @@ const (
 	Required
 	// Desired is what earlier steps desire. It is a source only in a run that gathers evidence.
 	Desired
+	// Spec is the XR's spec. It has no outages, and is a source only in a run ByField.
+	Spec
 )

@@ -19,8 +19,10 @@ import (
 // address, it counts the elements that have it and those that lack it.
 type Presence struct {
 	Found, Missing int
-	// Empty says that some value found is an empty string or list.
-	Empty bool
+	// Size counts the values found. A list counts as its items, and an empty string as none.
+	Size int
+	// Secret says that the address is in a Secret's data, or in connection details.
+	Secret bool
 	// inside is the map that was found, if there is no * on the way.
 	inside object.View
 }
@@ -41,8 +43,8 @@ func NewFinder(req *fnv1.RunFunctionRequest) *Finder {
 	return &Finder{req: req, known: map[Address]Presence{}}
 }
 
-// Find says what the request has at an address. Null counts as missing. So do an
-// empty map, a status that has only conditions, and a lookup that finds nothing.
+// Find says what the request has at an address. Null counts as missing. So do an empty map,
+// a status that has only conditions, an environment that has only its kind, and a lookup that finds nothing.
 func (f *Finder) Find(a Address) Presence {
 	p, known := f.known[a]
 	if known {
@@ -103,8 +105,22 @@ func (f *Finder) Inside(a Address) []Address {
 	return found
 }
 
-// Answered reports whether Crossplane has looked for a requirement's resources.
-func (f *Finder) Answered(name string) bool { return f.answer(name) != nil }
+// Objects returns what the lookup at an address has found, and whether it was made at all.
+func (f *Finder) Objects(lookup Address) (objects []object.View, answered bool) {
+	if name := lookup.Under(RequiredRoot); name != "" {
+		for _, item := range f.answer(name).GetItems() {
+			objects = append(objects, f.view(item.GetResource()))
+		}
+		return objects, f.answer(name) != nil
+	}
+	fetched := f.view(f.req.GetContext().GetFields()[keys.ExtraResourcesContext].GetStructValue()).Get(lookup.Under(FetchedRoot))
+	// function-extra-resources writes a list of objects, and this function wraps each.
+	objects = slices.Collect(fetched.Items())
+	for item := range fetched.Get("items").Items() {
+		objects = append(objects, item.Get("resource"))
+	}
+	return objects, fetched.Exists()
+}
 
 func (f *Finder) answer(name string) *fnv1.Resources {
 	return cmp.Or(f.req.GetRequiredResources()[name], f.req.GetExtraResources()[name]) //nolint:staticcheck // Crossplane 1 answers here.
@@ -126,6 +142,7 @@ func (f *Finder) view(s *structpb.Struct) object.View {
 func (p *Presence) count(found bool) {
 	if found {
 		p.Found++
+		p.Size++
 	} else {
 		p.Missing++
 	}
@@ -152,7 +169,10 @@ func (f *Finder) inResource(p *Presence, r *fnv1.Resource, path []string) {
 	default:
 		detail, found := r.GetConnectionDetails()[path[1]]
 		p.count(found)
-		p.Empty = p.Empty || found && len(detail) == 0
+		p.Secret = true
+		if found && len(detail) == 0 {
+			p.Size--
+		}
 	}
 }
 
@@ -197,7 +217,21 @@ func (f *Finder) inContext(p *Presence, context *structpb.Struct, path []string)
 		p.count(false)
 		return
 	}
+	if path[0] == keys.EnvironmentContext && len(path) == 1 && v.Kind() == object.Map && !hasSettings(v) {
+		p.count(false)
+		return
+	}
 	p.add(v, path[1:])
+}
+
+// hasSettings looks past the kind, which function-environment-configs names even when it finds nothing.
+func hasSettings(environment object.View) bool {
+	for key := range environment.Fields() {
+		if key != "apiVersion" && key != "kind" {
+			return true
+		}
+	}
+	return false
 }
 
 // add counts what v has at a path.
@@ -210,6 +244,7 @@ func (p *Presence) add(v object.View, path []string) {
 		case v.Kind() > object.Null && v.Kind() != object.Map && (key != value.AnyKey || v.Kind() != object.List):
 			return // The value has turned into one of another type.
 		case key != value.AnyKey:
+			p.Secret = p.Secret || key == "data" && kube.MayHoldSecrets(v.Get("kind").Str())
 			v = v.Get(key)
 			continue
 		}
@@ -230,9 +265,10 @@ func (p *Presence) add(v object.View, path []string) {
 	case object.Map:
 		p.inside = v
 		p.count(v.Size() > 0 && (len(path) == 0 || path[len(path)-1] != "status" || hasValues(v)))
+	case object.List:
+		p.Found, p.Size = p.Found+1, p.Size+v.Len()
 	default:
-		p.count(true)
-		p.Empty = p.Empty || v.Size() == 0
+		p.Found, p.Size = p.Found+1, p.Size+min(1, v.Size())
 	}
 }
 

@@ -2,12 +2,14 @@ package request
 
 import (
 	"encoding/base64"
+	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -121,15 +123,12 @@ func enum(names map[int32]string, n protoreflect.EnumNumber) any {
 func (r reader) observed(state *fnv1.State) *value.Map {
 	out := r.tracker.NewMap(2)
 	if composite := state.GetComposite(); composite != nil {
-		wrapper := r.wrapper(composite)
+		wrapper := r.wrapper(withoutParentsAnnotations(composite))
 		if xr, ok := wrapper.Entry("resource").Value.Data.(*value.Map); ok {
-			source := r.tracker.Source(XRStatus, "")
-			status := source.Provenance()
-			e := xr.Entry("status")
-			if e.Value.From, e.Has = status, source.Presence(); e.Gone {
-				e.Has = status
+			track(xr, "status", r.tracker.Source(XRStatus, ""))
+			if r.tracker.ByField {
+				track(xr, "spec", r.tracker.Source(Spec, ""))
 			}
-			xr.Put(e)
 		}
 		put(out, "composite", wrapper)
 	}
@@ -138,6 +137,37 @@ func (r reader) observed(state *fnv1.State) *value.Map {
 	})
 	putSource(out, "resources", composed, r.tracker.Group(AnyComposed, Composed))
 	return out
+}
+
+// parentsAnnotations are those that a parent's step reads from a nested XR, or writes on it.
+var parentsAnnotations = []string{
+	keys.SyncWave, keys.DependsOn, keys.Blocking, keys.Protect, keys.Replace, keys.Timeout, keys.OnOutage, keys.Memo, keys.Revision,
+}
+
+// withoutParentsAnnotations is for the templates that copy their XR's annotations onto their
+// resources. Those would take on the XR's place in its parent, and change with its memo.
+func withoutParentsAnnotations(xr *fnv1.Resource) *fnv1.Resource {
+	view := object.Of(xr.GetResource())
+	var edits []object.Edit
+	for key := range kube.Annotations(view).Fields() {
+		if slices.Contains(parentsAnnotations, key) {
+			edits = append(edits, object.Edit{Key: key, Remove: true})
+		}
+	}
+	if len(edits) == 0 {
+		return xr
+	}
+	return &fnv1.Resource{Resource: view.Annotated(edits).Packed(), ConnectionDetails: xr.GetConnectionDetails(), Ready: xr.GetReady()}
+}
+
+// track makes a source of what a map has, or lacks, under a key.
+func track(in *value.Map, key string, source *value.Source) {
+	e := in.Entry(key)
+	e.Value.From, e.Has = source.Provenance(), source.Presence()
+	if e.Gone {
+		e.Has = source.Provenance()
+	}
+	in.Put(e)
 }
 
 func (r reader) desired(state *fnv1.State) *value.Map {

@@ -59,6 +59,8 @@ type Mode struct {
 	// Traced also lists each lookup in a source, to explain where values flow.
 	// It decides nothing.
 	Traced bool
+	// ByField keeps the entries of a map apart when it is printed as YAML or JSON.
+	ByField bool
 	// DeferAll defers even the changes that reach few maps, so that small templates can test that.
 	DeferAll bool
 	// AssumeAddress stands in for DNS, unless it is nil.

@@ -1,0 +1,154 @@
+package stream
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
+	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/template/eval"
+	"github.com/syncwaves/function-sync-waves/internal/template/shape"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
+)
+
+// A Shaper is a block, or a printed value, that has a say in which documents there are.
+type Shaper struct {
+	Provenance *value.Provenance
+	// outline is nil for a value, and for a block inside a resource's name.
+	outline *eval.Outline
+	// skipped says that the block's body didn't run. Otherwise its else didn't.
+	skipped bool
+}
+
+// IsBlock reports whether the shaper is a block, whose text tells what it could print.
+func (s Shaper) IsBlock() bool { return s.outline != nil }
+
+// CouldPrint reports whether the shaper could print a resource, on any course. An empty kind stands for any.
+func (s Shaper) CouldPrint(kind, name string) bool {
+	return s.outline == nil || slices.ContainsFunc(coursesOf(s.outline), func(course Printable) bool { return course.Has(kind, name) })
+}
+
+// Withholds is CouldPrint for the courses that didn't run.
+func (s Shaper) Withholds(kind, name string) bool { return s.Withheld().Has(kind, name) }
+
+// Withheld returns what the courses that didn't run could have printed.
+func (s Shaper) Withheld() Printable {
+	switch {
+	case s.outline == nil:
+		return nil
+	case s.skipped:
+		return coursesOf(s.outline)[0]
+	case len(coursesOf(s.outline)) > 1:
+		return coursesOf(s.outline)[1]
+	default:
+		return nil
+	}
+}
+
+// A Pattern is the literal part of a resource's kind and name. A Placeholder stands for any text.
+type Pattern struct{ Kind, Name string }
+
+var anything = Pattern{Kind: Placeholder, Name: Placeholder}
+
+// Printable is the resources that a stretch of a template could print, going by its
+// literal text. It errs towards more: `subnet-{{ $i }}` could print subnet-a, and not db.
+type Printable []Pattern
+
+// Has reports whether a resource is among them. An empty kind stands for any.
+func (p Printable) Has(kind, name string) bool {
+	return slices.ContainsFunc(p, func(pattern Pattern) bool {
+		return fits(pattern.Name, name) && (kind == "" || fits(pattern.Kind, kind))
+	})
+}
+
+// Spells reports whether the text has a resource's whole name.
+func (p Printable) Spells(name string) bool {
+	return slices.ContainsFunc(p, func(pattern Pattern) bool { return pattern.Name == name })
+}
+
+func fits(pattern, text string) bool {
+	literal, pattern, wild := strings.Cut(pattern, Placeholder)
+	text, fitsSoFar := strings.CutPrefix(text, literal)
+	if !wild {
+		return fitsSoFar && text == ""
+	}
+	for fitsSoFar {
+		literal, pattern, wild = strings.Cut(pattern, Placeholder)
+		if !wild {
+			return strings.HasSuffix(text, literal)
+		}
+		_, text, fitsSoFar = strings.Cut(text, literal)
+	}
+	return false
+}
+
+// PrintableOf returns what an outline could print, on any course.
+func PrintableOf(o *eval.Outline) Printable { return slices.Concat(coursesOf(o)...) }
+
+func coursesOf(o *eval.Outline) []Printable {
+	courses, known := o.Label.Load().([]Printable)
+	if known {
+		return courses
+	}
+	for _, sketch := range o.Sketches() {
+		var course Printable
+		for span := range yamlio.Spans(sketch) {
+			course = append(course, patternsIn(sketch[span.Start:span.End])...)
+		}
+		courses = append(courses, slices.Compact(course))
+	}
+	o.Label.Store(courses)
+	return courses
+}
+
+// patternsIn reads the sketch of one document, or of a part of one. An if and its
+// else may give it several kinds and names.
+func patternsIn(sketch string) Printable {
+	var names []string
+	kinds := map[int][]string{}
+	topLevel, hasUnknownLines := -1, false
+	for line := range strings.Lines(sketch) {
+		content := strings.TrimSpace(shape.WithoutComment(line))
+		column := len(line) - len(strings.TrimLeft(line, " "))
+		switch _, name, isName := strings.Cut(content, keys.ResourceName); {
+		case isName:
+			names = append(names, scalarIn(name))
+		case strings.HasPrefix(line, Placeholder):
+			return Printable{anything}
+		case strings.HasPrefix(content, Placeholder):
+			hasUnknownLines = true
+		case strings.HasPrefix(content, "kind:"):
+			kinds[column] = append(kinds[column], scalarIn(content[len("kind"):]))
+		case strings.HasPrefix(content, "metadata:") && (topLevel < 0 || column < topLevel):
+			topLevel = column
+		}
+	}
+	if len(names) == 0 && hasUnknownLines {
+		names = []string{Placeholder}
+	}
+	if len(kinds[topLevel]) == 0 {
+		kinds[topLevel] = []string{Placeholder}
+	}
+	var patterns Printable
+	for _, kind := range kinds[topLevel] {
+		for _, name := range names {
+			patterns = append(patterns, Pattern{Kind: kind, Name: name})
+		}
+	}
+	return patterns
+}
+
+// scalarIn returns the value in what follows a key, or a Placeholder if that isn't plain to see.
+func scalarIn(afterKey string) string {
+	_, text, _ := strings.Cut(afterKey, ":")
+	if end := strings.IndexAny(text, ",}"); end >= 0 {
+		text = text[:end] + Placeholder
+	}
+	text = strings.TrimSpace(text)
+	if text == "" || strings.ContainsAny(text, `|>&*!\`) {
+		return Placeholder
+	}
+	text = strings.NewReplacer(`"`, "", `'`, "", " "+Placeholder, Placeholder, Placeholder+" ", Placeholder).Replace(text)
+	// The sketch is far longer, and mustn't be kept with it.
+	return strings.Clone(text)
+}

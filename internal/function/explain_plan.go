@@ -1,0 +1,98 @@
+package function
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/rollout"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+func (e explainer) addPlan(result *rollout.Result) {
+	facts, order := result.Snapshot, result.Snapshot.Order
+	e.UsesWaves, e.Condition, e.Warnings = facts.Step.UsesWaves, result.Condition, findings(result.Warnings)
+	if result.Condition != nil {
+		e.ConditionPlaces = result.Decisions.Condition.Places
+	}
+	e.Precedes = func(first, then string) bool {
+		return order.Resource(then) != nil && order.Precedes(first, order.Resource(then))
+	}
+	for i := range facts.Resources {
+		r, d := &facts.Resources[i], &result.Decisions.Resources[i]
+		if r.Owner == plan.ThisStep && (r.Role != plan.Passing || e.UsesWaves) {
+			e.addOutcome(r, d)
+			e.addPending(r, d)
+		}
+		if !d.Deadline.IsZero() {
+			e.Deadlines = append(e.Deadlines, Deadline{Name: r.Name, At: d.Deadline})
+		}
+		if e.UsesWaves && r.Node != nil {
+			e.addNode(r, d)
+		}
+	}
+}
+
+func (e explainer) addOutcome(r *plan.Resource, d *plan.Decision) {
+	switch {
+	case r.Node == nil || r.Role == plan.Gate || r.Role == plan.Block:
+	case d.Outcome == plan.Held:
+		e.Held = append(e.Held, r.Name)
+	case d.Outcome == plan.Kept || len(d.KeptFields) > 0:
+		e.Frozen = append(e.Frozen, r.Name)
+	case d.Outcome == plan.Replaced:
+		e.Replaced = append(e.Replaced, r.Name)
+	}
+}
+
+func (e explainer) addPending(r *plan.Resource, d *plan.Decision) {
+	pending := Pending{Name: r.Name, Place: r.Place, Action: string(r.Action), Token: d.Token}
+	for _, w := range d.Blocking(r) {
+		wait := Wait{Rule: string(w.Rule), Reason: w.Reason.String(), On: w.On, Key: w.Key, Why: w.Why, Advice: w.Advice}
+		if w.Grace != nil {
+			lost := request.Address(w.Key)
+			wait.Until = w.Grace.Ends
+			e.Graces = append(e.Graces, Grace{Subject: r.Name, LookedUp: request.ContextRoot.Holds(lost) || request.RequiredRoot.Holds(lost), Ends: wait.Until})
+		}
+		pending.Waits = append(pending.Waits, wait)
+		for _, field := range w.Fields {
+			pending.Fields = append(pending.Fields, r.Changes[field].Path)
+		}
+	}
+	slices.Sort(pending.Fields)
+	pending.Fields = slices.Compact(pending.Fields)
+	if r.Action != plan.NoAction && (r.Action != plan.Update || len(pending.Waits) > 0) {
+		e.Pending = append(e.Pending, pending)
+	}
+}
+
+func (e explainer) addNode(r *plan.Resource, d *plan.Decision) {
+	n := r.Node
+	e.Numbered = e.Numbered || n.Member() && n.Wave != 0
+	if n.Name == "" || n.Kind == graph.Block {
+		return
+	}
+	node := &Node{
+		NodeID: NodeID{n.Name, n.Kind == graph.Gate}, InWave: n.Member(), Wave: n.Wave, Last: n.Last, After: dependencies(n),
+		Due: d.Due, Done: d.Done, Obstacle: d.Obstacle.Detail, Reason: d.Obstacle.Reason.String(),
+	}
+	if node.Gate && d.Due && !d.Done {
+		node.Wait = &GateWait{Condition: r.Gate.Closed, Until: d.DelayEnd}
+		if d.AwaitsApproval {
+			node.Wait.Approval = cmp.Or(e.releases[n.Name], "true")
+		}
+	}
+	e.Nodes = append(e.Nodes, node)
+}
+
+func dependencies(n *graph.Node) (ids []NodeID) {
+	for _, before := range n.Direct() {
+		if before.Kind == graph.Pattern {
+			ids = append(ids, dependencies(before)...)
+		} else if before.Kind != graph.Barrier {
+			ids = append(ids, NodeID{before.Name, before.Kind == graph.Gate})
+		}
+	}
+	return ids
+}

@@ -1,0 +1,113 @@
+package rollout
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// These turn what the evidence shows into the plan's plain causes.
+
+// causeAt returns a cause that is in the source, and at the part, that an address names.
+func causeAt(kind plan.CauseKind, a request.Address) plan.Cause {
+	part, source := a.Split()
+	resource := cmp.Or(a.Resource(), a.Under(request.DesiredRoot+"/resources"))
+	return plan.Cause{Kind: kind, Resource: resource, Part: part, Source: source, Key: string(a)}
+}
+
+// resourceCause returns a cause that is a whole composed resource. before says whose that is.
+func (q *inquiry) resourceCause(kind plan.CauseKind, name string, before evidence.Before) plan.Cause {
+	address := request.ComposedRoot.Child(name)
+	c := causeAt(kind, address)
+	// One that no memo knows of is foreign unless it bears ours, or the template's text could print it.
+	m := q.named(name)
+	isOurs := before.HasFound(address) || m != nil && len(m.memo) > 0 || q.Set.Printable.Has("", name)
+	c.Foreign = before.IsForeign(name) || m != nil && m.owner == plan.LaterStep || !isOurs
+	return c
+}
+
+// lossCauses returns a cause for each of the losses that the evidence turns on.
+func (q *inquiry) lossCauses(e *evidence.Evidence, losses []evidence.Loss, scope evidence.Scope) []plan.Cause {
+	var causes []plan.Cause
+	for _, loss := range losses {
+		turns, does := q.sources.TurnsOn(e, loss, scope)
+		if !does {
+			continue
+		}
+		c := causeAt(plan.Lost, turns.Address)
+		c.Key, c.Foreign = string(loss.Gone), loss.Foreign
+		c.Unready = loss.Address.Lookup() != "" && q.sources.IsTroubled(loss.Address.Lookup(), q.findings)
+		c.Settable = request.EnvironmentRoot.Holds(loss.Address) || loss.Gone.Lookup() != "" && loss.Gone != loss.Gone.Lookup()
+		c.LooksRemoved = !turns.Bare && q.mayHaveGrace[loss.Address] && q.sources.LooksRemoved(loss)
+		c.MissingSince = q.graces[graceKey(c.Key)]
+		if loss.Shrunk {
+			c.Kind = plan.Shrunk
+		}
+		causes = append(causes, c)
+	}
+	return causes
+}
+
+// graceKey is what a memo keeps the grace of a cause under.
+func graceKey(causeKey string) string { return memo.Key(causeKey) }
+
+func (q *inquiry) flipCause(flip evidence.Flip, before evidence.Before) plan.Cause {
+	c := causeAt(plan.Flipped, flip.Subject)
+	if c.Resource != "" {
+		c = q.resourceCause(plan.Flipped, c.Resource, before)
+	}
+	c.Key, c.OnStatus = c.Key+" "+flip.Key, flip.OnStatus
+	c.Unready = c.Resource == "" && q.sources.IsTroubled(flip.Subject, before)
+	return c
+}
+
+// staleCauses returns the fields of the XR's status that the evidence reads, and that this response changes.
+// A step without waves holds nothing at first, so for it only a field that a memo has found counts.
+func (q *inquiry) staleCauses(m *member, e *evidence.Evidence) []plan.Cause {
+	if !q.usesWaves && m != nil && q.follows(m) {
+		return nil
+	}
+	var causes []plan.Cause
+	isDeletion := m == nil || m.document == nil
+	for _, a := range q.origins.stale(e, m == nil || m.isLive()) {
+		isKnown := func(r evidence.Read) bool { return r.Address.Overlaps(a) && q.findings.IsWritten(r.Address) }
+		if q.usesWaves || isDeletion || slices.ContainsFunc(e.Reads, isKnown) {
+			causes = append(causes, causeAt(plan.StaleStatus, a))
+		}
+	}
+	return causes
+}
+
+// only returns the losses that fit.
+func only(losses []evidence.Loss, fits func(evidence.Loss) bool) []evidence.Loss {
+	var chosen []evidence.Loss
+	for _, loss := range losses {
+		if fits(loss) {
+			chosen = append(chosen, loss)
+		}
+	}
+	return chosen
+}
+
+func hasShrunk(loss evidence.Loss) bool { return loss.Shrunk }
+
+// distinct keeps the first of the causes that have one kind and key.
+func distinct(causes []plan.Cause) []plan.Cause {
+	type identity struct {
+		kind plan.CauseKind
+		key  string
+	}
+	if len(causes) < 2 {
+		return causes
+	}
+	seen := map[identity]bool{}
+	return slices.DeleteFunc(causes, func(c plan.Cause) bool {
+		isRepeat := seen[identity{c.Kind, c.Key}]
+		seen[identity{c.Kind, c.Key}] = true
+		return isRepeat
+	})
+}

@@ -1,0 +1,249 @@
+// Package evidence finds the cause of a change. It compares what a document turns
+// on now, its Evidence, with what it found last time, which its memo holds.
+//
+// Say a document prints {{ $env.size | default "small" }}. While the environment
+// has a size, the memo says so. Once that is missing the document still looks it
+// up, so the change to "small" comes from a Loss. Had the environment never had a
+// size, the memo wouldn't list it, and nothing would be lost.
+package evidence
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
+)
+
+// Evidence is what a document, or a value, turns on.
+type Evidence struct {
+	Reads []Read
+	Tests []Test
+	// Aside is what may explain why a value that it reads is no longer written.
+	// It is compared with the memo, but never recorded.
+	Aside []*Evidence
+}
+
+// A Read is a part of a source that was looked up, found or not.
+type Read struct {
+	Address request.Address
+	// Tested says that it decided on something. Otherwise it was used as a value.
+	Tested bool
+	// Looped says that a range went over it.
+	Looped bool
+	// Bare says that it was used with no guard, from a source that lacks something so used.
+	Bare bool
+	// Relayed says that it was read in making a value that the pipeline passes on.
+	// Written says that it is such a value, so that those reads stand for it.
+	Relayed, Written bool
+}
+
+// A Test is an outcome of a test on a composed resource, or on the status of a looked-up object.
+type Test struct {
+	// Subject and Key are as in a memo.Test.
+	Subject request.Address
+	Key     string
+	Holds   bool
+	// OneWay says that only ceasing to hold is a flip, as for a default. So it is for a Loop.
+	OneWay, Loop bool
+	// OnStatus says that it is on the subject's status, and OnConditions that it is on the conditions in that.
+	OnStatus, OnConditions bool
+}
+
+func (t Test) as(outcome memo.Outcome) memo.Test {
+	return memo.Test{Subject: t.Subject, Key: t.Key, Outcome: outcome}
+}
+
+// Empty reports whether nothing was read.
+func (e *Evidence) Empty() bool { return len(e.Reads) == 0 }
+
+// Size returns roughly the bytes that the evidence takes.
+func (e *Evidence) Size() int64 {
+	return int64(cap(e.Reads))*int64(unsafe.Sizeof(Read{})) + int64(cap(e.Tests))*int64(unsafe.Sizeof(Test{}))
+}
+
+// Touches reports whether something was read at an address, inside it or around it.
+func (e *Evidence) Touches(a request.Address) bool {
+	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Address.Overlaps(a) })
+}
+
+// SharesStatusWith reports whether the evidence reads a field of the XR's status that some findings have.
+func (e *Evidence) SharesStatusWith(f *memo.Findings) bool {
+	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Written && f.IsWritten(r.Address) })
+}
+
+// All returns the evidence, and what is aside of it.
+func (e *Evidence) All() []*Evidence { return append([]*Evidence{e}, e.Aside...) }
+
+// Resources names, in order, the composed resources that were read.
+func (e *Evidence) Resources() []string {
+	var names []string
+	for _, part := range e.All() {
+		for _, r := range part.Reads {
+			if name := r.Address.Resource(); name != "" && (len(names) == 0 || names[len(names)-1] != name) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// A Gatherer turns provenance into Evidence, and follows each value that the
+// pipeline passes on back to what it is made from.
+type Gatherer struct {
+	// Origins returns those of the values under a source's address.
+	Origins func(root request.Address) []Origin
+	// Budget aborts a call that is out of time.
+	Budget *limit.Budget
+
+	// gathered saves doing it again, as the documents of one block share a provenance.
+	gathered map[*value.Provenance]*Evidence
+}
+
+// testOf returns an outcome as a test on the value at an address, which it was on or was copied from.
+func testOf(o *value.Outcome, on request.Address) Test {
+	if o.Label == "" {
+		// The same test of two resources has one key.
+		_, expression := o.Site.Describe()
+		o.Label = memo.Key(expression, request.AddressOf(o.Path).Within(on.Resource()))
+	}
+	return Test{
+		Subject: on.Subject(), Key: o.Label, Holds: o.Holds, OneWay: o.Kind != value.Condition, Loop: o.Kind == value.Loop,
+		OnStatus: on.InStatus(), OnConditions: strings.Contains(string(on), "/status/conditions"),
+	}
+}
+
+// canFlip reports whether a test on an address is one whose outcome is remembered.
+func canFlip(a request.Address) bool {
+	return a.Subject() != "" && (request.ComposedRoot.Holds(a) || a.InStatus())
+}
+
+// Direct returns the evidence of a value, less that of the values passed on to it.
+func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
+	from := p.Evidence()
+	limit.Must(g.Budget.Work(len(from.Values) + len(from.Tested) + len(from.Tests)))
+	e := &Evidence{}
+	e.Reads, e.Tests = make([]Read, 0, len(from.Values)+len(from.Tested)), make([]Test, 0, len(from.Tests))
+	for _, path := range from.Values {
+		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Bare: p.Lacks(path.Source)})
+	}
+	for _, path := range from.Tested {
+		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Tested: true})
+	}
+	for _, o := range from.Tests {
+		a := request.AddressOf(o.Path)
+		if canFlip(a) {
+			e.Tests = append(e.Tests, testOf(o, a))
+		}
+		if o.Kind == value.Loop && o.Path.Map {
+			e.Reads = append(e.Reads, Read{Address: a, Tested: true, Looped: true})
+		}
+	}
+	return e
+}
+
+// Gather returns the evidence of a value.
+func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
+	if e := g.gathered[p]; e != nil {
+		return e
+	}
+	e := g.Direct(p)
+	if !slices.ContainsFunc(p.Reads(), func(s *value.Source) bool { return s.Kind != request.Composed && s.Kind != request.AnyComposed }) {
+		return e
+	}
+	if g.gathered == nil {
+		g.gathered = map[*value.Provenance]*Evidence{}
+	}
+	g.gathered[p] = e
+	var followed map[*Evidence]bool
+	// The list grows, as one field of the XR's status may be made from another.
+	for i := 0; i < len(e.Reads); i++ { //nolint:intrange // A range would miss what is added.
+		read := e.Reads[i]
+		origins := g.originsOf(read.Address)
+		for _, o := range origins {
+			e.Reads[i].Written = e.Reads[i].Written || o.standsFor(relayAddress(read.Address))
+		}
+		for _, o := range origins {
+			// A test on a whole source turns on no one value in it.
+			switch aside := o.Open && !relayAddress(read.Address).Holds(o.Address) || read.Tested && read.Address.Parent() == ""; {
+			case followed[o.Evidence], aside && e.Reads[i].Written:
+			case aside:
+				e.Aside = append(e.Aside, o.Evidence)
+			default:
+				if followed == nil {
+					followed = map[*Evidence]bool{}
+				}
+				followed[o.Evidence] = true
+				limit.Must(g.Budget.Charge(o.Evidence.Size()))
+				e.inherit(o.Evidence, read)
+			}
+		}
+	}
+	g.addRelayedTests(e, p)
+	return e
+}
+
+// addRelayedTests counts a test on a value that is passed on as one on the resources that it is copied from.
+func (g *Gatherer) addRelayedTests(e *Evidence, p *value.Provenance) {
+	for _, outcome := range p.Evidence().Tests {
+		for _, o := range g.originsOf(request.AddressOf(outcome.Path)) {
+			limit.Must(g.Budget.Charge(o.Evidence.Size()))
+			for _, r := range o.Evidence.Reads {
+				if canFlip(r.Address) && !r.Tested && !o.Open {
+					e.Tests = append(e.Tests, testOf(outcome, r.Address))
+				}
+			}
+		}
+	}
+}
+
+func (e *Evidence) inherit(origin *Evidence, through Read) {
+	for _, r := range origin.Reads {
+		// A guard on either side lets the value be missing.
+		r.Relayed, r.Bare = true, r.Bare && !through.Tested
+		e.Reads = append(e.Reads, r)
+	}
+	e.Tests, e.Aside = append(e.Tests, origin.Tests...), append(e.Aside, origin.Aside...)
+}
+
+// originsOf returns the origins of the values at, inside or around an address.
+func (g *Gatherer) originsOf(a request.Address) []Origin {
+	var found []Origin
+	a = relayAddress(a)
+	for _, root := range [...]request.Address{request.StatusRoot, request.ContextRoot, request.RequiredRoot} {
+		if !root.Holds(a) {
+			continue
+		}
+		origins := g.Origins(root)
+		limit.Must(g.Budget.Work(len(origins) / 4))
+		for _, o := range origins {
+			if o.Address.Overlaps(a) {
+				found = append(found, o)
+			}
+		}
+	}
+	return found
+}
+
+// relayAddress gives the XR's desired status the address of its observed one.
+func relayAddress(a request.Address) request.Address {
+	const desiredXR = request.DesiredRoot + "/composite/resource"
+	if (desiredXR + request.StatusRoot).Holds(a) {
+		return a[len(desiredXR):]
+	}
+	return a
+}
+
+// Waiting returns the origin of a value at an address, if that value is yet to come.
+func (g *Gatherer) Waiting(a request.Address) (Origin, bool) {
+	for _, o := range g.originsOf(a) {
+		if o.Waits && o.Address.Holds(relayAddress(a)) {
+			return o, true
+		}
+	}
+	return Origin{}, false
+}

@@ -1,0 +1,104 @@
+package evidence
+
+import (
+	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+)
+
+// outcomes are those of one test, which may have run many times.
+type outcomes struct {
+	Test
+
+	holds, fails bool
+}
+
+// A Flip is a test that came out otherwise while its subject was done.
+type Flip struct {
+	Test
+
+	// Outright says that an outcome which it had no longer occurs at all.
+	Outright bool
+}
+
+// Flips returns those of the tests that matter.
+func (s *Sources) Flips(now *Evidence, before Before, matters func(Test) bool) []Flip {
+	if len(before) == 0 {
+		return nil
+	}
+	var flips []Flip
+	for _, o := range outcomesOf(now, matters) {
+		limit.Must(s.Budget.Tick())
+		if s.hasFlipped(o, before) {
+			isOutright := !o.holds && before.had(o.Test, memo.Held) || !o.fails && before.had(o.Test, memo.Failed)
+			flips = append(flips, Flip{Test: o.Test, Outright: isOutright})
+		}
+	}
+	return flips
+}
+
+// outcomesOf counts a test that is aside only if the evidence itself lacks it.
+func outcomesOf(now *Evidence, matters func(Test) bool) []outcomes {
+	var all []outcomes
+	var places map[memo.Test]int
+	for _, e := range now.All() {
+		known := len(all)
+		for _, t := range e.Tests {
+			if !matters(t) {
+				continue
+			}
+			place, seen := places[t.as("")]
+			if !seen {
+				if places == nil {
+					places = map[memo.Test]int{}
+				}
+				place, places[t.as("")], all = len(all), len(all), append(all, outcomes{Test: t})
+			}
+			if place >= known {
+				all[place].holds, all[place].fails = all[place].holds || t.Holds, all[place].fails || !t.Holds
+			}
+		}
+	}
+	return all
+}
+
+func (s *Sources) hasFlipped(o outcomes, before Before) bool {
+	held, failed := before.had(o.Test, memo.Held), before.had(o.Test, memo.Failed)
+	changed := o.holds != held || o.fails != failed
+	if o.OneWay {
+		changed = held && !o.holds
+	}
+	if !held && !failed {
+		return false
+	}
+	if o.Subject.Lookup() == "" {
+		return changed
+	}
+	// The objects of a lookup share one test, so with both outcomes any of them may have flipped.
+	if s.IsTroubled(o.Subject, before) {
+		return changed || o.holds && o.fails
+	}
+	was, _ := before.lookup(o.Subject)
+	return changed && was.Unready == 0 && was == s.lookup(o.Subject).remembered(o.Subject)
+}
+
+// Unknown returns the tests on composed resources that the findings don't have.
+func (e *Evidence) Unknown(before Before) []Test {
+	var unknown []Test
+	for _, part := range e.All() {
+		for _, t := range part.Tests {
+			if t.Subject.Resource() != "" && !before.Knows(t) {
+				unknown = append(unknown, t)
+			}
+		}
+	}
+	return unknown
+}
+
+// Has reports whether the evidence has a test, with any outcome.
+func (e *Evidence) Has(test Test) bool {
+	return slices.ContainsFunc(e.All(), func(part *Evidence) bool {
+		return slices.ContainsFunc(part.Tests, func(t Test) bool { return t.as("") == test.as("") })
+	})
+}

@@ -1,0 +1,183 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// A Loss is a value that was found last time, and is now missing or smaller.
+type Loss struct {
+	// Found is as the memo has it.
+	memo.Found
+
+	// Gone is the outermost map that went with the value, or else its own address.
+	Gone request.Address
+	// Shrunk says that the value is there, but has turned empty or has fewer items.
+	Shrunk bool
+	// Foreign says that it is in a resource which no step so far rendered.
+	Foreign bool
+}
+
+// Losses returns what is lost of the findings, as far as they can be listed.
+func (s *Sources) Losses(before Before) []Loss {
+	var losses []Loss
+	for _, f := range before {
+		limit.Must(s.Budget.Work(len(f.Found)))
+		for _, found := range f.Found {
+			switch now := s.Find(found.Address); {
+			case s.isLost(found, now):
+				losses = s.appendLoss(losses, Loss{Found: found, Gone: s.outermostMissing(found.Address)}, before)
+			case now.Size < found.Size:
+				losses = s.appendLoss(losses, Loss{Found: found, Gone: found.Address, Shrunk: true}, before)
+			}
+		}
+	}
+	return losses
+}
+
+// CoarseLosses returns what is lost of findings that can only be asked about, among what some evidence reads.
+func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
+	var losses []Loss
+	for _, e := range now.All() {
+		limit.Must(s.Budget.Work(len(e.Reads)))
+		for _, r := range e.Reads {
+			if p := s.Find(r.Address); p.Found > 0 || p.Missing == 0 {
+				continue
+			}
+			loss := Loss{Found: memo.Found{Address: r.Address, Having: 1, Size: 1}, Gone: s.outermostMissing(r.Address)}
+			if !before.HasFound(r.Address) {
+				loss.Address = loss.Gone
+			}
+			if before.HasFound(loss.Address) {
+				losses = s.appendLoss(losses, loss, before)
+			}
+		}
+	}
+	return losses
+}
+
+// isLost is false of a list that is only shorter, or only longer.
+func (s *Sources) isLost(found memo.Found, now request.Presence) bool {
+	if now.Found < found.Having && now.Missing > found.Lacking {
+		return true
+	}
+	list, _, _ := strings.Cut(string(found.Address), "/*")
+	return now.Found == 0 && now.Missing > 0 && s.Find(request.Address(list)).Found == 0
+}
+
+func (s *Sources) outermostMissing(a request.Address) request.Address {
+	// The map of all resources, or of all lookups, is no source by itself.
+	for a != a.Subject() && a.Parent() != "" && a.Parent() != request.GivenRoot {
+		if parent := s.Find(a.Parent()); parent.Found > 0 || parent.Missing == 0 {
+			break
+		}
+		a = a.Parent()
+	}
+	return a
+}
+
+func (s *Sources) appendLoss(losses []Loss, loss Loss, before Before) []Loss {
+	// What led to a lookup's being left out, or pointed elsewhere, is evidence of its own.
+	if a := loss.Address.Lookup(); a != "" && (!s.lookup(a).answered || s.pointsElsewhere(a, before)) {
+		return losses
+	}
+	loss.Foreign = before.IsForeign(loss.Address.Resource())
+	return append(losses, loss)
+}
+
+// LooksRemoved reports whether a lost value looks removed on purpose: its map still has
+// other values, that map isn't the top level of its source, and the value was no secret.
+func (s *Sources) LooksRemoved(loss Loss) bool {
+	parent := loss.Address.Parent()
+	return !loss.Shrunk && loss.Gone == loss.Address && !isTopLevel(parent) && s.Find(parent).Missing == 0 && !s.IsSecret(loss)
+}
+
+// IsSecret reports whether a lost value is known to have been a secret.
+func (s *Sources) IsSecret(loss Loss) bool {
+	return s.Find(loss.Address).Secret || loss.Address.Under(loss.Address.Subject()) == "connectionDetails"
+}
+
+// isTopLevel reports whether an address is that of a whole source or object, or leads to one.
+func isTopLevel(a request.Address) bool {
+	if step := a.Under(request.GivenRoot); step != "" {
+		a = request.ContextRoot + a[len(request.GivenRoot.Child(step)):]
+	}
+	if subject := a.Subject(); subject != "" {
+		return slices.Contains([]request.Address{"", "/resource", "/*", "/items", "/items/*", "/items/*/resource"}, a[len(subject):])
+	}
+	return a.Parent() == "" || a == request.EnvironmentRoot || a == request.FetchedRoot
+}
+
+// A Scope says which reads of a map count as reading a key that it has lost.
+type Scope uint8
+
+// The scopes. Each takes in the one before it.
+const (
+	// ByKey counts only a read of the key itself, or of a map that is gone.
+	ByKey Scope = iota
+	// Printed also counts a map that is used whole, as by toJson or merge.
+	Printed
+	// Looped also counts a map that a range goes over.
+	Looped
+)
+
+// Turns says how some evidence turns on a loss.
+type Turns struct {
+	// Address is what it reads of the loss.
+	Address request.Address
+	// Bare says that it does so with no guard.
+	Bare bool
+}
+
+// TurnsOn reports whether the evidence turns on a loss, and how.
+func (s *Sources) TurnsOn(now *Evidence, loss Loss, scope Scope) (turns Turns, does bool) {
+	for _, e := range now.All() {
+		limit.Must(s.Budget.Work(len(e.Reads) / 4))
+		for _, r := range e.Reads {
+			switch {
+			case loss.Gone.Holds(r.Address) && (loss.Shrunk || s.Find(r.Address).Missing > 0):
+				if !does || len(r.Address) > len(turns.Address) && turns.Address != loss.Address {
+					turns.Address = r.Address
+				}
+				turns.Bare, does = turns.Bare || r.Bare, true
+			case !does && r.Address.Holds(loss.Gone) && usesWhole(e, r, scope):
+				turns.Address, does = loss.Address, true
+			}
+		}
+	}
+	// A test on a map that is gone says less than the value that was in it.
+	if turns.Address.Holds(loss.Address) && loss.Gone.Lookup() != loss.Gone {
+		turns.Address = loss.Address
+	}
+	return turns, does
+}
+
+func usesWhole(e *Evidence, r Read, scope Scope) bool {
+	switch {
+	case scope == ByKey:
+		return false
+	case !r.Tested:
+		return true
+	case r.Looped:
+		return scope == Looped
+	}
+	// A test on the way to a key, as in `with $env`, turns only on that key.
+	return !slices.ContainsFunc(e.Reads, func(inner Read) bool { return inner.Address != r.Address && r.Address.Holds(inner.Address) })
+}
+
+// Unaccounted returns the missing values that the evidence reads, and of which the
+// findings don't say that they were missing before.
+func (s *Sources) Unaccounted(now *Evidence, before Before) []Loss {
+	var losses []Loss
+	for _, r := range now.Reads {
+		wasAbsent := func(f *memo.Findings) bool { return f.WasAbsent(r.Address) }
+		if p := s.Find(r.Address); p.Found == 0 && p.Missing > 0 && !r.Written && !before.any(wasAbsent) {
+			losses = append(losses, Loss{Found: memo.Found{Address: r.Address, Having: 1, Size: 1}, Gone: r.Address})
+		}
+	}
+	return losses
+}

@@ -1,0 +1,117 @@
+package evidence
+
+import (
+	"maps"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+	"github.com/syncwaves/function-sync-waves/internal/template/shape"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
+)
+
+// An Origin says what a value that a step writes into the context or the XR's
+// status is made from.
+type Origin struct {
+	Address  request.Address
+	Evidence *Evidence
+	// Open says that the address is a map, and that the evidence is of which keys it has.
+	Open bool
+	// Waits says that the value isn't there yet.
+	Waits            bool
+	Secret, Volatile bool
+}
+
+// standsFor reports whether the value at an address can go missing only with
+// what the origin is made from. That isn't so for a lookup's answer, or for a
+// value that is kept by reading it back.
+func (o Origin) standsFor(a request.Address) bool {
+	return !o.Open && o.Address.Holds(a) && a.Lookup() == "" && !o.Evidence.Touches(o.Address)
+}
+
+// OriginsOf returns the origins of a document's entries, which are under a key
+// of it, and go to the source at root. gather gives each its evidence.
+func OriginsOf(d *document.Document, key string, root request.Address, gather func(*value.Provenance) *Evidence) []Origin {
+	w := originWalk{gather: gather, gathered: map[*value.Provenance]*Evidence{}}
+	tree := &shape.Tree{Own: d.Provenance}
+	if d.Piece != nil && d.Provenance != nil {
+		tree = under(d.Piece.Entries(), key)
+	}
+	w.walk(root, d.Entries.Struct(), tree)
+	for _, gap := range d.Gaps {
+		part := tree
+		for _, key := range gap.Path {
+			part = under(part, key)
+		}
+		w.add(Origin{Address: root.Child(gap.Path...), Waits: true, Open: gap.Open}, part.All())
+	}
+	return w.origins
+}
+
+// under returns the tree of one key, with what holds for the whole map.
+func under(t *shape.Tree, key string) *shape.Tree {
+	part := t.Keys[key]
+	if part == nil {
+		return &shape.Tree{Own: value.Join(t.Own, t.Rest)}
+	}
+	return &shape.Tree{Own: value.Join(t.Own, part.Own), Rest: part.Rest, Keys: part.Keys}
+}
+
+// EntryOf returns what the entry at a path of a document depends on, be it there or not.
+func EntryOf(t *shape.Tree, path ...string) *value.Provenance {
+	for _, key := range path {
+		t = under(t, key)
+	}
+	return t.All()
+}
+
+type originWalk struct {
+	gather   func(*value.Provenance) *Evidence
+	gathered map[*value.Provenance]*Evidence
+	origins  []Origin
+}
+
+func (w *originWalk) walk(at request.Address, entries *structpb.Struct, tree *shape.Tree) {
+	if keysFrom := value.Join(tree.Own, tree.Rest).Decision(); keysFrom != nil {
+		w.add(Origin{Address: at, Open: true}, keysFrom)
+	}
+	for _, key := range slices.Sorted(maps.Keys(entries.GetFields())) {
+		if inner := entries.GetFields()[key].GetStructValue(); inner != nil {
+			w.walk(at.Child(key), inner, under(tree, key))
+		} else {
+			w.add(Origin{Address: at.Child(key)}, under(tree, key).All())
+		}
+	}
+}
+
+func (w *originWalk) add(o Origin, from *value.Provenance) {
+	if w.gathered[from] == nil {
+		w.gathered[from] = w.gather(from)
+	}
+	o.Evidence, o.Secret, o.Volatile = w.gathered[from], from.Secret(), from.Volatile()
+	w.origins = append(w.origins, o)
+}
+
+// Moved returns the origins with each read and test at the address that move gives for it.
+func Moved(origins []Origin, move func(request.Address) request.Address) []Origin {
+	moved := map[*Evidence]*Evidence{}
+	origins = slices.Clone(origins)
+	for i, o := range origins {
+		if moved[o.Evidence] == nil {
+			e := &Evidence{Reads: slices.Clone(o.Evidence.Reads), Tests: slices.Clone(o.Evidence.Tests)}
+			for j, r := range e.Reads {
+				if !r.Written {
+					e.Reads[j].Address = move(r.Address)
+				}
+			}
+			for j, t := range e.Tests {
+				e.Tests[j].Subject = move(t.Subject)
+			}
+			moved[o.Evidence] = e
+		}
+		origins[i].Evidence = moved[o.Evidence]
+	}
+	return origins
+}

@@ -1,0 +1,211 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// Recording says what findings are to have, besides what is found and tested now.
+type Recording struct {
+	// Before are the findings that they replace, and Losses those of theirs to go on remembering.
+	Before Before
+	Losses []Loss
+	// Seen lists the tests that can't flip too.
+	Seen bool
+	// Absent lists the missing values too.
+	Absent bool
+	// Provisional says that the tests' outcomes are about to change, so that none is learned.
+	Provisional bool
+}
+
+// Record returns what to remember of the evidence. general says that it had no need of what came before.
+func (s *Sources) Record(e *Evidence, how Recording) (f memo.Findings, general bool) {
+	r := recorder{Sources: s, Recording: how, general: len(how.Losses) == 0}
+	r.findings.Found = make([]memo.Found, 0, len(e.Reads))
+	for _, loss := range how.Losses {
+		r.findings.Found = append(r.findings.Found, loss.Found)
+	}
+	for _, read := range e.Reads {
+		limit.Must(s.Budget.Tick())
+		r.addRead(read)
+	}
+	r.findings.Found = innermost(r.findings.Found)
+	r.findings.Written, r.findings.Absent = sortedSet(r.findings.Written), sortedSet(r.findings.Absent)
+	r.addTests(e.Tests)
+	r.addSubjects()
+	return r.findings, r.general
+}
+
+type recorder struct {
+	*Sources
+	Recording
+
+	findings memo.Findings
+	general  bool
+}
+
+func (r *recorder) before() Before {
+	r.general = false
+	return r.Before
+}
+
+func (r *recorder) addRead(read Read) {
+	a, f := read.Address, &r.findings
+	inStatus := request.StatusRoot.Holds(a)
+	if read.Written && !inStatus {
+		return
+	}
+	switch p := r.Find(a); {
+	// The status lags: a field is still there in the call that stops writing it, and not yet in the call that writes it again.
+	case inStatus && (read.Written && p.Found > 0 || (read.Written || p.Found > 0) && r.before().IsWritten(a)):
+		f.Written = append(f.Written, a)
+	case p.Found == 0 && r.Absent:
+		f.Absent = append(f.Absent, a)
+	case p.Found > 0:
+		f.Found = append(f.Found, memo.Found{Address: a, Having: p.Found, Lacking: p.Missing, Size: p.Size})
+		// A map that is used whole may lose a value that nothing looks up by its key.
+		if !read.Tested && !inStatus {
+			f.Found = r.appendInside(f.Found, a)
+		}
+	}
+}
+
+func (r *recorder) appendInside(found []memo.Found, a request.Address) []memo.Found {
+	for _, inner := range r.Inside(a) {
+		found = append(found, memo.Found{Address: inner, Having: 1, Size: r.Find(inner).Size})
+	}
+	return found
+}
+
+// addTests learns outcomes only from subjects that are done. Of the others it keeps what was known.
+func (r *recorder) addTests(tests []Test) {
+	var recorded []memo.Test
+	learns := false
+	for i, t := range tests {
+		if i == 0 || t.Subject != tests[i-1].Subject {
+			learns = !r.Provisional && r.works(t.Subject)
+		}
+		count := len(recorded)
+		switch {
+		case learns && t.Holds:
+			recorded = append(recorded, t.as(memo.Held))
+		case learns && !t.OneWay:
+			recorded = append(recorded, t.as(memo.Failed))
+		case !learns:
+			for _, outcome := range [...]memo.Outcome{memo.Held, memo.Failed} {
+				if r.before().had(t, outcome) {
+					recorded = append(recorded, t.as(outcome))
+				}
+			}
+		}
+		if len(recorded) == count && r.Seen {
+			recorded = append(recorded, t.as(memo.Seen))
+		}
+	}
+	// They come in a few long runs, on which the stable sort is the quicker.
+	slices.SortStableFunc(recorded, byTest)
+	r.findings.Tests = slices.Compact(recorded)
+}
+
+func (r *recorder) works(subject request.Address) bool {
+	if name := subject.Resource(); name != "" {
+		return r.Works(name)
+	}
+	return !r.IsTroubled(subject, r.before())
+}
+
+// addSubjects says more of each resource and lookup in which something was found.
+func (r *recorder) addSubjects() {
+	var last request.Address
+	for _, found := range r.findings.Found {
+		// The addresses in one subject are next to each other.
+		subject := found.Address.Subject()
+		if subject == "" || subject == last {
+			continue
+		}
+		last = subject
+		if name := subject.Resource(); name == "" {
+			r.addLookup(subject)
+		} else if r.isForeign(name) {
+			r.findings.Foreign = append(r.findings.Foreign, name)
+		}
+	}
+}
+
+func (r *recorder) addLookup(a request.Address) {
+	now := r.lookup(a).remembered(a)
+	if was, known := r.before().lookup(a); known && (now.Objects == "" || r.IsTroubled(a, r.Before)) {
+		now = was
+	}
+	if now.Objects != "" {
+		r.findings.Lookups = append(r.findings.Lookups, now)
+	}
+}
+
+func (r *recorder) isForeign(name string) bool {
+	certainly, maybe := r.IsForeign(name)
+	if certainly || !maybe {
+		return certainly
+	}
+	// One that this step has just dropped is still its own.
+	return r.before().IsForeign(name) || !r.Before.HasFound(request.ComposedRoot.Child(name))
+}
+
+// innermost sorts the addresses, and leaves out those that hold another: if one goes
+// missing, so does all that is inside it. Of two for one address, the first stays.
+func innermost(found []memo.Found) []memo.Found {
+	slices.SortStableFunc(found, byAddress)
+	found = slices.CompactFunc(found, func(a, b memo.Found) bool { return a.Address == b.Address })
+	kept := found[:0]
+	for i, f := range found {
+		if i+1 == len(found) || !f.Address.Holds(found[i+1].Address) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func sortedSet(addresses []request.Address) []request.Address {
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
+}
+
+// Less returns the findings without what others hold too. Both come from Record.
+func Less(f, others memo.Findings) memo.Findings {
+	if others.Empty() {
+		return f
+	}
+	f.Found, f.Tests = less(f.Found, others.Found, byAddress), less(f.Tests, others.Tests, byTest)
+	f.Written, f.Absent = less(f.Written, others.Written, cmp.Compare), less(f.Absent, others.Absent, cmp.Compare)
+	return f
+}
+
+// less returns the items that aren't among the others. Both are sorted.
+func less[T comparable](items, others []T, order func(a, b T) int) []T {
+	var rest []T
+	for i, item := range items {
+		for len(others) > 0 && others[0] != item && order(others[0], item) < 0 {
+			others = others[1:]
+		}
+		if len(others) > 0 && others[0] == item {
+			others = others[1:]
+		} else {
+			rest = append(slices.Grow(rest, len(items)-i), item)
+		}
+	}
+	return rest
+}
+
+func byAddress(a, b memo.Found) int { return strings.Compare(string(a.Address), string(b.Address)) }
+
+func byTest(a, b memo.Test) int {
+	if a.Subject != b.Subject {
+		return strings.Compare(string(a.Subject), string(b.Subject))
+	}
+	return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(string(a.Outcome), string(b.Outcome)))
+}

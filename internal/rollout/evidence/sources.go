@@ -1,0 +1,135 @@
+package evidence
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// mostObjects is how many of a lookup's objects a memo names.
+const mostObjects = 8
+
+// Sources are the request as it is now, to compare findings with.
+type Sources struct {
+	*request.Finder
+
+	// Budget aborts a call that is out of time.
+	Budget *limit.Budget
+	// Works reports whether a composed resource is done, and synced.
+	Works func(name string) bool
+	// IsForeign reports whether a live resource is a later step's, or may be another function's.
+	IsForeign func(name string) (certainly, maybe bool)
+
+	lookups map[request.Address]lookup
+}
+
+// A lookup is what one has found now.
+type lookup struct {
+	answered bool
+	// objects has a memo.Key of each object's name, in order.
+	objects []string
+	unready int
+}
+
+func (s *Sources) lookup(a request.Address) lookup {
+	l, known := s.lookups[a]
+	if known {
+		return l
+	}
+	var objects []object.View
+	objects, l.answered = s.Objects(a)
+	for _, obj := range objects {
+		metadata := obj.Get("metadata")
+		l.objects = append(l.objects, memo.Key(metadata.Get("namespace").Str(), metadata.Get("name").Str()))
+		if !health.Works(obj, s.Budget) {
+			l.unready++
+		}
+	}
+	slices.Sort(l.objects)
+	if s.lookups == nil {
+		s.lookups = map[request.Address]lookup{}
+	}
+	s.lookups[a] = l
+	return l
+}
+
+func (l lookup) remembered(a request.Address) memo.Lookup {
+	return memo.Lookup{Address: a, Objects: strings.Join(l.objects[:min(len(l.objects), mostObjects)], ","), Unready: l.unready}
+}
+
+// Before is what one or more findings have, taken together.
+type Before []*memo.Findings
+
+func (b Before) any(has func(*memo.Findings) bool) bool { return slices.ContainsFunc(b, has) }
+
+// HasFound reports whether there was a value at an address, or inside it.
+func (b Before) HasFound(a request.Address) bool {
+	return b.any(func(f *memo.Findings) bool { return f.HasFound(a) })
+}
+
+// HasTested reports whether a subject was tested while it was done.
+func (b Before) HasTested(subject request.Address) bool {
+	return b.any(func(f *memo.Findings) bool { return f.HasTested(subject) })
+}
+
+// IsForeign reports whether a resource was read that no step so far rendered.
+func (b Before) IsForeign(name string) bool {
+	return b.any(func(f *memo.Findings) bool { return f.IsForeign(name) })
+}
+
+// IsWritten reports whether the pipeline wrote that field of the XR's status.
+func (b Before) IsWritten(a request.Address) bool {
+	return b.any(func(f *memo.Findings) bool { return f.IsWritten(a) })
+}
+
+// Coarse reports whether some of the findings can't be listed.
+func (b Before) Coarse() bool { return b.any((*memo.Findings).Coarse) }
+
+// Knows reports whether the findings have a test, with any outcome.
+func (b Before) Knows(t Test) bool {
+	return b.had(t, memo.Held) || b.had(t, memo.Failed) || b.had(t, memo.Seen)
+}
+
+// HadHeld reports whether a test held while its subject was done.
+func (b Before) HadHeld(t Test) bool { return b.had(t, memo.Held) }
+
+// HasElsewhere reports whether the findings have the same test on another subject.
+func (b Before) HasElsewhere(t Test) bool {
+	isAlike := func(known memo.Test) bool { return known.Key == t.Key && known.Subject != t.Subject }
+	return b.any(func(f *memo.Findings) bool { return slices.ContainsFunc(f.Tests, isAlike) })
+}
+
+func (b Before) had(t Test, outcome memo.Outcome) bool {
+	return b.any(func(f *memo.Findings) bool { return f.HasTest(t.as(outcome)) })
+}
+
+func (b Before) lookup(a request.Address) (memo.Lookup, bool) {
+	for _, f := range b {
+		if i := slices.IndexFunc(f.Lookups, func(l memo.Lookup) bool { return l.Address == a }); i >= 0 {
+			return f.Lookups[i], true
+		}
+	}
+	return memo.Lookup{}, false
+}
+
+// pointsElsewhere reports whether a lookup now finds objects, and none of those that it did.
+func (s *Sources) pointsElsewhere(a request.Address, before Before) bool {
+	was, known := before.lookup(a)
+	now := s.lookup(a).objects
+	return known && len(now) > 0 && !slices.ContainsFunc(now, func(key string) bool { return strings.Contains(was.Objects, key) })
+}
+
+// IsTroubled reports whether a composed resource doesn't work, or whether more of
+// a lookup's objects are unready than were.
+func (s *Sources) IsTroubled(subject request.Address, before Before) bool {
+	if name := subject.Resource(); name != "" {
+		return !s.Works(name)
+	}
+	was, known := before.lookup(subject)
+	return known && s.lookup(subject).unready > was.Unready && !s.pointsElsewhere(subject, before)
+}

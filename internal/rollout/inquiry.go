@@ -1,0 +1,179 @@
+package rollout
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/syncwaves/function-sync-waves/input/v1beta1"
+	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// An inquiry says what each member would change, and what in the sources may be why.
+type inquiry struct {
+	*observation
+	memory
+
+	sources *evidence.Sources
+	// cases[i] is that of members[i].
+	cases []examination
+	// details is that of the XR's connection details.
+	details examination
+	// shaping has the evidence of each of the set's Shapers, once it is asked for.
+	shaping []*evidence.Evidence
+	// anyUnsettled says that some member isn't done, so that others may not be due.
+	anyUnsettled bool
+}
+
+// memory is what the step's memos remember between them. A value is lost if the step found it last time, for whichever resource.
+type memory struct {
+	// findings are all the step's.
+	findings evidence.Before
+	// lost has one loss for each value or map that is gone.
+	lost []evidence.Loss
+	// losses are those of each member's own findings, by its ID. They include what has only shrunk.
+	losses map[int][]evidence.Loss
+	// graces says since when a value has looked removed, by the memo.Key of its address.
+	graces map[string]time.Time
+	// mayHaveGrace has the addresses of the lost values that a memo which can be written remembers.
+	mayHaveGrace map[request.Address]bool
+}
+
+// An examination is what may be behind one member's action.
+type examination struct {
+	causes []plan.Cause
+	// fields[i] is what the plan is told of changes[i]. They are nil unless a change may have a cause.
+	changes []applied.Change
+	fields  []plan.Change
+	// keptFor are the flipped tests and emptied values that a dropped resource may be kept for.
+	flips   []evidence.Flip
+	emptied []evidence.Loss
+}
+
+func inquire(o *observation) *inquiry {
+	q := &inquiry{observation: o, cases: make([]examination, len(o.members))}
+	q.sources = &evidence.Sources{Finder: o.finder, Budget: o.Budget, Works: o.works, IsForeign: o.isForeign}
+	q.anyUnsettled = o.graph.HasGate() || o.any(func(m *member) bool { return m.Member() && !o.state(m).isSettled() })
+	if !o.Protects {
+		return q
+	}
+	q.memory = q.recall()
+	// A new resource may stand in for a dropped one, so those come first.
+	var dropped []*examination
+	for m := range o.all {
+		if m.document == nil && m.isLive() {
+			q.cases[m.ID()] = q.examineUnprinted(m)
+			dropped = append(dropped, &q.cases[m.ID()])
+		}
+	}
+	dropped = slices.DeleteFunc(dropped, func(e *examination) bool { return len(e.flips)+len(e.emptied) == 0 })
+	for m := range o.all {
+		switch {
+		case m.role != plan.Printed:
+		case m.isLive():
+			q.cases[m.ID()] = q.examineUpdate(m)
+		case o.state(m).lack == nil:
+			q.cases[m.ID()] = q.examineCreation(m, dropped)
+		}
+	}
+	q.details = q.examineDetails()
+	return q
+}
+
+// isForeign reports whether a live resource that no step so far prints is a later step's, or may be another function's.
+func (o *order) isForeign(name string) (certainly, maybe bool) {
+	m := o.named(name)
+	if m == nil || m.role != plan.Dropped || m.isKeptEarlier {
+		return false, false
+	}
+	return m.owner == plan.LaterStep, len(m.memo) == 0
+}
+
+// follows reports whether outages are meant to change a member.
+func (c *call) follows(m *member) bool {
+	onOutage := document.OnOutageOf(m.annotations)
+	if m.document != nil {
+		onOutage = m.document.Care.OnOutage
+	} else if m.role != plan.Dropped {
+		onOutage = document.OnOutageOf(m.desiredAnnotations())
+	}
+	return cmp.Or(onOutage, c.Config.OnOutage) == v1beta1.OnOutageFollow
+}
+
+func (c *call) stepFollows() bool { return c.Config.OnOutage == v1beta1.OnOutageFollow }
+
+func (q *inquiry) recall() (all memory) {
+	if len(q.unanswered) > 0 {
+		return all // Crossplane calls again, and applies nothing of this response.
+	}
+	gone := map[request.Address]bool{}
+	for m := range q.all {
+		if m.record == nil || m.owner == plan.LaterStep && m.isStray {
+			continue
+		}
+		before := evidence.Before{&m.record.Around, &m.record.Inside, &m.record.Elsewhere}
+		losses := q.lossesOf(m, before)
+		if len(losses) > 0 {
+			if all.losses == nil {
+				all.losses, all.mayHaveGrace = map[int][]evidence.Loss{}, map[request.Address]bool{}
+			}
+			all.losses[m.ID()] = losses
+		}
+		if m.owner == plan.LaterStep {
+			continue
+		}
+		all.findings = append(all.findings, slices.DeleteFunc(before, (*memo.Findings).Empty)...)
+		all.addGraces(m.record.Graces)
+		for _, loss := range losses {
+			all.mayHaveGrace[loss.Address] = all.mayHaveGrace[loss.Address] || !reactsToAnnotations(m.live)
+			if !loss.Shrunk && !gone[loss.Gone] {
+				gone[loss.Gone], all.lost = true, append(all.lost, loss)
+			}
+		}
+	}
+	return all
+}
+
+func (all *memory) addGraces(graces []memo.Grace) {
+	for _, g := range graces {
+		if all.graces == nil {
+			all.graces = map[string]time.Time{}
+		}
+		if g.Since.After(all.graces[g.Value]) {
+			all.graces[g.Value] = g.Since
+		}
+	}
+}
+
+func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
+	if m.owner == plan.LaterStep && !q.Set.Printable.Has(m.live.Get("kind").Str(), m.Name) {
+		return nil
+	}
+	losses := q.sources.Losses(before)
+	// Coarse findings can only be asked about what is read now.
+	if m.document != nil && before.Coarse() {
+		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(m.document.Provenance), before)...)
+	}
+	if m.record.Around.Coarse() && m.document == nil || m.record.Elsewhere.Coarse() {
+		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.elsewhere(q.Set.Shaping)), before)...)
+	}
+	return slices.DeleteFunc(losses, q.isMeant)
+}
+
+// isMeant reports whether an earlier step of ours has taken a value out of the desired state. It has weighed that itself.
+func (q *inquiry) isMeant(loss evidence.Loss) bool {
+	name := loss.Address.Under(request.DesiredRoot + "/resources")
+	if name == "" {
+		return false
+	}
+	if q.desired[name] == nil {
+		return !q.Earlier.MayPrint(name)
+	}
+	hasOurMemo := q.named(name) != nil && len(q.named(name).memo) > 0 && q.named(name).memo[0].Step < q.step.Number
+	return q.Earlier.Resources[name] != nil || q.Earlier.Keeps(name) || hasOurMemo
+}

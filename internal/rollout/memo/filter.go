@@ -1,0 +1,104 @@
+package memo
+
+import (
+	"math"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// coarsened returns the findings with a filter of at most that many bytes in place of their lists.
+func (f *Findings) coarsened(room int) Findings {
+	if f.Empty() || f.Coarse() {
+		return *f
+	}
+	// Each item is a hash. Sorted findings repeat only what the one before them had.
+	items := make([]uint64, 0, 2*(len(f.Found)+len(f.Tests)))
+	var last request.Address
+	for _, found := range f.Found {
+		items, last = appendStarts(items, found.Address, last), found.Address
+	}
+	for i, t := range f.Tests {
+		items = append(items, t.hash())
+		if t.Outcome != Seen && (i == 0 || t.Subject != f.Tests[i-1].Subject || f.Tests[i-1].Outcome == Seen) {
+			items = append(items, testedHash(t.Subject))
+		}
+	}
+	for _, name := range f.Foreign {
+		items = append(items, hash(foreignWord+name))
+	}
+	for _, a := range f.Written {
+		items = append(items, hash(writtenWord+string(a)))
+	}
+	for _, a := range f.Absent {
+		items = append(items, hash(absentWord+string(a)))
+	}
+	const bytesPerItem = 4
+	coarse := make(filter, max(1, min(room, bytesPerItem*len(items))))
+	for _, item := range items {
+		coarse.add(item)
+	}
+	return Findings{Lookups: f.Lookups, filter: coarse}
+}
+
+// appendStarts appends the hashes of an address and of those that hold it, less those that hold last too.
+func appendStarts(items []uint64, a, last request.Address) []uint64 {
+	h := emptyHasher
+	for done := 0; done < len(a); {
+		end := len(a)
+		if slash := strings.IndexByte(string(a[done+1:]), '/'); slash >= 0 {
+			end = done + 1 + slash
+		}
+		h, done = h.add(string(a[done:end])), end
+		if !a[:end].Holds(last) {
+			items = append(items, h.sum())
+		}
+	}
+	return items
+}
+
+// hash is that of the test's line.
+func (t Test) hash() uint64 {
+	return emptyHasher.add(testWord + " ").add(t.Key).add(" ").add(string(t.Outcome)).add(" ").add(string(t.Subject)).sum()
+}
+
+func testedHash(subject request.Address) uint64 {
+	name := subject.Resource()
+	if name == "" {
+		name = string(subject)
+	}
+	return emptyHasher.add(testWord).add(name).sum()
+}
+
+// A filter is a Bloom filter. Its hashing is part of the stored format, so no
+// library's update may change it.
+type filter []byte
+
+const bitsPerItem = 6
+
+func (f filter) bits(sum uint64) (bits [bitsPerItem]uint64) {
+	size := uint64(8 * len(f)) //nolint:gosec // It isn't negative.
+	bit, stride := sum>>32%size, (sum&math.MaxUint32|1)%size
+	for i := range bits {
+		// Below size the difference wraps, so this is the remainder, with no branch to mispredict.
+		bits[i], bit = bit, min(bit+stride, bit+stride-size)
+	}
+	return bits
+}
+
+func (f filter) add(sum uint64) {
+	for _, bit := range f.bits(sum) {
+		f[bit/8] |= 1 << (bit % 8)
+	}
+}
+
+func (f filter) has(item string) bool { return len(f) > 0 && f.hasHash(hash(item)) }
+
+func (f filter) hasHash(sum uint64) bool {
+	for _, bit := range f.bits(sum) {
+		if f[bit/8]&(1<<(bit%8)) == 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,260 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+)
+
+// memos writes our own annotations. An outage writes nothing to any resource, and one
+// whose document hasn't changed is written only when its memo has something new to learn.
+type memos struct {
+	*outcome
+
+	learner *learner
+	hosting hosting
+}
+
+func newMemos(o *outcome) *memos {
+	ms := &memos{outcome: o}
+	if o.Protects {
+		ms.learner = newLearner(o)
+		ms.hosting = ms.host()
+	}
+	return ms
+}
+
+// appendEdits appends the annotations of ours for a resource that is emitted or kept as obj.
+func (ms *memos) appendEdits(edits []object.Edit, m *member, obj object.View) []object.Edit {
+	isEmitted := ms.decision(m).Outcome == plan.Emitted
+	if m.isLive() && reactsToAnnotations(m.live) && (!isEmitted || !ms.changes(m, obj)) {
+		return ms.appendLive(edits, m, keys.Memo, keys.Revision, keys.DependsOn)
+	}
+	if !isEmitted {
+		return ms.appendMemo(edits, m, obj)
+	}
+	if s := ms.state(m); s.isOrdered && m.annotations.Get(keys.Revision).Exists() && !ms.takesUpdate(m, obj) {
+		edits = ms.appendLive(edits, m, keys.Revision)
+	} else if s.isOrdered {
+		edits = append(edits, object.Edit{Key: keys.Revision, Text: ms.revision})
+	}
+	if ms.options.Infer {
+		edits = ms.appendInferred(edits, m, obj)
+	}
+	return ms.appendMemo(edits, m, obj)
+}
+
+// appendLive repeats annotations as the live object has them. A depends-on is ours only under infer.
+func (ms *memos) appendLive(edits []object.Edit, m *member, annotations ...string) []object.Edit {
+	for _, key := range annotations {
+		if text := m.annotations.Get(key).Str(); text != "" && (key != keys.DependsOn || ms.options.Infer) {
+			edits = append(edits, object.Edit{Key: key, Text: text})
+		}
+	}
+	return edits
+}
+
+func (ms *memos) appendInferred(edits []object.Edit, m *member, obj object.View) []object.Edit {
+	text := strings.Join(m.dependencies(), ", ")
+	isNew := m.isLive() && text != m.annotations.Get(keys.DependsOn).Str()
+	switch {
+	case isNew && m.document != nil && ms.learner.isUnsettled(m) && !ms.changes(m, obj):
+		return ms.appendLive(edits, m, keys.DependsOn)
+	case len(m.Inferred()) > 0:
+		return append(edits, object.Edit{Key: keys.DependsOn, Text: text})
+	default:
+		return edits
+	}
+}
+
+// changes reports whether emitting obj changes the resource. A removal doesn't count: it may be of what a later step adds.
+func (ms *memos) changes(m *member, obj object.View) bool {
+	if !m.isLive() || ms.state(m).hasUpdate && len(ms.decision(m).KeptFields) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(applied.Changes(m.live, obj), func(c applied.Change) bool { return !c.Unseen && !c.Removes })
+}
+
+// takesUpdate reports whether an emitted resource is created, or gets a change that its digest or its revision shows.
+func (ms *memos) takesUpdate(m *member, obj object.View) bool {
+	return (!m.isLive() || ms.state(m).hasUpdate) && ms.changes(m, obj)
+}
+
+// appendMemo appends the memo, unless the annotation is to stay as obj has it.
+func (ms *memos) appendMemo(edits []object.Edit, m *member, obj object.View) []object.Edit {
+	record, isNeeded := ms.recordOf(m, obj)
+	next := ms.recordsOfOthers(m)
+	if m.document == nil && m.role != plan.Dropped && !isNeeded && m.record == nil {
+		return edits
+	}
+	own, _ := slices.BinarySearchFunc(next, record.Step, func(r memo.Record, step int) int { return r.Step - step })
+	if isNeeded {
+		next = slices.Insert(next, own, record)
+	}
+	text, live := next.String(), m.annotations.Get(keys.Memo).Str()
+	if text != live && isNeeded && m.isLive() {
+		next[own] = ms.learner.withoutOutage(m, record, func() bool { return ms.decision(m).Outcome == plan.Emitted && ms.changes(m, obj) })
+		text = ms.textOf(m, obj, next, own)
+	}
+	// A document that is a copy of another object may have a memo to take out.
+	if text == "" && !kube.Annotations(obj).Get(keys.Memo).Exists() || text == "" && ms.decision(m).Outcome == plan.Kept {
+		return edits
+	}
+	return append(edits, object.Edit{Key: keys.Memo, Text: text, Remove: text == ""})
+}
+
+// textOf returns the text of a live resource's next memo, in which this step's record is at own.
+func (ms *memos) textOf(m *member, obj object.View, next memo.Memo, own int) string {
+	// Later steps add their records again. An old version's text may say the same.
+	if len(m.memo) >= len(next) && next.String() == m.memo[:len(next)].String() {
+		return m.annotations.Get(keys.Memo).Str()
+	}
+	// Of Kubernetes' kinds, only a Deployment gets a new generation for an annotation.
+	if isKind(m.live, "apps", "Deployment") && !applied.WouldChange(m.live, obj) {
+		next[own].Restamp = memo.Restamp{From: generationOf(m.judged()), To: generationOf(m.live) + 1}
+	}
+	return next.String()
+}
+
+// recordsOfOthers returns the records of other steps that stay on the resource.
+func (ms *memos) recordsOfOthers(m *member) memo.Memo {
+	// Most memos have one record, which then needs no more room.
+	others := make(memo.Memo, 0, 1)
+	isKeptHere := ms.decision(m).Outcome == plan.Kept && (m.decided == nil || m.decided.Outcome != plan.Kept)
+	switch {
+	case isKeptHere:
+		for i := range m.memo {
+			if &m.memo[i] != m.record {
+				others = append(others, m.memo[i])
+			}
+		}
+	case m.desired != nil:
+		for _, r := range memo.Read(m.desiredAnnotations().Get(keys.Memo).Str(), ms.pipeline) {
+			if r.Step < ms.step.Number {
+				others = append(others, r)
+			}
+		}
+	}
+	return others
+}
+
+// recordOf returns what this step is to remember of a resource, and whether that needs a memo.
+func (ms *memos) recordOf(m *member, obj object.View) (next memo.Record, isNeeded bool) {
+	d := ms.decision(m)
+	next = memo.Record{Blind: true}
+	if m.record != nil {
+		next = *m.record
+	}
+	// A resource that an earlier step has let go of stays that step's.
+	if m.role != plan.Dropped || m.record == nil || next.Step > ms.step.Number {
+		next.Step = ms.step.Number
+	}
+	// What is kept keeps its memo. One that is passed on for a later step says that it is this step's, in case there is none.
+	isNeeded = d.Outcome == plan.Kept && (m.record != nil || ms.resource(m).Owner == plan.LaterStep)
+	if m.role != plan.Dropped {
+		next.Timeline = ms.timelineOf(m, obj)
+	}
+	next.Releases = ms.releasesOf(m)
+	switch {
+	case d.Outcome != plan.Emitted || ms.state(m).lack != nil:
+		isNeeded = isNeeded || m.record != nil
+	case m.document != nil:
+		isNeeded = ms.learner.learn(m, &next) || ms.needsOwner(m)
+	default:
+		next.Around, next.Inside, next.Blind = memo.Findings{}, memo.Findings{}, true
+	}
+	ms.hosting.addTo(&next, m)
+	next.Spent = withSpent(next.Spent, d.Spent, ms.facts.XR.Spent)
+	next.Graces = ms.learner.gracesOf(m, &next)
+	hasHosted := !next.Elsewhere.Empty() || len(next.Passes)+len(next.Replaced) > 0
+	return next, isNeeded || hasHosted || next.Digest != "" || len(next.Releases)+len(next.Spent) > 0
+}
+
+// needsOwner reports whether it will matter which step printed a resource, or how that marked it.
+// Without a memo, it would pass for function-go-templating's, or for any step's.
+func (ms *memos) needsOwner(m *member) bool {
+	d := m.document
+	if d.Care.Protect || m.record != nil && !ms.learner.isCalm {
+		return true
+	}
+	if ms.follows(m) && !ms.usesWaves || m.isLive() && m.record == nil && !ms.learner.isCalm {
+		return false
+	}
+	isLaterSteps := ms.step.Number > 1 && m.desired == nil
+	return isLaterSteps || ms.Set.Shaping != nil || ms.graph.HasGate() || !ms.usesWaves && markToStore(d.Readiness) != ""
+}
+
+// timelineOf returns what a resource's memo is to say of its changes.
+func (ms *memos) timelineOf(m *member, obj object.View) memo.Timeline {
+	s, d := ms.state(m), ms.decision(m)
+	t := s.timeline
+	if d.IsThawed(plan.Finish) {
+		t.Mirrors = nil
+	}
+	if m.document == nil {
+		return memo.Timeline{}
+	}
+	takesUpdate := d.Outcome == plan.Emitted && ms.takesUpdate(m, obj)
+	if d.Outcome != plan.Emitted || s.digest == "" || s.hasUpdate && !takesUpdate {
+		return t
+	}
+	t.Digest, t.Outer, t.Volatile = s.digest, s.outer, m.document.Provenance.Volatile()
+	if len(d.KeptFields) > 0 && !t.Volatile {
+		t.Digest = digestOf(obj, "")
+	}
+	if takesUpdate && s.isOrdered {
+		t.Changing, t.Mirrors = true, storedMirrors(health.Mirrors(m.live, obj, watchedMirrors(t.Mirrors)))
+	}
+	if takesUpdate && m.isLive() {
+		t.Began = ms.Now.Truncate(time.Second)
+	}
+	return t
+}
+
+// releasesOf returns how a resource stands with the gates in front of it after this call.
+func (ms *memos) releasesOf(m *member) (next []memo.Release) {
+	var known []memo.Release
+	if m.record != nil {
+		known = m.record.Releases
+	}
+	gates := ms.gates.before[m.ID()]
+	// An outage that hides a gate's release must not start its delay again.
+	for _, r := range known {
+		if ms.gates.anyUnknown && !slices.ContainsFunc(gates, func(id int) bool { return memo.Key(ms.members[id].Name) == r.Gate }) {
+			next = append(next, r)
+		}
+	}
+	for _, id := range gates {
+		gate, release := &ms.members[id], ms.gates.releases[id]
+		r := releaseAt(known, gate)
+		switch {
+		case ms.decision(m).Outcome == plan.Emitted && ms.decision(gate).Done:
+			r = memo.Release{Gate: r.Gate, Live: release.Key}
+		case release.Passed && r.Next != release.Key:
+			r.Next = ""
+		case !release.Passed && !release.Since.IsZero():
+			r.Next, r.Since = release.Key, release.Since
+		}
+		if r.Live != "" || r.Next != "" {
+			next = append(next, r)
+		}
+	}
+	return next
+}
+
+// withSpent returns the counts of used tokens with one more under each key. counts are those so far.
+func withSpent(spent []memo.Spent, keys []string, counts map[string]int) []memo.Spent {
+	for _, key := range keys {
+		others := slices.DeleteFunc(slices.Clone(spent), func(s memo.Spent) bool { return s.Key == key })
+		spent = append(others, memo.Spent{Key: key, Count: counts[key] + 1})
+	}
+	return spent
+}

@@ -1,0 +1,98 @@
+package rollout
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+)
+
+// addMistakes finds the slips in the template that would destroy a live resource.
+func (q *inquiry) addMistakes(s *plan.Snapshot) {
+	if !q.Protects {
+		return
+	}
+	inCluster := !kube.CreatedAt(q.xr).IsZero()
+	for m := range q.all {
+		if r := &s.Resources[m.ID()]; m.role == plan.Printed && m.isLive() && inCluster {
+			if was, is := typeOf(m.live), typeOf(m.document.Object); was != is && was != "" && is != "" && !m.mayBeReplaced() {
+				r.Retyped = "the template makes the " + was + " a " + is
+			}
+		}
+	}
+	for name, lost := range q.Set.Overwritten {
+		m := q.named(name)
+		switch {
+		case m == nil || !m.isLive() || m.owner == plan.LaterStep:
+		case m.role == plan.Dropped && lost.LacksSeparator:
+			mistake := &plan.Mistake{What: fmt.Sprintf("the document at %s runs into the next", lost.Place), Remedy: "Put a --- between them."}
+			s.Resources[m.ID()].Mistake, s.Resources[m.ID()].Owner = mistake, plan.ThisStep
+			// The next one would get the fields that it doesn't overwrite.
+			if next := q.named(lost.By.Name); next != nil && next.document == lost.By && next.isLive() {
+				s.Resources[next.ID()].Mistake = mistake
+			}
+		case s.Resources[m.ID()].Retyped != "" && lost.Kind == m.live.Get("kind").Str():
+			what := fmt.Sprintf("its name is used twice: for its %s at %s, and for another kind at %s", lost.Kind, lost.Place, lost.By.Place)
+			s.Resources[m.ID()].Mistake = &plan.Mistake{What: what, Remedy: "Give the other one a name of its own."}
+		}
+	}
+	q.addSuccessors(s)
+}
+
+// typeOf returns an object's kind and group, as in Instance.rds.example.org.
+func typeOf(obj object.View) string {
+	if !obj.Get("kind").Exists() || !obj.Get("apiVersion").Exists() {
+		return ""
+	}
+	return strings.TrimSuffix(obj.Get("kind").Str()+"."+kube.Group(obj.Get("apiVersion").Str()), ".")
+}
+
+// addSuccessors pairs each dropped resource with a new one that describes the same object. Crossplane
+// would delete the object and create it again. That is a mistake if the text has simply renamed it.
+func (q *inquiry) addSuccessors(s *plan.Snapshot) {
+	if !q.hasDropped() {
+		return
+	}
+	successors := map[identity]*member{}
+	for m := range q.all {
+		if s.Resources[m.ID()].Action != plan.Create {
+			continue
+		}
+		obj := m.rendering()
+		if !obj.Exists() && m.document != nil {
+			obj = m.document.Identity
+		}
+		if id := q.identify(obj); id.name != "" {
+			successors[id] = m
+		}
+	}
+	for m := range q.all {
+		r, successor := &s.Resources[m.ID()], successors[q.identify(m.live)]
+		if r.Action != plan.Delete || successor == nil || m.owner == plan.LaterStep && !m.isStray {
+			continue
+		}
+		r.Successor, r.Owner = successor.ID()+1, plan.ThisStep
+		isRenamed := q.Set.Printable.Spells(successor.Name) && !q.Set.Printable.Spells(m.Name)
+		if isRenamed && !isKind(m.live, "batch", "Job") && r.Mistake == nil {
+			r.Mistake = &plan.Mistake{
+				What:   "the template now gives its object the resource name " + successor.Name,
+				Remedy: fmt.Sprintf("To keep the object and its data, put renamed: {%s: %s} in the input.", m.Name, successor.Name),
+			}
+		}
+	}
+}
+
+// An identity is what makes two objects the same one.
+type identity struct{ kind, namespace, name string }
+
+func (c *call) identify(obj object.View) identity {
+	metadata := obj.Get("metadata")
+	id := identity{kind: typeOf(obj), name: metadata.Get("name").Str()}
+	// A namespaced XR composes in its own namespace, whatever a document says.
+	if c.xr.Get("metadata", "namespace").Str() == "" {
+		id.namespace = metadata.Get("namespace").Str()
+	}
+	return id
+}

@@ -1,0 +1,144 @@
+package rollout
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
+)
+
+// origins gathers evidence, and follows each value that the pipeline passes on back to
+// what it is made from. Most calls need little of that, so each part is worked out when first asked for.
+type origins struct {
+	evidence.Gatherer
+
+	call *call
+	// written has the origins of the values that this step writes, by source.
+	written  map[request.Address][]evidence.Origin
+	mayWrite bool
+	// changing are the fields of the XR's status that this response changes.
+	changing *[]request.Address
+}
+
+func newOrigins(c *call) *origins {
+	o := &origins{call: c}
+	o.Origins, o.Budget = o.under, c.Budget
+	o.mayWrite = c.Set.Idle != nil || slices.ContainsFunc(c.Set.Documents, func(d *document.Document) bool { return !inOrder(d) })
+	return o
+}
+
+// under returns the origins that a read of a source may have. The step's own status
+// comes back to it, but its own context doesn't.
+func (o *origins) under(root request.Address) []evidence.Origin {
+	switch earlier := o.call.Earlier.Origins; {
+	case root == request.ContextRoot:
+		return earlier
+	case root == request.RequiredRoot || len(earlier) == 0:
+		return o.writes(root)
+	default:
+		return slices.Concat(earlier, o.writes(root))
+	}
+}
+
+// writes returns the origins of what this step's documents write under a root.
+func (o *origins) writes(root request.Address) []evidence.Origin {
+	if origins, known := o.written[root]; known || !o.mayWrite {
+		return origins
+	}
+	// Following the status here would follow it into itself.
+	follow := o.Direct
+	if root == request.ContextRoot {
+		follow = o.Gather
+	}
+	gather := func(p *value.Provenance) *evidence.Evidence {
+		e := follow(p)
+		// It is held again as text, for later steps.
+		limit.Must(o.Budget.Charge(4 * e.Size()))
+		return e
+	}
+	var origins []evidence.Origin
+	set := o.call.Set
+	for _, d := range set.Documents {
+		switch {
+		case d.Role == document.XR && root == request.StatusRoot:
+			origins = append(origins, evidence.OriginsOf(d, "status", root, gather)...)
+		case d.Role == document.Context && root == request.ContextRoot:
+			origins = append(origins, evidence.OriginsOf(d, "data", root, gather)...)
+		case d.Role == document.Requirements && root == request.RequiredRoot && d.Provenance != nil:
+			origins = append(origins, evidence.Origin{Address: root, Evidence: gather(d.Provenance)})
+		}
+	}
+	// A whole document may be in a block that didn't run.
+	if set.Idle != nil && o.mayHide(root) {
+		origins = append(origins, evidence.Origin{Address: root, Open: true, Evidence: gather(set.Idle)})
+	}
+	if o.written == nil {
+		o.written = map[request.Address][]evidence.Origin{}
+	}
+	o.written[root] = origins
+	return origins
+}
+
+// mayHide reports whether the template's text has a document that writes under a root.
+func (o *origins) mayHide(root request.Address) bool {
+	return root != request.ContextRoot || o.call.Set.MayWriteContext
+}
+
+// passedOn returns what later steps need to know of the values that this one writes. Most
+// pipelines have no later step to tell of the status or the lookups, and those cost time.
+func (o *origins) passedOn(mayHaveLaterStep bool) []evidence.Origin {
+	origins := o.writes(request.ContextRoot)
+	needsTelling := func(d *document.Document) bool {
+		return d.Role == document.XR && (d.Provenance.Secret() || len(d.Gaps) > 0)
+	}
+	if mayHaveLaterStep || slices.ContainsFunc(o.call.Set.Documents, needsTelling) {
+		origins = slices.Concat(origins, o.writes(request.StatusRoot))
+	}
+	if mayHaveLaterStep && o.call.Set.MayLookUp {
+		for _, lookups := range o.writes(request.RequiredRoot) {
+			origins = append(slices.Clip(origins), evidence.Origin{Address: request.FetchedRoot, Open: true, Evidence: lookups.Evidence})
+		}
+	}
+	given := o.overwritten().GetFields()
+	givenRoot := request.GivenRoot.Child(strconv.Itoa(o.call.step.Number))
+	return evidence.Moved(origins, func(a request.Address) request.Address {
+		// A later step has its own lookups, and finds the answers to these in the context.
+		if request.RequiredRoot.Holds(a) {
+			return request.FetchedRoot + a[len(request.RequiredRoot):]
+		}
+		if given[a.Under(request.ContextRoot)] != nil {
+			return givenRoot + a[len(request.ContextRoot):]
+		}
+		return a
+	})
+}
+
+// overwritten returns the keys of the context that this step both reads and
+// writes, as it was given them. Later steps can't see them so. It may be nil.
+func (o *origins) overwritten() *structpb.Struct {
+	given := map[string]*structpb.Value{}
+	// While lookups settle, the step gets back what it wrote.
+	from := cmp.Or(o.call.Earlier.Given[strconv.Itoa(o.call.step.Number)], o.call.Request.GetContext())
+	for _, d := range o.call.Set.Documents {
+		if d.Role != document.Context || !readsKind(d.Provenance, request.Context) {
+			continue
+		}
+		reads := o.Direct(d.Provenance)
+		for key := range d.Entries.Fields() {
+			if reads.Touches(request.ContextRoot.Child(key)) {
+				given[key] = cmp.Or(from.GetFields()[key], structpb.NewNullValue())
+			}
+		}
+	}
+	if len(given) == 0 {
+		return nil
+	}
+	return &structpb.Struct{Fields: given}
+}

@@ -1,0 +1,129 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
+)
+
+// facts are a snapshot, and what follows from it before anything is decided.
+type facts struct {
+	*Snapshot
+
+	// absent has the resources that are in no graph, by name.
+	absent map[string]*Resource
+	// reach says which resources wait for which.
+	reach *graph.Reach
+	// firstStandings are those of the order's nodes, before any wait is known.
+	firstStandings []graph.Standing
+	// purposes remembers isDroppedOnPurpose, whose answers turn on each other.
+	purposes map[*Resource]bool
+}
+
+func newFacts(s *Snapshot) *facts {
+	f := &facts{Snapshot: s, absent: map[string]*Resource{}, purposes: map[*Resource]bool{}}
+	for i := range s.Resources {
+		if r := &s.Resources[i]; r.Role == Absent {
+			f.absent[r.Name] = r
+		}
+	}
+	f.reach = s.Order.Reach(f.awaitedBy)
+	f.firstStandings = f.settle(nil)
+	return f
+}
+
+// at returns the resource that a node stands for, or nil for one that the graph added.
+func (f *facts) at(n *graph.Node) *Resource {
+	if n == nil || n.ID() >= len(f.Resources) || f.Resources[n.ID()].Node != n {
+		return nil
+	}
+	return &f.Resources[n.ID()]
+}
+
+// named returns nil for a name that the snapshot doesn't have.
+func (f *facts) named(name string) *Resource {
+	if r := f.at(f.Order.Resource(name)); r != nil {
+		return r
+	}
+	return f.absent[name]
+}
+
+// awaitedBy names the resources whose values a new resource may wait for.
+func (f *facts) awaitedBy(n *graph.Node) []string {
+	r := f.at(n)
+	if r == nil || r.Live != nil {
+		return nil
+	}
+	var names []string
+	if r.Lack != nil {
+		names = slices.Clone(r.Lack.From)
+	}
+	for _, c := range r.Causes {
+		names = append(names, c.Resource)
+	}
+	return names
+}
+
+// comesFirst reports whether a cause's resource is r, or waits for r. Then r mustn't wait for it in turn.
+func (f *facts) comesFirst(r *Resource, c Cause) bool {
+	return r.Node != nil && f.reach.WaitsFor(c.Resource, r.Node)
+}
+
+func (f *facts) isDue(r *Resource) bool { return r.Node == nil || f.firstStandings[r.Node.ID()].Due }
+
+// isSettled reports whether a resource is done, ordered updates aside.
+func (r *Resource) isSettled() bool { return r.Live != nil && r.Live.Ready && r.Lack == nil }
+
+// A sourceState is how the source of a cause stands.
+type sourceState uint8
+
+const (
+	// sourceDone is also the state of a source that is no resource, such as the environment.
+	sourceDone sourceState = iota
+	// sourceUnsynced is done, but says that it is out of sync or unready.
+	sourceUnsynced
+	sourceUndone
+	// sourceUnknown is a later step's resource that isn't live, which that step may or may not print.
+	sourceUnknown
+	// sourceRemoved was dropped on purpose, so that what it takes away is meant to go.
+	sourceRemoved
+)
+
+func (f *facts) sourceOf(c Cause) sourceState {
+	source := f.named(c.Resource)
+	switch {
+	case c.Unready:
+		return sourceUnsynced
+	case source == nil:
+		return sourceDone
+	case f.isDroppedOnPurpose(source) && !c.Foreign:
+		return sourceRemoved
+	case f.isDroppedOnPurpose(source) && source.Live == nil:
+		return sourceUnknown
+	case !source.isSettled():
+		return sourceUndone
+	case source.Live.Troubled:
+		return sourceUnsynced
+	default:
+		return sourceDone
+	}
+}
+
+// isDroppedOnPurpose reports whether a resource isn't printed, and no block that could print it waits for a source.
+func (f *facts) isDroppedOnPurpose(r *Resource) bool {
+	if r.Role != Dropped && r.Role != Absent || r.Earlier != nil || r.Expected || f.mayPrintMore() {
+		return false
+	}
+	if onPurpose, known := f.purposes[r]; known {
+		return onPurpose
+	}
+	// For a block that waits for the resource itself, only a live one can recover.
+	f.purposes[r] = r.Live == nil
+	waits := slices.Concat(lostValue(f, r), sourceNotDone(f, r), statusFlipped(f, r), newPrerequisite(f, r), statusChanging(f, r))
+	f.purposes[r] = len(waits) == 0 || r.Follows
+	return f.purposes[r]
+}
+
+func (f *facts) mayPrintMore() bool {
+	return f.Order.HasBlock() || f.Step.MayPrintMore || len(f.Step.Unanswered) > 0
+}

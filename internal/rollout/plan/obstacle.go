@@ -1,0 +1,114 @@
+package plan
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/syncwaves/function-sync-waves/internal/message"
+)
+
+// obstacleOf says why a node of the order isn't done. It has no reason if the node is, or only waits for its predecessors.
+func (p *secondPass) obstacleOf(r *Resource, d *Decision) Obstacle {
+	switch {
+	case r.Node == nil || r.Role == Dropped, d.Done && r.Lack == nil:
+		return Obstacle{}
+	case !p.Step.UsesWaves && (r.Lack == nil || r.Role == Passing), r.Action == Create && d.Notice != nil:
+		return Obstacle{}
+	case r.Live != nil && r.Live.Failed:
+		return Obstacle{Reason: Failed, Detail: "failed: " + r.Live.Status}
+	case r.Earlier != nil && r.Earlier.Obstacle.Reason > Waiting:
+		return r.Earlier.Obstacle
+	case !d.Due:
+		return Obstacle{}
+	case r.Earlier != nil && r.Earlier.Obstacle.Reason == Waiting:
+		return r.Earlier.Obstacle
+	case r.Earlier != nil && !r.Earlier.Done:
+		return Obstacle{Reason: Waiting, Detail: "an earlier step holds it back"}
+	case r.Lack != nil:
+		return Obstacle{Reason: WaitingForValue, Detail: oneLine(r.Lack.Problem.About("").Error()), Places: message.PlacesOf(r.Lack.Problem)}
+	case r.Role == Gate:
+		return p.gateObstacle(r, d)
+	default:
+		return Obstacle{Reason: Waiting, Detail: resourceDetail(r, d)}
+	}
+}
+
+// resourceDetail says why a resource that is due and complete isn't done.
+func resourceDetail(r *Resource, d *Decision) string {
+	switch {
+	case r.Live == nil:
+		return "not created yet"
+	case d.Outcome == Replaced:
+		return "being replaced"
+	case r.HasUpdate && (d.Outdated || r.Live.Ready) && (r.Live.Unfinished == "" || len(d.KeptFields) == 0):
+		return "change not applied yet"
+	case r.Live.Ready:
+		return cmp.Or(r.Live.Unfinished, "change not synced yet")
+	default:
+		return cmp.Or(r.Live.Status, "not ready")
+	}
+}
+
+// gateObstacle says what keeps a due gate shut, with no clock in it.
+func (p *secondPass) gateObstacle(r *Resource, d *Decision) Obstacle {
+	o := Obstacle{Reason: WaitingForGate}
+	var needs []string
+	if d.AwaitsApproval {
+		needs = append(needs, "approval: annotate the XR with "+oneLine(r.Gate.Approval))
+	}
+	if r.Gate.Closed {
+		needs, o.Places = append(needs, "spec.open is false at "+r.Place.String()), []message.Place{r.Place}
+	}
+	if d.DelayEnd.After(p.Now) {
+		needs = append(needs, "a delay of "+r.Gate.Delay.String())
+	}
+	if r.Gate.Message != "" {
+		needs = append(needs, oneLine(r.Gate.Message))
+	}
+	o.Detail = strings.Join(needs, "; ")
+	return o
+}
+
+// timed makes a failure of an obstacle that has outlasted its timeout, and else says when it will.
+func (p *secondPass) timed(r *Resource, d *Decision, o Obstacle) (Obstacle, time.Time) {
+	if r.Timeout == 0 || !d.Due || o.Reason == NoReason || o.Reason == Failed {
+		return o, time.Time{}
+	}
+	if deadline := p.waitingSince(r, d).Add(r.Timeout); deadline.After(p.Now) {
+		return o, deadline
+	}
+	o.Reason, o.Detail = Failed, "failed: not done after its timeout of "+message.Duration(r.Timeout)+": "+o.Detail
+	return o, time.Time{}
+}
+
+// waitingSince goes by times that the cluster records anyway, since an outage mustn't write a memo.
+func (p *secondPass) waitingSince(r *Resource, d *Decision) time.Time {
+	isActedOn := r.Action == Create && d.Outcome == Emitted || r.HasUpdate && d.Outdated && d.Outcome != Kept
+	since, shown := p.Now, p.XR.Shown
+	switch {
+	case isActedOn:
+	case r.Live != nil && !r.Live.UnreadySince.IsZero():
+		since = r.Live.UnreadySince
+	case r.Live != nil && r.Live.Unfinished != "" && !r.Live.ChangeBegan.IsZero():
+		since = r.Live.ChangeBegan
+	case shown == nil || shown.Reason == Complete:
+	case shown.Reason == Failed: // The condition's own time moved when it said so.
+		since = p.Now.Add(-r.Timeout)
+	default:
+		since = shown.Since
+	}
+	if r.Live != nil {
+		since = latest(since, r.Live.ChangeBegan)
+	}
+	return latest(since, d.DueSince, p.XR.CreatedAt)
+}
+
+func latest(times ...time.Time) (last time.Time) {
+	for _, t := range times {
+		if t.After(last) {
+			last = t
+		}
+	}
+	return last
+}

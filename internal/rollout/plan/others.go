@@ -1,0 +1,162 @@
+package plan
+
+import (
+	"iter"
+	"slices"
+)
+
+// each yields the waits that a function finds for each resource.
+func (p *secondPass) each(waitsOf func(*Resource, *Decision) []Wait) iter.Seq2[int, []Wait] {
+	return func(yield func(int, []Wait) bool) {
+		for i := range p.Resources {
+			if waits := waitsOf(&p.Resources[i], &p.decisions[i]); len(waits) > 0 && !yield(i, waits) {
+				return
+			}
+		}
+	}
+}
+
+// substitutes holds a new resource that is printed for the very cause for which another
+// is kept, such as the one in the else of its guard.
+func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
+	keptFor := map[string]Wait{}
+	for i := range p.Resources {
+		for _, w := range p.decisions[i].blockedBy(&p.Resources[i]) {
+			if w.Rule == SourceNotDone && p.Resources[i].Role == Dropped {
+				keptFor[w.Key] = w
+			}
+		}
+	}
+	return p.each(func(r *Resource, _ *Decision) []Wait {
+		for _, c := range r.Causes {
+			if w, kept := keptFor[c.Key]; kept && r.Action == Create && c.Kind != Lost && !p.comesFirst(r, c) {
+				return []Wait{{On: w.On, Key: w.Key, Why: w.Why, Reason: Waiting, Whole: true, Substitute: true}}
+			}
+		}
+		return nil
+	})
+}
+
+// turns blocks creating, replacing and deleting a resource until its predecessors are done.
+// Where updates are ordered, it blocks those too.
+func turns(p *secondPass) iter.Seq2[int, []Wait] {
+	return p.each(func(r *Resource, _ *Decision) []Wait {
+		if r.Node == nil || p.standings[r.Node.ID()].Due {
+			return nil
+		}
+		// Nothing but its gate lets a release through.
+		w := Wait{Reason: Waiting, Whole: true, Firm: p.awaitsRelease(r)}
+		switch {
+		case r.Action == Create, r.Action == Replace: // A replacement would be deleted, and then held.
+			w.Firm = true
+		case r.Action == Update && p.Step.Ordered && (r.HasUpdate || r.Volatile):
+		case r.Action == Delete && r.Successor == 0:
+			w.Why = "since no step so far prints it, but waits for its predecessors"
+		default:
+			return nil
+		}
+		return []Wait{w}
+	})
+}
+
+func (p *secondPass) awaitsRelease(r *Resource) bool {
+	return slices.ContainsFunc(r.ReleaseGates, func(gate int) bool { return !p.Resources[gate].Gate.Passed && !p.standings[gate].Done })
+}
+
+// besideJobs starts nothing new in the wave of a Job that is only kept to finish, so that two migrations don't run at once.
+func besideJobs(p *secondPass) iter.Seq2[int, []Wait] {
+	running := map[int64]string{}
+	for i := range p.Resources {
+		r := &p.Resources[i]
+		if waits := p.decisions[i].blockedBy(r); len(waits) == 1 && waits[0].Rule == RunningJob {
+			running[r.Node.Wave] = r.Name
+		}
+	}
+	return p.each(func(r *Resource, d *Decision) []Wait {
+		if r.Action != Create || d.Outcome != Emitted || running[r.Node.Wave] == "" {
+			return nil
+		}
+		job := running[r.Node.Wave]
+		return []Wait{{On: job, Why: "but waits for the Job " + job + ", which is still running", Reason: Waiting, Whole: true}}
+	})
+}
+
+// sameObjects lets a new resource name take an object over only in the reconcile that lets go of the old one.
+func sameObjects(p *secondPass) iter.Seq2[int, []Wait] {
+	return func(yield func(int, []Wait) bool) {
+		for old := range p.Resources {
+			successor := p.Resources[old].Successor - 1
+			if successor < 0 {
+				continue
+			}
+			oldIsKept, successorIsHeld := p.decisions[old].Outcome == Kept, p.decisions[successor].Outcome == Held
+			goesOn := true
+			switch {
+			case oldIsKept && !successorIsHeld:
+				why := "but " + p.Resources[old].Name + " still has its object"
+				goesOn = yield(successor, []Wait{{On: p.Resources[old].Name, Why: why, Reason: Waiting, Whole: true, Firm: true}})
+			case successorIsHeld && !oldIsKept:
+				why := "but " + p.Resources[successor].Name + ", which takes over its object, is held"
+				goesOn = yield(old, []Wait{{On: p.Resources[successor].Name, Why: why, Reason: Waiting, Whole: true}})
+			}
+			if !goesOn {
+				return
+			}
+		}
+	}
+}
+
+// inUse keeps a dropped resource while another may still use it: one that runs as it
+// did before, or has yet to finish its ordered update. What it keeps is such a user in turn.
+func inUse(p *secondPass) iter.Seq2[int, []Wait] {
+	return func(yield func(int, []Wait) bool) {
+		var users []int
+		for i := range p.Resources {
+			users = append(users, i)
+		}
+		for ; len(users) > 0; users = users[1:] {
+			user := &p.Resources[users[0]]
+			for _, i := range p.mayUse(user, &p.decisions[users[0]]) {
+				if p.decisions[i].Outcome != Deleted || p.Resources[i].Successor != 0 {
+					continue
+				}
+				if !yield(i, []Wait{{On: user.Name, Why: "but " + user.Name + " may still use it", Reason: Waiting, Whole: true}}) {
+					return
+				}
+				if p.decisions[i].Outcome == Kept {
+					users = append(users, i)
+				}
+			}
+		}
+	}
+}
+
+// mayUse returns the places of the dropped resources that a resource may still use.
+func (p *secondPass) mayUse(user *Resource, d *Decision) []int {
+	p.Order.Work(len(user.Uses) + len(user.Names))
+	switch {
+	case len(user.Uses)+len(user.Names)+len(user.Beside) == 0, len(user.Ends) > 0, user.Owner == LaterStep:
+		return nil
+	case user.Lingers != "": // Usages keep the order from here on.
+		return nil
+	case d.Outcome == Kept:
+		return slices.Concat(user.Uses, user.Names)
+	case !p.Step.Ordered || user.Role == Dropped || !p.isOutdated(user, d):
+		return nil
+	case user.Live.Updating: // Its annotations are the new version's, and no longer say what the old one came after.
+		return slices.Concat(user.Uses, user.Beside)
+	default:
+		return user.Uses
+	}
+}
+
+// letUsagesGo is the one exception to the waits. Crossplane can't delete a resource while a Usage
+// of it is kept, and then applies nothing. So a dropped Usage goes when its of or its by does.
+func (p *secondPass) letUsagesGo() {
+	goes := func(end int) bool { return p.decisions[end].Outcome == Replaced || p.decisions[end].Outcome == Deleted }
+	for i := range p.Resources {
+		if r := &p.Resources[i]; r.Role == Dropped && slices.ContainsFunc(r.Ends, goes) {
+			p.decisions[i].Waits = nil
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/message"
+)
+
+const (
+	settingAdvice = `To remove a value on purpose, set it to false, "" or [].`
+	followAdvice  = "A resource that is meant to follow it needs on-outage: Follow."
+)
+
+// lostValue blocks all that a lost value would cause, until it is back. Only a key that looks
+// removed on purpose has a grace, and when that ends it still replaces and deletes nothing.
+func lostValue(f *facts, r *Resource) []Wait {
+	waits := waitsFor(r, Lost, func(c Cause, _ *Change) *Wait {
+		source := f.sourceOf(c)
+		if source == sourceRemoved || r.Action == Create && f.comesFirst(r, c) {
+			return nil
+		}
+		w := &Wait{Why: "since " + c.missing(), Reason: WaitingForValue, Substitute: c.DecidesExistence}
+		switch grace := f.graceOf(r, c); {
+		case source == sourceUndone:
+			w.Reason = Waiting
+		case grace != nil && !grace.Ends.After(f.Now):
+			return nil
+		case grace != nil:
+			w.Grace, w.Advice = grace, "That goes through once the value has been missing for "+message.Duration(f.Step.Grace)+"."
+		case c.Settable:
+			w.Advice = settingAdvice
+		}
+		return w
+	})
+	return append(waits, unrememberedLoss(f, r)...)
+}
+
+// graceOf returns nil if a lost value has none for the resource's action.
+func (f *facts) graceOf(r *Resource, c Cause) *Grace {
+	source := f.sourceOf(c)
+	looksRemoved := c.LooksRemoved && source == sourceDone || source == sourceUnknown
+	if !looksRemoved || r.Action != Create && r.Action != Update {
+		return nil
+	}
+	grace := &Grace{Since: c.MissingSince}
+	// The clock may start late, and never early.
+	if grace.Since.IsZero() || grace.Since.After(f.Now) || f.XR.Resumed {
+		// A later step usually prints a deleted resource again at once, and that outage mustn't write a memo.
+		isReported := f.XR.Shown != nil && f.XR.Shown.Reason >= WaitingForValue
+		grace.Since, grace.Begins = f.Now, source != sourceUnknown || isReported
+	}
+	grace.Ends = grace.Since.Add(f.Step.Grace)
+	return grace
+}
+
+// unrememberedLoss stands in for a memo. A field that would lose its value counts as
+// a lost value while the resource that it is made from, or else a predecessor, isn't done.
+func unrememberedLoss(f *facts, r *Resource) []Wait {
+	return waitsFor(r, Blanked, func(c Cause, _ *Change) *Wait {
+		switch source := f.sourceOf(c); {
+		case source == sourceUndone || c.Unready:
+			return &Wait{Why: "since " + c.Source + " isn't done", Reason: Waiting}
+		case (c.Resource == "" || source == sourceUnknown) && !f.isDue(r):
+			return &Wait{Why: "perhaps because a predecessor isn't done", Reason: Waiting}
+		default:
+			return nil
+		}
+	})
+}
+
+// sourceNotDone blocks changing, removing, replacing and deleting for a flipped test, an
+// emptied value or a shorter list, while their resource isn't done. Adding is no harm.
+func sourceNotDone(f *facts, r *Resource) []Wait {
+	judge := func(c Cause, field *Change) *Wait {
+		source := f.sourceOf(c)
+		// A resource's own change may be what heals it.
+		mayHeal := c.Kind == Flipped && c.Resource == r.Name && r.Role != Dropped
+		if source != sourceUndone && source != sourceUnsynced || r.Action == Create || field != nil && field.Adds || mayHeal {
+			return nil
+		}
+		return &Wait{Why: "since " + c.Source + " isn't done", Reason: Waiting}
+	}
+	return append(waitsFor(r, Flipped, judge), waitsFor(r, Shrunk, judge)...)
+}
+
+// statusFlipped blocks replacing and deleting for a test on the status of a resource that is
+// done, until it flips back. A database that takes a backup is Ready, and yet not "available".
+func statusFlipped(f *facts, r *Resource) []Wait {
+	return waitsFor(r, Flipped, func(c Cause, _ *Change) *Wait {
+		if !c.OnStatus || f.sourceOf(c) != sourceDone || r.Action == Create || r.Action == Update {
+			return nil
+		}
+		return &Wait{Why: "since a test on the status of " + c.Source + " has flipped", Advice: followAdvice, Reason: Waiting}
+	})
+}
+
+// newPrerequisite blocks deleting a resource whose guard has come to wait for another, until that is done.
+func newPrerequisite(f *facts, r *Resource) []Wait {
+	return waitsFor(r, NewTest, func(c Cause, _ *Change) *Wait {
+		if source := f.sourceOf(c); source != sourceUndone && source != sourceUnknown {
+			return nil
+		}
+		return &Wait{Why: "since its guard waits for " + c.Source + ", which isn't done", Reason: Waiting}
+	})
+}
+
+// predecessorNotDone blocks any change while a changed field is made from a predecessor
+// that isn't done, which may be half-way through a change of its own.
+func predecessorNotDone(f *facts, r *Resource) []Wait {
+	return waitsFor(r, Predecessor, func(c Cause, _ *Change) *Wait {
+		if f.sourceOf(c) != sourceUndone {
+			return nil
+		}
+		return &Wait{Why: "since " + c.Source + " isn't done", Reason: Waiting, Whole: true}
+	})
+}
+
+// statusChanging blocks for one reconcile what has read a field of the XR's status that is about to change.
+func statusChanging(_ *facts, r *Resource) []Wait {
+	return waitsFor(r, StaleStatus, func(c Cause, _ *Change) *Wait {
+		return &Wait{Why: "but this reconcile first changes " + c.Part + " in " + c.Source, Reason: Waiting, Whole: true}
+	})
+}
+
+// incomplete blocks a document that lacks a value. A thaw can only apply the rest to a live resource.
+func incomplete(_ *facts, r *Resource) []Wait {
+	if r.Lack == nil || r.Role != Printed {
+		return nil
+	}
+	return []Wait{{Reason: Waiting, Whole: true, Firm: r.Live == nil || !r.Lack.HasRest}}
+}
+
+// waitsFor asks judge about each cause of one kind, with the field that has it or with nil
+// for the whole action. It returns one wait for each cause that blocks.
+func waitsFor(r *Resource, kind CauseKind, judge func(Cause, *Change) *Wait) []Wait {
+	var waits []Wait
+	add := func(c Cause, field *Change, fields ...int) {
+		if c.Kind != kind {
+			return
+		}
+		w := judge(c, field)
+		if w == nil {
+			return
+		}
+		// Half of a release may be worse than none, but a resource that waits for itself must be able to heal.
+		isEntangled := field != nil && field.Entangled && c.Resource != r.Name
+		w.On, w.Key, w.Whole = c.Resource, c.Key, w.Whole || r.Action != Update || field == nil || isEntangled
+		i := slices.IndexFunc(waits, func(known Wait) bool { return known.Key == w.Key && known.Why == w.Why })
+		if i < 0 {
+			i, waits = len(waits), append(waits, *w)
+		}
+		waits[i].Fields, waits[i].Whole = append(waits[i].Fields, fields...), waits[i].Whole || w.Whole
+	}
+	for _, c := range r.Causes {
+		add(c, nil)
+	}
+	for i := range r.Changes {
+		for _, c := range r.Changes[i].Causes {
+			add(c, &r.Changes[i], i)
+		}
+	}
+	return waits
+}
+
+func (c Cause) missing() string {
+	if c.Part == "" {
+		return "nothing is found in " + c.Source
+	}
+	return c.Part + " is missing from " + c.Source
+}

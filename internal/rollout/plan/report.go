@@ -1,0 +1,207 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/syncwaves/function-sync-waves/internal/message"
+)
+
+// report says what the XR shows of the decisions.
+func report(p secondPass) Decisions {
+	all := Decisions{Resources: p.decisions, WavesDone: p.Order.WavesDone(p.standings)}
+	condition, isBrief := Condition{Reason: Complete}, true
+	for r, d := range p.reported {
+		for _, w := range d.blockedBy(r) {
+			condition.Reason = max(condition.Reason, w.Reason)
+			isBrief = isBrief && w.Rule == StatusChanging
+		}
+		if d.Notice != nil {
+			condition.Reason, condition.Places = max(condition.Reason, d.Notice.Reason), appendPlace(condition.Places, r.Place)
+		}
+		if p.isUnfinished(r, d) {
+			condition.Reason, isBrief = max(condition.Reason, Waiting, d.Obstacle.Reason), false
+		}
+		condition.Places = append(condition.Places, d.Obstacle.Places...)
+		all.Unready = all.Unready || p.makesUnready(r, d)
+		all.Warnings = append(all.Warnings, p.warningsOf(r, d)...)
+	}
+	all.Warnings = append(p.stepWarnings(), all.Warnings...)
+	condition.Message = p.message(condition.Reason, all.Unready)
+	all.TTL = p.ttl(condition)
+	// A step without waves does as function-go-templating does until it has kept or held something.
+	if p.Step.UsesWaves || p.XR.Shown != nil || !isBrief {
+		all.Condition = &condition
+	}
+	return all
+}
+
+// reported yields the resources that the step's condition covers. With waves, those include earlier steps'.
+func (p *secondPass) reported(yield func(*Resource, *Decision) bool) {
+	for i := range p.Resources {
+		r := &p.Resources[i]
+		if p.covers(r) && !yield(r, &p.decisions[i]) {
+			return
+		}
+	}
+}
+
+func (p *secondPass) covers(r *Resource) bool {
+	switch {
+	case r.Role == Dropped && r.Earlier != nil: // A step without waves tells later ones of no waits.
+		return p.Step.UsesWaves && r.Earlier.Notice != nil
+	case r.Role == Passing:
+		return p.Step.UsesWaves
+	default:
+		return r.Owner != LaterStep
+	}
+}
+
+func appendPlace(places []message.Place, place message.Place) []message.Place {
+	if place == (message.Place{}) {
+		return places
+	}
+	return append(places, place)
+}
+
+// isUnfinished reports whether the rollout waits for a node of the order.
+func (p *secondPass) isUnfinished(r *Resource, d *Decision) bool {
+	if r.Node == nil || !r.Node.Member() {
+		return false
+	}
+	return r.Lack != nil || p.Step.UsesWaves && !d.Done
+}
+
+// makesUnready reports whether the XR isn't ready because of a resource. What is only
+// kept for a lost value runs as it did, so the XR stays Ready.
+func (p *secondPass) makesUnready(r *Resource, d *Decision) bool {
+	waits := d.blockedBy(r)
+	switch {
+	case r.Role == Gate || r.Role == Block:
+		return !d.Done
+	case d.Outcome == Held:
+		return !isSubstitute(waits) && !(r.Earlier != nil && r.Earlier.Done)
+	case !p.Step.UsesWaves:
+		return false
+	case d.Outcome == Replaced, d.Outcome == Kept && !d.Due:
+		return true
+	}
+	return slices.ContainsFunc(waits, func(w Wait) bool {
+		source := p.named(w.On)
+		return w.Reason == Protected || w.Rule != CloudUpdate && source != nil && source.Live != nil && !source.Live.Ready
+	})
+}
+
+// noticeOf tells of a resource's gravest wait. The order's own waits are only listed, and give none.
+func noticeOf(r *Resource, d *Decision) *Notice {
+	var gravest *Wait
+	var fields []string
+	waits := d.blockedBy(r)
+	for i, w := range waits {
+		if w.Why != "" && (gravest == nil || w.Reason > gravest.Reason) {
+			gravest = &waits[i]
+		}
+		for _, field := range w.Fields {
+			fields = append(fields, r.Changes[field].Path)
+		}
+	}
+	if gravest == nil && r.Earlier != nil {
+		return r.Earlier.Notice
+	}
+	if gravest == nil {
+		return nil
+	}
+	n := &Notice{Subject: shortName(r), Verb: verbs[r.Action], Why: gravest.Why, Advice: gravest.Advice, Token: d.Token, Reason: gravest.Reason}
+	for _, w := range waits {
+		n.Advice = cmp.Or(n.Advice, w.Advice)
+	}
+	if slices.Sort(fields); len(fields) > 0 && r.Action == Update {
+		n.Subject = message.Shorten(message.List(slices.Compact(fields), mostFieldsListed), longestDetail) + " of " + n.Subject
+	}
+	return n
+}
+
+var verbs = map[Action]string{Create: "be created", Update: "change", Replace: "be deleted and created again", Delete: "be deleted"}
+
+// warningsOf gives none for ordinary waiting, since each Warning is an event.
+func (p *secondPass) warningsOf(r *Resource, d *Decision) []message.Problem {
+	var texts []string
+	if d.Obstacle.Reason == Failed && r.Earlier == nil && r.Node.Member() {
+		return []message.Problem{r.problem(d.Obstacle.Detail)}
+	}
+	if slices.ContainsFunc(d.blockedBy(r), p.isWorthAWarning) {
+		texts = append(texts, sentenceOf([]*Notice{d.Notice}))
+	}
+	if lifted := len(d.Waits) - len(d.blockedBy(r)); lifted > 0 && d.Outcome != Kept && d.Outcome != Held {
+		texts = append(texts, "The XR's annotation thaw has ended the wait of "+shortName(r)+thawEffects[d.Outcome])
+	}
+	for _, c := range p.endedGraces(r, d) {
+		texts = append(texts, "The grace has ended, so "+shortName(r)+" goes on although "+c.missing()+".")
+	}
+	var problems []message.Problem
+	for _, text := range slices.Compact(texts) {
+		problems = append(problems, message.Problem{Place: r.Place, Cause: message.Text(text)})
+	}
+	return problems
+}
+
+var thawEffects = map[Outcome]string{Emitted: ".", Deleted: ", so it is deleted.", Replaced: ", so it is deleted and created again."}
+
+func (p *secondPass) isWorthAWarning(w Wait) bool {
+	switch w.Rule {
+	case TemplateMistake, Protect, StatusFlipped:
+		return len(p.Step.Unanswered) == 0
+	default:
+		// With waves, it is ordinary to wait for a resource that isn't done.
+		return w.Rule.isOutage() && (w.Reason != Waiting || !p.Step.UsesWaves)
+	}
+}
+
+// endedGraces returns the lost values that no longer block a resource's action.
+func (p *secondPass) endedGraces(r *Resource, d *Decision) []Cause {
+	if d.Outcome != Emitted || r.Follows {
+		return nil
+	}
+	causes := slices.Clone(r.Causes)
+	for i, change := range r.Changes {
+		if !slices.Contains(d.KeptFields, i) {
+			causes = append(causes, change.Causes...)
+		}
+	}
+	return slices.DeleteFunc(causes, func(c Cause) bool {
+		grace := p.graceOf(r, c)
+		return c.Kind != Lost || grace == nil || grace.Ends.After(p.Now)
+	})
+}
+
+func (p *secondPass) stepWarnings() []message.Problem {
+	if sentence := p.bareThawSentence(); sentence != "" && p.Step.IsFirst {
+		return []message.Problem{{Cause: message.Text(sentence)}}
+	}
+	return nil
+}
+
+func (p *secondPass) bareThawSentence() string {
+	bare := p.bareThaws()
+	if len(bare) == 0 {
+		return ""
+	}
+	return "The XR's annotation thaw does nothing for " + oneLine(list(bare)) + ": it needs the NAME@TOKEN that a condition offers."
+}
+
+func (r *Resource) problem(text string) message.Problem {
+	noun := "resource "
+	if r.Role == Gate {
+		noun = "gate "
+	}
+	subject := noun + strconv.Quote(r.Name)
+	switch r.Role {
+	case Block:
+		subject = ""
+	case Received, Passing:
+		subject += " of an earlier step"
+	default:
+	}
+	return message.Problem{Place: r.Place, Subject: subject, Cause: message.Text(text)}
+}

@@ -1,0 +1,86 @@
+package plan
+
+import "iter"
+
+// A Rule names a reason to wait.
+type Rule string
+
+// The rules. docs/reference/freezing.md, removal.md and updates.md describe them for users.
+const (
+	LostValue          Rule = "lost-value"
+	SourceNotDone      Rule = "source-not-done"
+	StatusFlipped      Rule = "status-flipped"
+	NewPrerequisite    Rule = "new-prerequisite"
+	PredecessorNotDone Rule = "predecessor-not-done"
+	Incomplete         Rule = "incomplete"
+	StatusChanging     Rule = "status-changing"
+	TemplateMistake    Rule = "mistake"
+	Protect            Rule = "protect"
+	UnknownDocuments   Rule = "unknown-documents"
+	RunningJob         Rule = "running-job"
+	CloudUpdate        Rule = "cloud-update"
+	DeletionOrder      Rule = "deletion-order"
+	EarlierStep        Rule = "earlier-step"
+	Substitute         Rule = "substitute"
+	Turn               Rule = "turn"
+	BesideJob          Rule = "beside-job"
+	SameObject         Rule = "same-object"
+	InUse              Rule = "in-use"
+)
+
+// A rule gives resources their waits. It has one of two functions.
+type rule struct {
+	name Rule
+	// outage says that on-outage: Follow turns it off. waves says that it holds only in a step with waves.
+	outage, waves bool
+	// alone looks at one resource.
+	alone func(*facts, *Resource) []Wait
+	// amongOthers looks at the waits so far, and yields new ones by their resource's place.
+	amongOthers func(*secondPass) iter.Seq2[int, []Wait]
+}
+
+// rules are all that there are. Where a resource has several waits of one reason, the condition tells of the first.
+var rules = []rule{
+	// What an outage may have caused. See outage.go.
+	{name: LostValue, outage: true, alone: lostValue},
+	{name: SourceNotDone, outage: true, alone: sourceNotDone},
+	{name: StatusFlipped, outage: true, alone: statusFlipped},
+	{name: NewPrerequisite, outage: true, alone: newPrerequisite},
+	{name: PredecessorNotDone, outage: true, alone: predecessorNotDone},
+	{name: StatusChanging, alone: statusChanging},
+	{name: Incomplete, alone: incomplete},
+
+	// What would destroy something. See care.go.
+	{name: TemplateMistake, outage: true, alone: templateMistake},
+	{name: Protect, alone: protect},
+	{name: UnknownDocuments, alone: unknownDocuments},
+	{name: RunningJob, waves: true, alone: runningJob},
+
+	// What the order asks for. See order.go.
+	{name: CloudUpdate, alone: cloudUpdate},
+	{name: DeletionOrder, alone: deletionOrder},
+	{name: EarlierStep, alone: earlierStep},
+
+	// The second pass. See others.go.
+	{name: Substitute, outage: true, amongOthers: substitutes},
+	{name: Turn, waves: true, amongOthers: turns},
+	{name: BesideJob, amongOthers: besideJobs},
+	{name: SameObject, amongOthers: sameObjects},
+	{name: InUse, amongOthers: inUse},
+}
+
+func (rule *rule) applies(f *facts, r *Resource) bool {
+	switch {
+	case rule.outage && r.Follows, rule.waves && !f.Step.UsesWaves:
+		return false
+	case r.Role == Dropped && r.Earlier == nil && r.Owner != ThisStep:
+		return r.Owner == LaterStep && (rule.outage || rule.name == Protect)
+	default:
+		return r.Action != NoAction || rule.name == EarlierStep
+	}
+}
+
+// isOutage reports whether a rule's waits are for a source.
+func (r Rule) isOutage() bool {
+	return r == LostValue || r == SourceNotDone || r == StatusFlipped || r == NewPrerequisite || r == Substitute
+}

@@ -1,0 +1,132 @@
+// Package relay is all that passes from one step of this function to the later ones
+// of a pipeline. Each step leaves an Entry in one key of the context, and reads the
+// others' as Earlier. docs/contributing/context.md describes the entries.
+package relay
+
+import (
+	"strconv"
+	"time"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+)
+
+// An Entry is what a step tells later steps. That of a step with waves covers the steps before it.
+type Entry struct {
+	// Waiting says that the XR is marked not ready.
+	Waiting bool
+	// Done names the resources of the order that are done and emitted. Nodes has the rest of the order.
+	Done  []string
+	Nodes []*Node
+	// Held and Kept name the resources that aren't in the order. Sheltered are those
+	// of later steps, which are passed on in case those steps are gone.
+	Held, Kept, Sheltered []string
+	// Notices are what the condition says of resources, by their names.
+	Notices []Notice
+	// Expected is what blocks that wait for a source could print.
+	Expected stream.Printable
+	// Secret holds the names that are made from secrets.
+	Secret []string
+	// Origins are those of the values that the step itself passes on.
+	Origins []evidence.Origin
+	// Given has the keys of the context that it reads and writes over, as it was given them.
+	Given *structpb.Struct
+}
+
+// A Node is a step's decision on a resource, a gate or a block.
+type Node struct {
+	Name    string
+	Kind    graph.Kind
+	Order   document.Order
+	Outcome plan.Outcome
+	// Ready says of a gate that it is open. Passable says that nothing waits for the node although it isn't done.
+	Ready, Complete, Outdated, Passable bool
+	Obstacle                            plan.Obstacle
+	// Lacks names the resources that its document lacks a value from.
+	Lacks []string
+	// Release is a gate's, if it has one.
+	Release *Release
+}
+
+// A Release is how a gate stands with the release that it names.
+type Release struct {
+	// Key is a memo.Key of the release.
+	Key string
+	// Passed says that it is live behind the gate, or changes nothing there. Since is when it was first seen.
+	Passed bool
+	Since  time.Time
+}
+
+// A Notice is a plan.Notice about the resource of that name.
+type Notice struct {
+	plan.Notice
+
+	Name string
+}
+
+var (
+	kindNames    = []string{graph.Resource: "Resource", graph.Gate: "Gate", graph.Block: "Block"}
+	outcomeNames = []string{plan.Emitted: "emitted", plan.Held: "held", plan.Kept: "frozen", plan.Deleted: "pruned", plan.Replaced: "replaced"}
+)
+
+func (w *writer) writeEntry(e *Entry, step Step) {
+	w.entry("step", func() { w.Number(float64(step.Waves)) })
+	w.entry("waiting", func() { w.Bool(e.Waiting) })
+	if step.After > 0 {
+		w.entry("after", func() { w.Number(float64(step.After)) })
+	}
+	if e.Given != nil {
+		w.entry("given", func() { w.Value(structpb.NewStructValue(e.Given)) })
+	}
+	w.names("origins", encodeOrigins(e.Origins))
+	w.names("done", e.Done)
+	w.names("held", e.Held)
+	w.names("kept", e.Kept)
+	w.names("sheltered", e.Sheltered)
+	w.names("secret", e.Secret)
+	writeMaps(w, "nodes", e.Nodes, w.writeNode)
+	writeMaps(w, "doubts", e.Notices, func(n Notice) {
+		w.text("name", n.Name)
+		w.text("reason", n.Reason.String())
+		w.text("subject", n.Subject)
+		w.text("verb", n.Verb)
+		w.text("detail", n.Why)
+		w.text("advice", n.Advice)
+		w.text("token", n.Token)
+	})
+	writeMaps(w, "expected", e.Expected, func(p stream.Pattern) {
+		w.text("kind", p.Kind)
+		w.text("name", p.Name)
+	})
+}
+
+func (w *writer) writeNode(n *Node) {
+	w.text("name", n.Name)
+	if n.Kind == graph.Resource {
+		w.text("state", outcomeNames[n.Outcome])
+	} else {
+		w.text("kind", kindNames[n.Kind])
+	}
+	// As text, since a number in the context is a float and can't hold every wave.
+	w.text("wave", strconv.FormatInt(n.Order.Wave, 10))
+	w.flag("last", n.Order.Last)
+	w.flag("nonBlocking", n.Order.NonBlocking)
+	w.names("dependsOn", n.Order.DependsOn)
+	w.flag("ready", n.Ready)
+	w.flag("complete", n.Complete)
+	w.flag("outdated", n.Outdated)
+	w.flag("passable", n.Passable)
+	w.names("lacks", n.Lacks)
+	if n.Release != nil {
+		w.text("release", n.Release.Key)
+		w.text("since", n.Release.Since.UTC().Format(time.RFC3339))
+		w.flag("passed", n.Release.Passed)
+	}
+	w.text("reason", n.Obstacle.Reason.String())
+	w.text("detail", n.Obstacle.Detail)
+}

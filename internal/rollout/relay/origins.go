@@ -1,0 +1,78 @@
+package relay
+
+import (
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// Origins travel to later steps in the context, as a list with one text for each
+// Evidence. A text has a line for each origin, read and test: a letter, flags
+// and an address. Only steps of one reconcile read it, so its form may change.
+
+// encodeOrigins returns origins as the context holds them.
+func encodeOrigins(origins []evidence.Origin) []string {
+	var lines [][]string
+	places := map[*evidence.Evidence]int{}
+	for _, o := range origins {
+		if _, known := places[o.Evidence]; !known {
+			places[o.Evidence] = len(lines)
+			lines = append(lines, []string{encodeEvidence(o.Evidence)})
+		}
+		at := places[o.Evidence]
+		lines[at] = append(lines[at], line('o', o.Address, o.Open, o.Waits, o.Secret, o.Volatile))
+	}
+	texts := make([]string, len(lines))
+	for i := range lines {
+		texts[i] = strings.Join(lines[i], "")
+	}
+	return texts
+}
+
+func encodeEvidence(e *evidence.Evidence) string {
+	var text strings.Builder
+	for _, r := range e.Reads {
+		text.WriteString(line('r', r.Address, r.Tested, r.Bare, r.Written, r.Looped))
+	}
+	for _, t := range e.Tests {
+		text.WriteString(line('t', t.Subject.Child(t.Key), t.Holds, t.OneWay, t.Loop, t.OnStatus, t.OnConditions))
+	}
+	return text.String()
+}
+
+func line(letter byte, a request.Address, flags ...bool) string {
+	bits := byte(0)
+	for i, set := range flags {
+		if set {
+			bits |= 1 << i
+		}
+	}
+	return string([]byte{letter, 'A' + bits}) + string(a) + "\n"
+}
+
+// decodeOrigins passes over what it doesn't understand: any step may write to the context.
+func decodeOrigins(texts []string) []evidence.Origin {
+	var origins []evidence.Origin
+	for _, text := range texts {
+		e := &evidence.Evidence{}
+		for line := range strings.SplitSeq(text, "\n") {
+			if len(line) < 3 || line[2] != '/' {
+				continue
+			}
+			a, flag := request.Address(line[2:]), func(i int) bool { return (line[1]-'A')&(1<<i) != 0 }
+			switch line[0] {
+			case 'o':
+				origins = append(origins, evidence.Origin{Address: a, Evidence: e, Open: flag(0), Waits: flag(1), Secret: flag(2), Volatile: flag(3)})
+			case 'r':
+				e.Reads = append(e.Reads, evidence.Read{Address: a, Tested: flag(0), Bare: flag(1), Written: flag(2), Looped: flag(3)})
+			case 't':
+				e.Tests = append(e.Tests, evidence.Test{
+					Subject: a.Parent(), Key: a.Under(a.Parent()),
+					Holds: flag(0), OneWay: flag(1), Loop: flag(2), OnStatus: flag(3), OnConditions: flag(4),
+				})
+			}
+		}
+	}
+	return origins
+}

@@ -1,0 +1,66 @@
+package eval
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
+)
+
+// Sketches returns the literal text of each of the block's courses, for telling
+// which lines it could print. Unlike in Text, a line never mixes two courses of an
+// inner block. So `name: db-{{ if $a }}a{{ else }}b{{ end }}` gives `name: db-`
+// and a value.Placeholder, and not `name: db-ab`.
+func (o *Outline) Sketches() []string {
+	sketches := make([]string, len(o.courses))
+	for i, course := range o.courses {
+		d := drawing{program: o.program, pad: o.pad, apart: true}
+		for ; course != nil; course = course.outer {
+			sketchAll(&d, course.list)
+		}
+		sketches[i] = d.text.String()
+	}
+	return sketches
+}
+
+// startLine ends a line that has text, if what follows must stay apart from that.
+// continued says that what follows may add to the line.
+func (d *drawing) startLine(continued bool) {
+	text := d.text.String()
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	if d.apart && continued && strings.TrimSpace(line) != "" {
+		d.text.WriteString(value.Placeholder + "\n ")
+	}
+}
+
+// spelling returns the literal part of what an expression prints.
+func spelling(e expression) string {
+	switch e := e.(type) {
+	case constant:
+		if text, isText := e.Data.(string); isText {
+			return text
+		}
+	case *call:
+		if e.fn.Spells != nil && e.problem == "" {
+			args := make([]string, len(e.args))
+			for i, arg := range e.args {
+				args[i] = spelling(arg)
+			}
+			return e.fn.Spells(args)
+		}
+	}
+	return value.Placeholder
+}
+
+var formatVerb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z%]`)
+
+func spellPrintf(args []string) string {
+	return formatVerb.ReplaceAllLiteralString(args[0], value.Placeholder)
+}
+
+func spellPrint(args []string) string { return strings.Join(args, "") }
+
+func spelt(f *Func, spells func([]string) string) *Func {
+	f.Spells = spells
+	return f
+}
