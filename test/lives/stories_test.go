@@ -32,9 +32,11 @@ type event struct {
 	Secrets     map[string]map[string]string
 	Trouble     map[string]world.Trouble
 	Delete      []string
-	LoseStatus  bool
-	Memos       map[string]string
-	Wait        string
+	// Thaw sets the tokens that the conditions offer for these resources.
+	Thaw       []string
+	LoseStatus bool
+	Memos      map[string]string
+	Wait       string
 	// Reconciles is how many to run, for a world that never settles.
 	Reconciles int
 
@@ -46,8 +48,10 @@ type event struct {
 	Warns    []string
 	Quiet    bool
 	Withheld *bool
-	Specs    map[string]world.Object
-	Details  map[string]string
+	// Unwritten says that no live resource changes, not even in our annotations.
+	Unwritten bool
+	Specs     map[string]world.Object
+	Details   map[string]string
 }
 
 // TestStories plays the lives in testdata, each a list of events under its name.
@@ -116,6 +120,9 @@ func (e event) happen(t *testing.T, w *world.World, pipeline *event) {
 		}
 		world.Child(w.XR, "metadata")["annotations"] = annotations
 	}
+	if e.Thaw != nil {
+		w.Thaw(e.Thaw...)
+	}
 	replace(&w.Environment, e.Environment)
 	replace(&w.Required, e.Required)
 	replace(&w.Statuses, e.Statuses)
@@ -166,6 +173,9 @@ func (e event) check(w *world.World, story []string) (problems []string) {
 	}
 	if e.Withheld != nil {
 		compare("the XR is marked not ready", *e.Withheld, w.Withheld())
+	}
+	if e.Unwritten {
+		compare("the writes", map[string]int{}, w.Writes)
 	}
 	if e.Quiet {
 		compare("the Warnings", []string{}, w.Warnings)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,8 +28,8 @@ func (w *World) apply(desired map[string]*fnv1.Resource) string {
 			deleted, w.moved = append(deleted, name), true
 		}
 	}
-	for name, d := range desired {
-		next, r := d.GetResource().AsMap(), w.Live[name]
+	for _, name := range slices.Sorted(maps.Keys(desired)) {
+		next, r := desired[name].GetResource().AsMap(), w.Live[name]
 		metadata := Child(next, "metadata")
 		switch {
 		case r != nil: // Crossplane keeps a live object's name.
@@ -38,13 +39,17 @@ func (w *World) apply(desired map[string]*fnv1.Resource) string {
 		}
 		switch {
 		case r == nil:
-			r = &Resource{Generation: 1, created: w.Now}
+			w.creations++
+			r = &Resource{Generation: 1, uid: "object-" + strconv.Itoa(w.creations), created: w.Now}
 			w.Live[name], created = r, append(created, name)
 		case !reflect.DeepEqual(content(r.Applied), content(next)):
 			r.Generation++
 			changed = append(changed, name)
 		case next["kind"] == "Deployment" && !reflect.DeepEqual(r.Applied, next):
 			r.Generation++
+		}
+		if r.Applied != nil && !reflect.DeepEqual(r.Applied, next) {
+			w.Writes[name]++
 		}
 		w.moved = w.moved || !reflect.DeepEqual(r.Applied, next)
 		r.Applied = next
@@ -76,6 +81,12 @@ func (w *World) applyToXR(desired *fnv1.Resource) {
 		}
 	}
 	before, _ := w.XR["status"].(Object)
+	// Crossplane never removes a condition.
+	for _, old := range kube.Object(before).Maps("conditions") {
+		if !slices.ContainsFunc(conditions, func(c Object) bool { return c["type"] == old["type"] }) {
+			conditions = append(conditions, clone(old))
+		}
+	}
 	status["conditions"] = w.dated(conditions, before)
 	w.moved = w.moved || !reflect.DeepEqual(before, status)
 	w.XR["status"], w.Details = status, desired.GetConnectionDetails()
@@ -130,7 +141,7 @@ func (r *Resource) observed() Object {
 	delete(owned, "kind")
 	delete(Child(owned, "metadata"), "name")
 	maps.Copy(Child(o, "metadata"), Object{
-		"generation": r.Generation, "creationTimestamp": r.created.Format(time.RFC3339),
+		"uid": r.uid, "generation": r.Generation, "creationTimestamp": r.created.Format(time.RFC3339),
 		"managedFields": []any{Object{"manager": "apiextensions.crossplane.io/composed/0a", "operation": "Apply", "fieldsV1": fieldSet(owned)}},
 	})
 	if r.status != nil {

@@ -4,7 +4,10 @@
 package world
 
 import (
+	"fmt"
 	"maps"
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -56,10 +59,14 @@ type World struct {
 	Responses []*fnv1.RunFunctionResponse
 	// Warnings are those since the last call of Settle began.
 	Warnings []string
+	// Writes counts, by resource, the changes since then to a live one, be they only to our annotations.
+	Writes map[string]int
 
 	t        testing.TB
 	function served.Function
 	moved    bool
+	// creations counts the objects so far, for their uids.
+	creations int
 	// lingering are the deleted objects that are still there, by resource name.
 	lingering map[string]Object
 }
@@ -68,6 +75,7 @@ type World struct {
 type Resource struct {
 	Applied    Object
 	Generation int
+	uid        string
 	created    time.Time
 	status     Object
 	secrets    map[string][]byte
@@ -75,9 +83,9 @@ type Resource struct {
 
 // New returns a world with an XR that has composed nothing yet.
 func New(t testing.TB) *World {
-	w := &World{t: t, Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Live: map[string]*Resource{}, lingering: map[string]Object{}}
+	w := &World{t: t, Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), Live: map[string]*Resource{}, lingering: map[string]Object{}, Writes: map[string]int{}}
 	w.XR = Object{"apiVersion": "example.org/v1", "kind": "XApp", "spec": Object{}, "metadata": Object{
-		"name": "demo", "generation": 1.0, "creationTimestamp": w.stamp(),
+		"name": "demo", "uid": "xr", "generation": 1.0, "creationTimestamp": w.stamp(),
 	}}
 	w.function = served.New(function.Options{Now: func() time.Time { return w.Now }})
 	return w
@@ -98,7 +106,7 @@ func (w *World) Settle() []string {
 	w.t.Helper()
 	const patience = 80
 	story := []string{}
-	w.Warnings = nil
+	w.Warnings, w.Writes = nil, map[string]int{}
 	for range patience {
 		if deeds := w.Reconcile(); deeds != "" {
 			story = append(story, deeds)
@@ -172,6 +180,20 @@ func (w *World) Condition() (last *fnv1.Condition) {
 		}
 	}
 	return last
+}
+
+// Thaw annotates the XR with the tokens that its conditions offer for some resources.
+func (w *World) Thaw(names ...string) {
+	w.t.Helper()
+	var tokens []string
+	for _, name := range names {
+		offer := regexp.MustCompile(`[=,](` + regexp.QuoteMeta(name) + `@\w+)`).FindStringSubmatch(fmt.Sprint(w.XR["status"]))
+		if offer == nil {
+			w.t.Fatalf("no token is offered for %s: %q", name, w.Condition().GetMessage())
+		}
+		tokens = append(tokens, offer[1])
+	}
+	Child(w.XR, "metadata", "annotations")[keys.Thaw] = strings.Join(tokens, ",")
 }
 
 // Withheld reports whether the pipeline marks the XR not ready.
