@@ -120,8 +120,7 @@ func (d *draft) finish() error {
 	if !d.printed.Object.Exists() && !d.head.partial {
 		return nil
 	}
-	d.doc = &Document{}
-	d.doc.Role, d.doc.Place, d.doc.Provenance, d.doc.Piece = d.head.role(d.xr), d.piece.Place(), d.piece.Provenance, d.piece
+	d.doc = &Document{Role: d.head.role(d.xr), Place: d.piece.Place(), Provenance: d.piece.Provenance, Piece: d.piece}
 	d.set.Documents = append(d.set.Documents, d.doc)
 	if d.doc.Role == Resource || d.doc.Role == Gate {
 		d.readNode()

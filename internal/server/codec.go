@@ -1,6 +1,8 @@
 package server
 
 import (
+	"bytes"
+
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/mem"
@@ -20,8 +22,13 @@ func (c grpcCodec) Unmarshal(data mem.BufferSlice, v any) error {
 	if !ours {
 		return c.CodecV2.Unmarshal(data, v)
 	}
-	// The request's strings will point into this copy, which gRPC never sees.
-	*in = data.Materialize()
+	// gRPC clears and reuses its frames, so the request's strings must point into a copy.
+	// Unlike Materialize, Join doesn't clear the memory that it is about to fill.
+	frames := make([][]byte, len(data))
+	for i, frame := range data {
+		frames[i] = frame.ReadOnlyData()
+	}
+	*in = bytes.Join(frames, nil)
 	return nil
 }
 

@@ -13,10 +13,8 @@ import (
 	fnv1beta1 "github.com/crossplane/function-sdk-go/proto/v1beta1"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
-	"google.golang.org/grpc/experimental"
 	"google.golang.org/grpc/health"
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
-	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/reflection"
 )
 
@@ -65,8 +63,6 @@ func New(fn Function, o Options) *Server {
 	s.grpc = grpc.NewServer(
 		grpc.Creds(o.Credentials),
 		grpc.ForceServerCodecV2(newGRPCCodec()),
-		// gRPC's own pool would put one tenant's request where another's was.
-		experimental.BufferPool(mem.NopBufferPool{}),
 		grpc.MaxRecvMsgSize(o.MaxRequest),
 		grpc.MaxConcurrentStreams(maxStreams),
 		grpc.StaticStreamWindowSize(streamWindow),

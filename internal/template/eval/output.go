@@ -90,10 +90,17 @@ type output struct {
 	spans   []Span
 	notes   []Note
 	choices map[*Site]*Choice
+	// longest is the furthest that it has got, before it was cut or finished.
+	longest position
 }
 
-// finish returns the output, which shares the slices that it grew in.
+func (o *output) noteLength() {
+	o.longest = position{max(o.longest.text, len(o.text)), max(o.longest.spans, len(o.spans)), max(o.longest.notes, len(o.notes))}
+}
+
+// finish returns the output, which shares the slices that it grew in. Nothing writes to them afterwards.
 func (o *output) finish(faults []*value.Fault) *Output {
+	o.noteLength()
 	return &Output{Text: wire.String(o.text), Spans: o.spans, Notes: o.notes, Faults: faults, Choices: o.choices}
 }
 
@@ -156,6 +163,7 @@ func (r *run) rewind(to position) {
 }
 
 func (o *output) cut(to position) {
+	o.noteLength()
 	clear(o.spans[to.spans:])
 	clear(o.notes[to.notes:])
 	o.text, o.spans, o.notes = o.text[:to.text], o.spans[:to.spans], o.notes[:to.notes]

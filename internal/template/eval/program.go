@@ -69,6 +69,7 @@ type Program struct {
 	// decodes says that it may decode YAML or JSON.
 	decodes bool
 	size    int64
+	room    room
 }
 
 // A routine is the main template or a helper.

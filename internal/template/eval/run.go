@@ -34,7 +34,9 @@ type run struct {
 	// being made. base is where the innermost frame starts.
 	stack []value.Value
 	base  int
-	calls []activation
+	// tallest is the greatest length that the stack has had.
+	tallest int
+	calls   []activation
 	// height sums the heights of the running routines.
 	height int
 
@@ -70,6 +72,7 @@ type activation struct {
 // the template's own errors are the output's Faults.
 func (p *Program) Run(h *value.Tracker, data value.Value) (*Output, error) {
 	r := &run{tracker: h, program: p}
+	p.room.give(r)
 	defer h.Attach(r, p.mutable)()
 	r.invoke(p.main, data)
 	if r.halted() {
@@ -77,6 +80,7 @@ func (p *Program) Run(h *value.Tracker, data value.Value) (*Output, error) {
 	}
 	out := r.out.finish(r.faults)
 	out.Tracker = h
+	p.room.learn(r)
 	return out, nil
 }
 
@@ -106,7 +110,7 @@ func (r *run) reserve(n int) int {
 	if first+n > cap(r.stack) {
 		r.stack = slices.Grow(r.stack, n)
 	}
-	r.stack = r.stack[:first+n]
+	r.stack, r.tallest = r.stack[:first+n], max(r.tallest, first+n)
 	for i := first; i < len(r.stack); i++ {
 		r.stack[i].Data, r.stack[i].From = nil, nil // For a few values, this is quicker than clear.
 	}
