@@ -3,8 +3,6 @@ package server
 import (
 	"cmp"
 	"math"
-	"os"
-	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
@@ -77,15 +75,3 @@ func PlanMemory(container int64, chosen MemoryPlan, heavyCalls int) MemoryPlan {
 	return plan
 }
 
-// gcPercent lets more garbage build up than Go would, since little is live between calls.
-const gcPercent = 200
-
-// TuneCollector applies the plan to the process. GOGC and GOMEMLIMIT win where they are set.
-func (p MemoryPlan) TuneCollector() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(p.Heap)
-	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
-}

@@ -52,7 +52,9 @@ type cutter struct {
 
 // Cut cuts output into pieces. It fails only if it passes a limit.
 func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
-	c := &cutter{out: out, budget: b}
+	// The parts are charged as they are found, so the room made for them is bounded.
+	const mostRoom = 1024
+	c := &cutter{out: out, budget: b, parts: make([]part, 0, min(1+strings.Count(out.Text, "\n---"), mostRoom))}
 	if err := c.split(); err != nil {
 		return nil, err
 	}

@@ -33,7 +33,9 @@ func (v View) Annotated(edits []Edit) View {
 	const headers = 16
 	size := len(v.content) + headers
 	for _, e := range edits {
-		size += len(e.Key) + len(e.Text) + headers
+		if !e.Remove {
+			size += len(e.Key) + len(e.Text) + headers
+		}
 	}
 	w := wire.WriterIn(make([]byte, size))
 	v.writeEdited(&w, []string{"metadata", "annotations"}, edits)

@@ -9,6 +9,9 @@ import (
 // fewKeys is how many keys are cheaper to compare than to put in a set.
 const fewKeys = 32
 
+// firstBytes is enough for most resources.
+const firstBytes = 1024
+
 // A packer writes tokens straight as protobuf's bytes. Its methods return false
 // to leave the tokens to a builder, which reports repeated keys and odd scalars.
 type packer struct {
@@ -22,6 +25,9 @@ type packer struct {
 // pack encodes the map that the tokens are. The bytes are good until the next call.
 func (p *packer) pack(tokens []token) ([]byte, bool) {
 	p.tokens, p.keys, p.starts = tokens, p.keys[:0], p.starts[:0]
+	if p.keys == nil {
+		p.out, p.keys = wire.WriterIn(make([]byte, firstBytes)), make([]string, 0, fewKeys)
+	}
 	p.out.Reset()
 	ok := tokens[0].kind == mapToken && p.entries(0)
 	return p.out.Bytes(), ok

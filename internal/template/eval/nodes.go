@@ -52,7 +52,7 @@ type pile[T any] struct {
 
 func (p *pile[T]) take(n int, size *int64) []T {
 	if n > len(p.free) {
-		p.free = make([]T, n+p.taken/4)
+		p.free = make([]T, n+p.taken/8)
 		*size += int64(len(p.free)) * int64(unsafe.Sizeof(p.free[0])) //nolint:gosec // Sizes are small.
 	}
 	taken := p.free[:n:n]

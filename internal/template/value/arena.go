@@ -90,7 +90,7 @@ func (s *slab[T]) refill(t *Tracker, n int) bool {
 		t.spend(t.budget.Charge(int64(n * size)))
 		return false
 	}
-	wanted := min(max(smallestChunk, s.bytes/2, 2*n*size), largestChunk)
+	wanted := min(max(smallestChunk, s.bytes/4, 2*n*size), largestChunk)
 	s.free = slices.Grow([]T(nil), wanted/size)
 	s.free = s.free[:cap(s.free)]
 	s.chunks, s.bytes = append(s.chunks, s.free), s.bytes+len(s.free)*size
