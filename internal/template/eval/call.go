@@ -14,31 +14,38 @@ type untypedLiteral struct {
 	node parse.Node
 }
 
-// A call is a function with its arguments.
-type call struct {
+// A callee is what a call calls. A program's calls of one function share it.
+type callee struct {
 	name string
 	fn   *Func
+	// problem is why the call can never work.
+	problem string
+}
+
+// A call is a function with its arguments.
+type call struct {
+	*callee
+
 	args []expression
 	// piped says that the last argument is the pipeline's value, which is
 	// computed before the others.
 	piped bool
 	// passesOn says that a piped value that is true is the result, and that the rest has no effect.
 	passesOn bool
-	// problem is why the call can never work.
-	problem string
-	site    *Site
+	site     *Site
 }
 
 // bind checks the number of arguments, and gives each literal the type that is wanted.
 func (c *call) bind(keep func(expression) expression) {
+	problem := ""
 	switch fixed := len(c.fn.Params); {
 	case c.fn.Variadic && len(c.args) < fixed-1:
-		c.problem = fmt.Sprintf("%s takes at least %s, not %d", c.name, arguments(fixed-1), len(c.args))
+		problem = fmt.Sprintf("%s takes at least %s, not %d", c.name, arguments(fixed-1), len(c.args))
 	case !c.fn.Variadic && len(c.args) != fixed:
-		c.problem = fmt.Sprintf("%s takes %s, not %d", c.name, arguments(fixed), len(c.args))
+		problem = fmt.Sprintf("%s takes %s, not %d", c.name, arguments(fixed), len(c.args))
 	}
-	if c.problem != "" {
-		c.args = nil
+	if problem != "" {
+		c.callee, c.args = &callee{name: c.name, fn: c.fn, problem: problem}, nil
 	}
 	for i, arg := range c.args {
 		untyped, ok := arg.(*untypedLiteral)

@@ -50,9 +50,25 @@ func (c *compiler) commands(pipe *parse.PipeNode) expression {
 		if !c.enter(command.Pos) {
 			return constant{}
 		}
-		e = c.command(command.Args, e, c.site(pipe.Pos, command.Pos))
+		var site *Site
+		if e != nil || !c.cannotFail(command.Args) {
+			site = c.site(pipe.Pos, command.Pos)
+		}
+		e = c.command(command.Args, e, site)
 	}
 	return e
+}
+
+// cannotFail reports whether a command is only a string or a declared variable, and so needs no site.
+func (c *compiler) cannotFail(words []parse.Node) bool {
+	switch n := words[0].(type) {
+	case *parse.StringNode, *parse.DotNode:
+		return len(words) == 1
+	case *parse.VariableNode:
+		slot, declared := c.slotOf(n.Ident[0])
+		return len(words) == 1 && len(n.Ident) == 1 && declared && !c.unsure[slot]
+	}
+	return false
 }
 
 // command compiles words, to which the value of piped goes unless that is nil.
@@ -138,7 +154,7 @@ func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expre
 		return constant{}
 	}
 	declared := len(c.declared)
-	call := kept(c, &c.calls, call{name: n.Ident, fn: fn, args: c.arguments(words, piped, site), piped: piped != nil, site: site})
+	call := kept(c, &c.calls, call{callee: c.callee(n.Ident, fn), args: c.arguments(words, piped, site), piped: piped != nil, site: site})
 	call.bind(c.leaf)
 	call.passesOn = fn.Defaults && call.piped && len(call.args) == 2 && isFixed(call.args[0])
 	if fn.Changes != ChangesNothing || fn.Runs == RunsText {

@@ -235,7 +235,7 @@ func (r *run) callMethod(of value.Value, name string, method reflect.Value, args
 	if err != nil {
 		return r.fault(site, discreetf("cannot call method %s: %v", name, err), of.From)
 	}
-	c := &call{name: name, fn: fn, args: slices.Clone(args), site: site}
+	c := &call{callee: &callee{name: name, fn: fn}, args: slices.Clone(args), site: site}
 	c.bind(func(e expression) expression { return e })
 	return c.evalOn(r, of.From.Derived())
 }

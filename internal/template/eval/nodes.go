@@ -40,8 +40,9 @@ type nodes struct {
 	courseLists   pile[*following]
 
 	// Large templates repeat these by the thousand, so equal ones are kept once.
-	leaves map[expression]expression
-	chains map[string][]string
+	leaves  map[expression]expression
+	chains  map[string][]string
+	callees map[string]*callee
 }
 
 // A pile hands out the elements of arrays that grow with the demand.
@@ -74,6 +75,15 @@ func (n *nodes) leaf(e expression) expression {
 		n.leaves[e] = e
 	}
 	return n.leaves[e]
+}
+
+// callee returns the one callee for a function.
+func (n *nodes) callee(name string, fn *Func) *callee {
+	if n.callees[name] == nil {
+		n.size += constantSize
+		n.callees[name] = &callee{name: name, fn: fn}
+	}
+	return n.callees[name]
 }
 
 // chain returns the one slice for these field names.
