@@ -74,15 +74,27 @@ func (b *logBuffer) String() string {
 	return b.text.String()
 }
 
+func newFixture() *fixture {
+	f := &fixture{metrics: NewMetrics(), blocked: make(chan struct{}, 100), released: make(chan struct{})}
+	f.unblock = sync.OnceFunc(func() { close(f.released) })
+	return f
+}
+
 func start(t *testing.T, transport credentials.TransportCredentials) *fixture {
+	t.Helper()
+	f := newFixture()
+	f.serve(t, f, transport)
+	return f
+}
+
+func (f *fixture) serve(t *testing.T, fn Function, transport credentials.TransportCredentials) {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := &fixture{address: listener.Addr().String(), metrics: NewMetrics(), blocked: make(chan struct{}, 100), released: make(chan struct{})}
-	f.unblock = sync.OnceFunc(func() { close(f.released) })
-	srv := New(f, Options{
+	f.address = listener.Addr().String()
+	srv := New(fn, Options{
 		Credentials: transport, MaxRequest: limit.MiB, MaxCalls: defaultCalls,
 		Metrics: f.metrics, Log: slog.New(slog.NewJSONHandler(&f.log, nil)),
 	})
@@ -95,7 +107,6 @@ func start(t *testing.T, transport credentials.TransportCredentials) *fixture {
 			t.Errorf("Serve() = %v", err)
 		}
 	})
-	return f
 }
 
 func (f *fixture) dial(t *testing.T, transport credentials.TransportCredentials) *grpc.ClientConn {
