@@ -11,7 +11,10 @@ import (
 )
 
 const (
+	peer     = "function-go-templating"
 	recipeXR = "apiVersion: example.org/v1\nkind: App\nmetadata: {name: demo, namespace: team}\nspec: {version: 1.0.0}\n"
+
+	autoReadyStep = "\n  - {step: ready, functionRef: {name: function-auto-ready}}\n"
 
 	compositionHead = `apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
@@ -20,7 +23,7 @@ spec:
   compositeTypeRef: {apiVersion: example.org/v1, kind: App}
   pipeline:
   - step: render
-    functionRef: {name: function-sync-waves}
+    functionRef: {name: %s}
     input:
       apiVersion: gotemplating.fn.crossplane.io/v1beta1
       kind: GoTemplate
@@ -38,7 +41,7 @@ func TestRecipes(t *testing.T) {
 				Setup: func(env *testscript.Env) error {
 					for i, block := range blocks {
 						folder := filepath.Join(env.WorkDir, fmt.Sprint(i+1))
-						writeRecipe(t, folder, block)
+						writeRecipe(t, folder, program, block)
 						writeFile(t, folder+".yaml", block)
 					}
 					return nil
@@ -48,10 +51,13 @@ func TestRecipes(t *testing.T) {
 	}
 }
 
-// The README's commands run on a template that has guards.
+// The README's commands run on a template that has guards, in a step that calls function-go-templating.
 func TestReadme(t *testing.T) {
 	folder := t.TempDir()
-	writeRecipe(t, filepath.Join(folder, "apis", "network"), readRecipes(t)["from-a-state-dict-to-waves"][0])
+	network := filepath.Join(folder, "apis", "network")
+	writeRecipe(t, network, peer, readRecipes(t)["from-a-state-dict-to-waves"][0])
+	composition := filepath.Join(network, "composition.yaml")
+	writeFile(t, composition, readFile(t, composition)+autoReadyStep)
 	follow(t, readPage(t, filepath.Join(root, "README.md")), folder)
 }
 
@@ -68,12 +74,12 @@ func readRecipes(t *testing.T) map[string][]string {
 	return recipes
 }
 
-func writeRecipe(t *testing.T, folder, input string) {
+func writeRecipe(t *testing.T, folder, functionName, input string) {
 	t.Helper()
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	const indent = "      "
 	writeFile(t, filepath.Join(folder, "xr.yaml"), recipeXR)
-	writeFile(t, filepath.Join(folder, "composition.yaml"), compositionHead+indent+strings.ReplaceAll(input, "\n", "\n"+indent))
+	writeFile(t, filepath.Join(folder, "composition.yaml"), fmt.Sprintf(compositionHead, functionName)+indent+strings.ReplaceAll(input, "\n", "\n"+indent))
 }
