@@ -19,8 +19,8 @@ func blame(name string, old, w *simulate.World, touched bool) (*story.Failure, [
 		before = old.Failure()
 	}
 	var remarks []finding.Finding
-	if before != nil && before.Fatal {
-		remarks = append(remarks, finding.OldFailure.Says("%s is Fatal before the edit: %s", name, before.Cause))
+	if before != nil && before.Fatal && !before.WantsValue {
+		remarks = append(remarks, finding.OldFailure.Says("%s is Fatal before the edit: %s", name, before.Cause).OnceFor(before.Cause))
 	}
 	after := w.Failure()
 	switch {
@@ -36,7 +36,7 @@ func blame(name string, old, w *simulate.World, touched bool) (*story.Failure, [
 		return after, remarks
 	}
 	if !before.Fatal {
-		remarks = append(remarks, finding.OldFailure.Says("%s is stuck with or without the edit: %s", name, before.Cause))
+		remarks = append(remarks, finding.OldFailure.Says("%s is stuck with or without the edit: %s", name, before.Cause).OnceFor(before.Cause))
 	}
 	if touched {
 		remarks = append(remarks, finding.WantsValue.At(after.Place, "What the edit does isn't known for an XR that doesn't roll out with or without it. Mend that first, or give what it lacks."))

@@ -9,6 +9,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/parallel"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -55,9 +56,18 @@ func Run(ctx context.Context, edit Edit, progress story.Progress) (*Result, erro
 		return nil, err
 	}
 
+	var firstErr error
 	for _, o := range outcomes {
+		if o.err != nil {
+			firstErr = cmp.Or(firstErr, o.err)
+			result.Remarks.Add(passOver(o))
+			continue
+		}
 		result.XRs, result.Skipped = append(result.XRs, o.XR), append(result.Skipped, o.skipped...)
 		result.Remarks.AddFor(o.Name, o.remarks...)
+	}
+	if len(result.XRs) == 0 && firstErr != nil {
+		return nil, firstErr
 	}
 	result.Remarks.Add(gaps...)
 	switch {
@@ -74,6 +84,17 @@ func Run(ctx context.Context, edit Edit, progress story.Progress) (*Result, erro
 
 func (c *comparison) playAll(ctx context.Context, subjects []subject, progress story.Progress) ([]*outcome, error) {
 	return parallel.Map(subjects, progress, func(s subject) (*outcome, error) { return c.play(ctx, s) })
+}
+
+// passOver keeps one XR that is wrong from stopping the others. An example that isn't
+// played leaves its Composition to be found unplayed, so it is no gap by itself.
+func passOver(o *outcome) finding.Finding {
+	found := finding.NoXR.Says("%s is passed over: %v", project.IDOf(o.subject.xr.Object), o.err)
+	standsForLive := o.subject.exported || o.subject.xr.MadeUp || o.subject.edit != nil || o.subject.removed
+	if !standsForLive {
+		return asNote(found)
+	}
+	return found
 }
 
 // asNote returns a finding that is worth saying, but is no part of the verdict on this edit.

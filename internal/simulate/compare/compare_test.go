@@ -139,6 +139,9 @@ func TestRun(t *testing.T) {
 	reader := func(fields string) string { return thing("app", 2, "spec: {forProvider: {"+fields+"} }") }
 	const gate = "---\napiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1\nkind: Gate\n" +
 		"metadata: {name: promote, annotations: {gotemplating.fn.crossplane.io/sync-wave: '2'}}\nspec: {approval: true}\n"
+	second := func(template string) string {
+		return strings.Replace(composition(template), "{name: app}", "{name: second}", 1)
+	}
 	guarded := func(name string) string {
 		return `{{ if eq (dig "status" "atProvider" "state" "" (getComposedResource . "db" | default dict)) "up" }}` + "\n" + thing(name, 2, "") + "{{ end }}"
 	}
@@ -256,6 +259,16 @@ func TestRun(t *testing.T) {
 		"TwoFoldersShareAName": {
 			old: composition(db("size: 1")), new: composition(db("size: 2")), both: files{"other/composition.yaml": composition(db("size: 3"))},
 			want: summary{Changes: []string{"update db"}},
+		},
+		"XRFitsTwoCompositions": {
+			reason: "Crossplane may pick either.",
+			old:    composition(db("")), new: composition(db("")),
+			both: files{"second.yaml": second(db(""))}, edited: files{"second.yaml": second("# Nothing")},
+			want: summary{[]string{"delete db"}, []string{"delete"}},
+		},
+		"AnotherXRIsWrong": {
+			old: composition(db("size: 1")), new: composition(db("size: 2")), both: files{"wrong.yaml": strings.Replace(xr, "demo", "Not_A_Name", 1)},
+			want: summary{Changes: []string{"update db"}}, says: "Not_A_Name is passed over",
 		},
 		"NoXR": {
 			old: composition(db("size: 1")), new: composition(db("size: 2")), both: files{"xr.yaml": ""},

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -13,7 +14,10 @@ import (
 
 // An outcome is all that was learnt from one XR. It holds no World, as there may be thousands.
 type outcome struct {
+	// XR is nil, and err says why, if it couldn't be played.
 	*XR
+	err error
+
 	subject subject
 	remarks []finding.Finding
 	skipped []string
@@ -33,6 +37,9 @@ type baseline struct {
 	drift []story.Effect
 }
 
+// An unplayable is the error of an XR that even the old files can't start.
+type unplayable struct{ error }
+
 func (c *comparison) baseline(ctx context.Context, s subject) (baseline, error) {
 	if s.added {
 		w, err := c.After.Start(s.xr)
@@ -40,7 +47,7 @@ func (c *comparison) baseline(ctx context.Context, s subject) (baseline, error) 
 	}
 	w, err := c.Before.Start(s.xr)
 	if err != nil {
-		return baseline{}, err
+		return baseline{}, unplayable{err}
 	}
 	export := w.Fork()
 	if err := w.Settle(ctx); err != nil {
@@ -60,10 +67,16 @@ func (c *comparison) baseline(ctx context.Context, s subject) (baseline, error) 
 
 func (c *comparison) play(ctx context.Context, s subject) (*outcome, error) {
 	old, err := c.baseline(ctx, s)
+	if cause, isOld := errors.AsType[unplayable](err); isOld {
+		return &outcome{subject: s, err: cause.error}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
 	name, _ := old.start.Subject()
+	if s.xr.Composition != nil {
+		name += " on " + s.xr.Composition.Name()
+	}
 	if s.removed {
 		return c.removal(name, s, old.settled)
 	}
@@ -112,7 +125,7 @@ func (c *comparison) removal(name string, s subject, w *simulate.World) (*outcom
 		effects[i].Edits, effects[i].Place = lostFields(w, e.Resource), s.xr.Place
 	}
 	why := "The new files lack this XR, so it is deleted."
-	if !c.After.Project().Composes(s.xr.Object) {
+	if !c.After.Project().Composes(s.xr.Object) || s.xr.Composition != nil && c.versions.counterparts[s.xr.Composition] == nil {
 		why = "The new files have no Composition for this XR, so it is taken to be deleted."
 	}
 	xr := &XR{Name: name, Changes: effects, Events: []string{why}, hollow: w.IsHollow()}

@@ -46,7 +46,7 @@ func (c *comparison) selectXRs() (selection, error) {
 		hasResources := slices.ContainsFunc(p.Observed, func(d project.Document) bool { return d.ResourceName() != "" })
 		for _, s := range written {
 			s.exported = hasResources
-			chosen.subjects = append(chosen.subjects, s)
+			chosen.subjects = append(chosen.subjects, c.onEachComposition(s)...)
 		}
 		return chosen, nil
 	}
@@ -66,6 +66,25 @@ func (c *comparison) selectXRs() (selection, error) {
 		}
 	}
 	return chosen, nil
+}
+
+// onEachComposition returns an example once for each Composition that Crossplane may give it.
+func (c *comparison) onEachComposition(s subject) (all []subject) {
+	files := c.After
+	if !s.added {
+		files = c.Before
+	}
+	among := files.Project().Choose(s.xr.Object, s.xr.Place.File).Among
+	if len(among) <= 1 {
+		return []subject{s}
+	}
+	for _, composition := range among {
+		pinned := s
+		pinned.xr.Composition = composition
+		pinned.removed = s.removed || !s.added && c.versions.counterparts[composition] == nil && !c.After.Project().IsLoneFile()
+		all = append(all, pinned)
+	}
+	return all
 }
 
 // written pairs the XRs in the old files with those in the new. Where one side

@@ -23,7 +23,7 @@ func (s *Screen) Object(o kube.Object, mask *Mask) kube.Object {
 	for _, key := range slices.Sorted(maps.Keys(o)) {
 		v, part := o[key], mask.At(key)
 		switch {
-		case isManifest && (key == "apiVersion" || key == "kind") && part == nil:
+		case isManifest && (key == "apiVersion" || key == "kind"):
 			shown[key] = v
 		case o.IsSecret() && isData(key):
 			shown[key] = s.secretData(v, part)
