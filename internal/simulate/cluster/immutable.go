@@ -109,11 +109,10 @@ func (r *LiveObject) Refusals(ctx context.Context, next kube.Object, edits []Edi
 
 // ForcesNew says why a provider can't make an edit to the external resource that it has, or is empty.
 func (r *LiveObject) ForcesNew(e Edit) string {
-	isManaged := r.Get("spec", "forProvider") != nil || r.Get("spec", "providerConfigRef") != nil
 	switch {
-	case isManaged && slices.Equal(e.Path, []string{"spec", "forProvider", "region"}):
+	case r.IsManaged() && slices.Equal(e.Path, []string{"spec", "forProvider", "region"}):
 		return "a resource can't move to another region"
-	case isManaged && slices.Equal(e.Path, []string{"metadata", "annotations", kube.ExternalNameAnnotation}):
+	case r.IsManaged() && slices.Equal(e.Path, []string{"metadata", "annotations", kube.ExternalNameAnnotation}):
 		return "the external name says which resource it is"
 	case kube.HasPrefix(e.Path, "spec", "initProvider"): // A provider reads it only when it creates the resource.
 		return ""

@@ -127,6 +127,11 @@ func (xr *XR) NewResource(o, existing kube.Object, now time.Time, seed int) *Liv
 	return r
 }
 
+// IsManaged reports whether the object is one of a Crossplane provider's.
+func (r *LiveObject) IsManaged() bool {
+	return r.Get("spec", "forProvider") != nil || r.Get("spec", "providerConfigRef") != nil
+}
+
 // Generation returns metadata.generation.
 func (r *LiveObject) Generation() int64 {
 	generation, _ := r.Get("metadata", "generation").(int64)

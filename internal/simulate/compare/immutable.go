@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
-
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -30,23 +29,10 @@ func ParseField(text string) (Field, error) {
 		f.kind, f.group, _ = strings.Cut(strings.TrimSpace(owner), ".")
 		path = strings.TrimSpace(rest)
 	}
-	segments, err := fieldpath.Parse(path)
-	if err != nil || len(segments) == 0 {
+	if f.path = project.ParsePath(path); f.path == nil {
 		return f, fmt.Errorf("%q isn't a field such as spec.forProvider.engine, or Instance.rds.aws.upbound.io:spec.forProvider.engine", text)
 	}
-	f.path = pathOf(segments)
 	return f, nil
-}
-
-func pathOf(segments fieldpath.Segments) (path []string) {
-	for _, segment := range segments {
-		if segment.Type == fieldpath.SegmentIndex {
-			path = append(path, kube.Index(int(segment.Index))) //nolint:gosec // The parser takes 32 bits.
-		} else {
-			path = append(path, segment.Field)
-		}
-	}
-	return path
 }
 
 func (f Field) isChangedBy(change story.Effect, e story.Edit) bool {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
-
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -54,27 +52,11 @@ func patchReads(step *project.PipelineStep) (reads []*function.Lookup) {
 			}
 		}
 		for _, field := range fields {
-			if path := lookupPath(field); path != nil {
+			if path := project.ParsePath(field); path != nil {
+				path = append([]string{"resource"}, path...)
 				reads = append(reads, &function.Lookup{Source: function.ComposedSource, Name: entry.Str("name"), Path: path, Place: step.Place, Missing: true})
 			}
 		}
 	}
 	return reads
-}
-
-// lookupPath returns the path of a lookup that reads a field of a composed resource, or nil if that is no field.
-func lookupPath(field string) []string {
-	segments, err := fieldpath.Parse(field)
-	if err != nil || len(segments) == 0 {
-		return nil
-	}
-	path := []string{"resource"}
-	for _, segment := range segments {
-		if segment.Type == fieldpath.SegmentIndex {
-			path = append(path, kube.Index(int(segment.Index))) //nolint:gosec // The parser takes 32 bits.
-		} else {
-			path = append(path, segment.Field)
-		}
-	}
-	return path
 }

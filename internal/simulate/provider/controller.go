@@ -252,8 +252,3 @@ func (r *Controlled) judge(rule kube.Readiness) (ready, failed bool, err error) 
 	ready, failed = function.Judge(s, kube.Readiness{ReadyWhen: rule.ReadyWhen, FailedWhen: rule.FailedWhen})
 	return ready, failed, nil
 }
-
-// IsManaged reports whether the object is one of a Crossplane provider's.
-func (r *Controlled) IsManaged() bool {
-	return r.Get("spec", "forProvider") != nil || r.Get("spec", "providerConfigRef") != nil
-}
