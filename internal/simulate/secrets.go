@@ -73,7 +73,10 @@ func (w *World) learnSecrets(c *composite) (masksMore bool) {
 			// Its name may be the one that the real secret gave.
 			w.screen.Named(r.name)
 		}
-		if mask := c.run.ResourceMask(r.name).Union(c.secretDrift(r)); mask != nil {
+		drift := c.secretDrift(r)
+		// The function names the fields that it keeps, and can't know that a live key came from a secret.
+		w.screen.NamedByKeys(r.Object, drift)
+		if mask := c.run.ResourceMask(r.name).Union(drift); mask != nil {
 			masksMore = masksMore || !c.masks[r.stored].Covers(mask)
 			c.masks[r.stored] = c.masks[r.stored].Union(mask)
 		}

@@ -79,6 +79,20 @@ func (s *Screen) Path(mask *Mask, path []string) []string {
 	return shown
 }
 
+// NamedByKeys records the masked keys of an object as names that are made from secrets.
+func (s *Screen) NamedByKeys(o kube.Object, mask *Mask) {
+	if mask == nil {
+		return
+	}
+	o.Walk(func(path []string, _ any) {
+		for i, shown := range s.Path(mask, path) {
+			if shown == message.Redacted && len(path[i]) >= shortest {
+				s.Named(path[i])
+			}
+		}
+	})
+}
+
 // key shows a masked key that the template has in its own text, as when a map that holds a secret is printed whole.
 func (s *Screen) key(key string, mask *Mask) string {
 	if mask == nil || !mask.key || slices.Contains(commonKeys, key) || s.isInTemplate(key) {
