@@ -10,7 +10,7 @@ XPKGS   := $(ARCHES:%=dist/function-sync-waves-%.xpkg)
 MODULES := . test/e2e tools/image
 LAST_RELEASE := 7f82464
 CRDS    ?= package/input
-TEST_SCHEMA ?= schemas/rollouttest.json
+SCHEMAS ?= schemas
 
 # The image holds nothing but the binary, so the binary holds the time zones that date functions need.
 TAGS  = grpcnotrace,timetzdata
@@ -60,7 +60,7 @@ lint: ## Run go vet and golangci-lint on every module, and actionlint
 generate: ## Write the input's CRD and RolloutTest's JSON Schema from their Go types
 	@tools/install controller-gen
 	$(TOOLS)/controller-gen crd paths=./input/... output:crd:dir=$(CRDS)
-	go run ./internal/simulate/rollouttest/schemagen >$(TEST_SCHEMA)
+	go run ./internal/simulate/schemagen $(SCHEMAS)
 
 tidy: ## Tidy every module's go.mod
 	set -e; for module in $(MODULES); do go mod tidy -C $$module $(TIDYFLAGS); done

@@ -32,7 +32,7 @@ Exits with 0 when no outage does harm, 1 when one does or the rollout fails, 2 f
 func (c *auditCommand) Validate() error { return c.validate() }
 
 // Run is called by kong.
-func (c *auditCommand) Run() error { return c.runOffline(c.run) }
+func (c *auditCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
 func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	paths := c.paths(c.Paths...)

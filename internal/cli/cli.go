@@ -17,6 +17,7 @@ const exitUsage = flags.ExitUsage
 type commands struct {
 	serve.CommandLine
 
+	Check    checkCommand    `cmd:"" help:"Give one verdict for a whole repository: simulate, audit, test and, with --base, diff."`
 	Simulate simulateCommand `cmd:"" help:"Play a whole rollout, with no cluster."`
 	Test     testCommand     `cmd:"" help:"Run the RolloutTests in files named *_test.yaml."`
 	Diff     diffCommand     `cmd:"" help:"Show what an edit of a Composition does to XRs that are live."`

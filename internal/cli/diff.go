@@ -47,7 +47,15 @@ func (c *diffCommand) Validate() error {
 }
 
 // Run is called by kong.
-func (c *diffCommand) Run() error { return c.runOffline(c.run) }
+func (c *diffCommand) Run() error { return c.runOffline(c.newPath(), c.run) }
+
+// newPath returns NEW.
+func (c *diffCommand) newPath() string {
+	if len(c.Paths) == 0 {
+		return "."
+	}
+	return c.Paths[len(c.Paths)-1]
+}
 
 func (c *diffCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	var result *compare.Result
@@ -55,7 +63,7 @@ func (c *diffCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	if c.Base == "" {
 		result, err = c.compareFolders(ctx, c.Paths[0], c.Paths[1])
 	} else {
-		result, err = c.compareWithBase(ctx, c.Base, append(c.Paths, ".")[0])
+		result, err = c.compareWithBase(ctx, c.Base, c.newPath())
 	}
 	if err != nil {
 		return finding.Failed, []error{err}

@@ -31,6 +31,9 @@ func chain(resources, width int, size string, guarded bool) string {
 		}
 		template.WriteString(document)
 	}
+	if guarded {
+		return strings.Replace(compositionOf(template.String()), "function-sync-waves", "function-go-templating", 1)
+	}
 	return compositionOf(template.String())
 }
 

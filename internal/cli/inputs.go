@@ -3,21 +3,23 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/cli/flags"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/remote"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/settings"
 )
 
-// inputFlags are those of every offline command. They share their names with crossplane render's.
-type inputFlags struct {
+// fileFlags name what a test and the settings can give too. They share their names with crossplane render's.
+type fileFlags struct {
 	XRD                 []string          `group:"Inputs" help:"XRDs, for defaults and claims. Those beside the Composition are found anyway." name:"xrd" placeholder:"PATH" sep:"none"`
 	Schemas             []string          `group:"Inputs" help:"CRDs and XRDs to check what templates write and read against. Those among the files are used anyway." placeholder:"PATH" sep:"none"`
 	Function            []string          `group:"Inputs" help:"Run the real function for the steps that call NAME. TARGET is host:port, or a program to start." placeholder:"NAME=TARGET" sep:"none"`
@@ -29,7 +31,14 @@ type inputFlags struct {
 	ContextFiles        map[string]string `group:"Inputs" help:"A key of the context, from a YAML or JSON file." placeholder:"KEY=FILE"`
 	ContextValues       map[string]string `group:"Inputs" help:"A key of the context, as YAML or JSON. It wins over a file." mapsep:"none" placeholder:"KEY=VALUE"`
 	DefaultOptions      string            `group:"Inputs" help:"Template options for a step whose input has none, as when serving." placeholder:"OPTIONS"`
-	Installed           bool              `group:"Inputs" help:"The Functions that render Go templates have this function's package, whatever their names."`
+}
+
+// inputFlags are those of every offline command.
+type inputFlags struct {
+	fileFlags `embed:""`
+
+	AllowPrograms bool `group:"Inputs" help:"Let .sync-waves.yaml, and the tests that check runs, name a program to start or a function on another machine."`
+	Installed     bool `group:"Inputs" help:"The Functions that render Go templates have this function's package, whatever their names."`
 	Immutable           []string          `group:"Inputs" help:"A field that an edit may not change, besides those that its CRD tells of." placeholder:"[KIND:]FIELD" sep:"none"`
 
 	AllowUnjudged bool `group:"Output" help:"Exit with 0, not 3, when no fault is found but something that wasn't seen could hide one."`
@@ -43,6 +52,11 @@ type inputFlags struct {
 
 	// exports lets both sides of an edit share one reading of the live state.
 	exports *project.Exports
+	// settings are those under the flags, and remarks say what of them was left out.
+	settings settings.File
+	remarks  []finding.Finding
+	// namedFunctions are those on the command line. The settings may name more than one run calls.
+	namedFunctions []string
 }
 
 func (c *inputFlags) validate() error {
@@ -66,7 +80,12 @@ func (c *inputFlags) paths(inputs ...string) project.Paths {
 		Inputs: inputs, Definitions: c.XRD, Schemas: c.Schemas, Templates: c.Templates, Statuses: c.Statuses,
 		Observed: c.ObservedResources, Exports: c.exports, Required: c.RequiredResources, Credentials: c.FunctionCredentials,
 		ContextFiles: c.ContextFiles, ContextValues: c.ContextValues,
+		Settings: c.settings.Document, Excluded: c.excluded(),
 	}
+}
+
+func (c *inputFlags) excluded() project.Exclusion {
+	return project.Exclusion{Folder: c.settings.Folder, Patterns: c.settings.Exclude}
 }
 
 func (c *inputFlags) targets() (map[string]remote.Target, error) {
@@ -86,11 +105,7 @@ func (c *inputFlags) targets() (map[string]remote.Target, error) {
 
 // checkCalled says which --function is of no use with any of the files.
 func (c *inputFlags) checkCalled(simulators ...*simulate.Simulator) error {
-	targets, err := c.targets()
-	if err != nil {
-		return err
-	}
-	if err := simulate.CheckCalled(maps.Keys(targets), simulators...); err != nil {
+	if err := simulate.CheckCalled(slices.Values(c.namedFunctions), simulators...); err != nil {
 		return fmt.Errorf("--function %w", err)
 	}
 	return nil
@@ -116,6 +131,7 @@ func (c *inputFlags) open(paths project.Paths) (*simulate.Simulator, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.Findings.Add(c.remarks...)
 	return simulate.New(p, simulate.Options{
 		ShowSecrets: c.ShowSecrets, Installed: c.Installed, Functions: targets,
 		Defaults: function.Defaults{Source: paths.Templates, Options: c.DefaultOptions},

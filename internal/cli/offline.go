@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -23,6 +24,9 @@ const (
 
 // exitInterrupted is what a shell reports of a command that Ctrl-C ended.
 const exitInterrupted = 130
+
+// timeToTidy is how long an interrupted command may take to stop what it has started. One that reads a pipe never notices.
+const timeToTidy = time.Second
 
 // Little is live and much is short-lived, so by default a fifth of the time would go to
 // collecting. A large export stays live, and that much room for garbage would cost too much memory.
@@ -54,16 +58,34 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// runOffline turns a command's outcome into its exit code. Errors mean wrong usage or
+// runOffline runs a command with the settings for a path, and turns its outcome into its exit code. Errors mean wrong usage or
 // wrong files. Ctrl-C ends the context, so that the programs that the command started are stopped.
-func (c *inputFlags) runOffline(run func(context.Context) (finding.Verdict, []error)) error {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(c.gcPercent())
-	}
+func (c *inputFlags) runOffline(path string, run func(context.Context) (finding.Verdict, []error)) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	verdict, errs := run(ctx)
+	var verdict finding.Verdict
+	var errs []error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		if err := c.readSettings(path); err != nil {
+			errs = []error{err}
+			return
+		}
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(c.gcPercent())
+		}
+		verdict, errs = run(ctx)
+	}()
+	select {
+	case <-ended:
+	case <-ctx.Done():
+	}
 	if ctx.Err() != nil {
+		select {
+		case <-ended:
+		case <-time.After(timeToTidy):
+		}
 		return exitCode(exitInterrupted)
 	}
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
@@ -76,7 +98,7 @@ func (c *inputFlags) runOffline(run func(context.Context) (finding.Verdict, []er
 	case verdict == finding.Failed:
 		return exitCode(exitFailed)
 	case verdict == finding.Unjudged && !c.AllowUnjudged:
-		fmt.Fprintln(os.Stderr, "Unjudged: no fault was found, but what wasn't seen could hide one. Give what is missing, or pass --allow-unjudged.")
+		fmt.Fprintln(os.Stderr, "Unjudged: no fault was found, but what wasn't seen could hide one. Give what is missing, exclude it in .sync-waves.yaml, or pass --allow-unjudged.")
 		return exitCode(exitUnjudged)
 	default:
 		return nil

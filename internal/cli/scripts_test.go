@@ -70,12 +70,16 @@ func TestTest(t *testing.T) { runScripts(t, "test") }
 
 func TestDiff(t *testing.T) { runScripts(t, "diff") }
 
+func TestCheck(t *testing.T) { runScripts(t, "check") }
+
 func TestAudit(t *testing.T) { runScripts(t, "audit") }
 
 // runScripts runs each of a command's scripts in a folder that has a copy of the examples.
 func runScripts(t *testing.T, command string) {
-	scriptCommands := map[string]func(*testscript.TestScript, bool, []string){"compose": writeComposition, "roundtrip": roundTrip, "write-test": writeTest}
-	for _, name := range []string{"simulate", "test", "diff", "audit"} {
+	scriptCommands := map[string]func(*testscript.TestScript, bool, []string){
+		"compose": writeComposition, "compose-peer": writePeerComposition, "roundtrip": roundTrip, "write-test": writeTest,
+	}
+	for _, name := range []string{"simulate", "test", "diff", "audit", "check"} {
 		scriptCommands[name] = func(ts *testscript.TestScript, _ bool, args []string) { runCommand(ts, name, args) }
 	}
 	testscript.Run(t, testscript.Params{
@@ -128,6 +132,13 @@ func roundTrip(ts *testscript.TestScript, _ bool, args []string) {
 func writeComposition(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs("composition.yaml"), []byte(compositionOf(ts.ReadFile(args[0]), args[1:]...)), 0o600))
 	ts.Check(os.WriteFile(ts.MkAbs("xr.yaml"), []byte("apiVersion: example.org/v1\nkind: App\nmetadata: {name: demo, namespace: team}\n"), 0o600))
+}
+
+// writePeerComposition is compose, for a step that calls function-go-templating.
+func writePeerComposition(ts *testscript.TestScript, _ bool, args []string) {
+	writeComposition(ts, false, args)
+	text := strings.Replace(ts.ReadFile("composition.yaml"), "function-sync-waves", "function-go-templating", 1)
+	ts.Check(os.WriteFile(ts.MkAbs("composition.yaml"), []byte(text), 0o600))
 }
 
 func compositionOf(template string, moreLines ...string) string {

@@ -47,7 +47,7 @@ func (c *simulateCommand) Validate() error {
 }
 
 // Run is called by kong.
-func (c *simulateCommand) Run() error { return c.runOffline(c.run) }
+func (c *simulateCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
 func (c *simulateCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	rollouts, errs := c.simulate(ctx)

@@ -2,17 +2,13 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
@@ -46,17 +42,17 @@ Exits with 0 when all pass, 1 when one fails, 2 for wrong usage, a test that is 
 func (c *testCommand) Validate() error { return c.validate() }
 
 // Run is called by kong.
-func (c *testCommand) Run() error { return c.runOffline(c.run) }
+func (c *testCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
 func (c *testCommand) run(ctx context.Context) (finding.Verdict, []error) {
-	tests, results := rollouttest.Find(c.Paths)
+	tests, results := rollouttest.Find(c.Paths, c.excluded())
 	if c.Only != nil {
 		tests = slices.DeleteFunc(tests, func(t *rollouttest.Test) bool { return !c.Only.MatchString(t.Metadata.Name) })
 	}
 	if len(tests)+len(results) == 0 {
 		return finding.Failed, []error{fmt.Errorf("no test's name matches --run %s", c.Only)}
 	}
-	runner := &rollouttest.Runner{Load: c.loadFiles, Update: c.Update, ShowSecrets: c.ShowSecrets}
+	runner := &rollouttest.Runner{Load: c.loadTestFiles, Update: c.Update, ShowSecrets: c.ShowSecrets}
 	defer runner.Close()
 	progress, erase := showProgress("Running tests")
 	played, err := runner.Run(ctx, tests, progress)
@@ -92,36 +88,15 @@ func (c *testCommand) writeJUnit(results []*rollouttest.Result) error {
 	return nil
 }
 
-// loadFiles adds a test's inputs to the flags'. Where only one can count, it is the test's.
-func (c *testCommand) loadFiles(files rollouttest.Files) (*simulate.Simulator, error) {
-	flags := c.inputFlags
-	flags.ShowSecrets, flags.DefaultOptions = false, cmp.Or(files.DefaultOptions, c.DefaultOptions)
-	flags.Function = slices.DeleteFunc(slices.Clone(c.Function), func(flag string) bool {
-		name, _, _ := strings.Cut(flag, "=")
-		return files.Functions[name] != ""
-	})
-	for name, target := range files.Functions {
-		flags.Function = append(flags.Function, name+"="+target)
+// loadTestFiles lays a test's inputs over the flags.
+func (c *inputFlags) loadTestFiles(files rollouttest.Files) (*simulate.Simulator, error) {
+	own, err := flagsOf(files.Inputs)
+	if err != nil {
+		return nil, err
 	}
-
+	flags := *c
+	flags.fileFlags, flags.ShowSecrets = own.over(c.fileFlags), false
 	paths := flags.paths(files.Composition...)
-	paths.XRsElsewhere, paths.Fallback, paths.Templates = true, files.Fallback, cmp.Or(files.Templates, c.Templates)
-	paths.Definitions, paths.Schemas = slices.Concat(files.XRD, c.XRD), slices.Concat(files.Schemas, c.Schemas)
-	paths.Observed, paths.Required = slices.Concat(files.ObservedResources, c.ObservedResources), slices.Concat(files.RequiredResources, c.RequiredResources)
-	paths.Credentials = slices.Concat(files.FunctionCredentials, c.FunctionCredentials)
-	paths.ContextFiles, paths.ContextValues = map[string]string{}, map[string]string{}
-	maps.Copy(paths.ContextFiles, c.ContextFiles)
-	maps.Copy(paths.ContextValues, c.ContextValues)
-	for key, file := range files.ContextFiles {
-		paths.ContextFiles[key] = file
-		delete(paths.ContextValues, key)
-	}
-	for key, v := range files.ContextValues {
-		text, err := json.Marshal(v)
-		if err != nil {
-			return nil, err
-		}
-		paths.ContextValues[key] = string(text)
-	}
+	paths.XRsElsewhere, paths.Fallback = true, files.Fallback
 	return flags.open(paths)
 }

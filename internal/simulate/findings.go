@@ -24,6 +24,11 @@ func (w *World) remarks() []finding.Finding {
 	w.noteUnchecked(adviser)
 	var shown finding.List
 	for _, f := range adviser.All() {
+		if f.Rule == finding.StepWarning && strings.Contains(f.Message, message.NoValue) {
+			for c := range w.top.all() {
+				f = w.excused(c, c.documentAt(f.Place), f)
+			}
+		}
 		shown.Add(w.show(f))
 	}
 	return shown.All()

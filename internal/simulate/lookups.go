@@ -23,7 +23,7 @@ func (w *World) objects(selector *fnv1.ResourceSelector) []kube.Object {
 			objects = append(objects, o)
 		}
 	}
-	for _, d := range w.simulator.project.Required {
+	for _, d := range w.simulator.project.RequiredFor(w.top.composition) {
 		add(d.Object)
 	}
 	for c := range w.top.all() {

@@ -48,7 +48,7 @@ func (s *Simulator) Play(ctx context.Context, xrs []project.Document, whatIf Wha
 		return nil, []error{err}
 	}
 	first := rollouts[0]
-	first.Findings = slices.Concat(s.project.Findings.All(), names.strayStatuses(s.project.Statuses), first.Findings)
+	first.Findings = slices.Concat(s.project.Findings.All(), names.strayStatuses(s.project), first.Findings)
 	return rollouts, nil
 }
 
@@ -105,7 +105,11 @@ func (n *resourceNames) check(whatIf WhatIf) error {
 	return nil
 }
 
-func (n *resourceNames) strayStatuses(statuses map[string]project.Status) (warnings []finding.Finding) {
+func (n *resourceNames) strayStatuses(p *project.Project) (warnings []finding.Finding) {
+	if p.SharedStatuses {
+		return nil
+	}
+	statuses := p.Statuses
 	for _, name := range slices.Sorted(maps.Keys(statuses)) {
 		if !slices.Contains(n.all, name) && (!n.partial || n.hint(name) != "") {
 			warnings = append(warnings, finding.UnusedInput.At(statuses[name].Place, "no resource is named %q%s", name, n.hint(name)))

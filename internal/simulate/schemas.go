@@ -48,7 +48,11 @@ func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, wan
 		refusals = append(refusals, schema.Finding{Path: []string{"metadata", "managedFields"}, Fault: schema.Invalid, Text: "must be left out of what is applied"})
 	}
 	for _, f := range refusals {
-		faults = append(faults, advice.Refused(c.placeOf(want.document, f.Path), r.Path, f))
+		refusal := advice.Refused(c.placeOf(want.document, f.Path), r.Path, f)
+		if f.Fault != schema.Unknown {
+			refusal = w.excused(c, want.document, refusal)
+		}
+		faults = append(faults, refusal)
 	}
 	return faults
 }
@@ -89,7 +93,7 @@ func (w *World) noteUnchecked(adviser *advice.Adviser) {
 	}
 	if len(kinds) > 0 {
 		slices.Sort(kinds)
-		adviser.Add(finding.Assumed.Says("--schemas has no CRD for these kinds, so their fields aren't checked: %s.", strings.Join(slices.Compact(kinds), ", ")))
+		adviser.Add(finding.Unchecked.Says("--schemas has no CRD for these kinds, so their fields aren't checked: %s.", strings.Join(slices.Compact(kinds), ", ")))
 	}
 }
 

@@ -70,12 +70,24 @@ func (s *Simulator) Survey(ctx context.Context, progress story.Progress) (*Surve
 // Findings returns all that the rollouts show, their failures included.
 func (v *Survey) Findings() []finding.Finding { return append(v.findings.All(), v.covered.gaps()...) }
 
+// Compositions returns those at the user's paths, and any other that an XR was played on.
+func (v *Survey) Compositions() []*project.Composition {
+	p := v.simulator.project
+	return slices.DeleteFunc(slices.Clone(p.AllCompositions()), func(c *project.Composition) bool {
+		isAskedFor := !p.OnlyItsXRs && slices.Contains(p.Compositions(), c)
+		return !isAskedFor && !v.hasPlayed(c)
+	})
+}
+
 // Blocks counts the blocks of documents that ran.
 func (v *Survey) Blocks() Blocks { return v.covered.count(v.simulator.project) }
 
 // compile reports whether XRs can be played on a Composition.
 func (v *Survey) compile(ctx context.Context, c *project.Composition) (sound bool) {
 	p := v.simulator.project
+	if definition := p.DefinitionOf(c.Map("spec", "compositeTypeRef")); definition != nil {
+		v.findings.Add(definition.Refusals()...)
+	}
 	if err := cmp.Or(c.ReadSteps(), checkTemplates(p, c)); err != nil {
 		v.findings.Add(findingOf(err, c.Place))
 		return false
@@ -162,6 +174,6 @@ func (v *Survey) add(p *Played) {
 	v.covered.add(p.Settled.coverage())
 	v.findings.AddFor(p.Name, p.Settled.remarks()...)
 	if failure := p.Settled.Failure(); failure != nil && !p.Settled.IsHollow() {
-		v.findings.AddFor(p.Name, failure.Finding().OnceForLine(""))
+		v.findings.AddFor(p.Name, failure.Finding().OnceForLine("").CausedBy(p.Settled.lookedForInVain()))
 	}
 }

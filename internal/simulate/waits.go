@@ -198,6 +198,11 @@ func (w *World) Pass(ctx context.Context, d time.Duration) error {
 	return nil
 }
 
+// WaitsForTime reports whether anything would happen if only time passed.
+func (w *World) WaitsForTime() bool {
+	return slices.ContainsFunc(w.wakeTimes(), func(at time.Time) bool { return at.After(w.now) })
+}
+
 func (w *World) wakeTimes() (times []time.Time) {
 	for c := range w.top.all() {
 		for gate := range c.waitingGates() {

@@ -3,12 +3,16 @@ package simulate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/advice"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
 
@@ -95,6 +99,62 @@ func (w *World) excuseOf(c *composite, fatal bool) string {
 	return ""
 }
 
+// lookedForInVain names what a stand-in failed for want of, or is empty.
+func (w *World) lookedForInVain() string {
+	for c := range w.top.all() {
+		if c.run.Fatal == nil {
+			continue
+		}
+		if last := c.run.Calls[len(c.run.Calls)-1]; last.By == pipeline.StandIn {
+			var sought []string
+			for _, selector := range last.Unanswered() {
+				sought = append(sought, fmt.Sprint(selector.GetKind(), selector.GetMatchName(), selector.GetMatchLabels().GetLabels()))
+			}
+			slices.Sort(sought)
+			return strings.Join(sought, " ")
+		}
+	}
+	return ""
+}
+
+// excused turns a finding about a document into a gap, if the document lacks a value that a cluster may have.
+func (w *World) excused(c *composite, d *function.Document, f finding.Finding) finding.Finding {
+	for _, call := range c.run.Calls {
+		if !slices.Contains(call.Documents, d) {
+			continue
+		}
+		excuse := w.excuseOfLookups(c, call, d.Lacking)
+		for _, name := range append(slices.Clip(d.Reads), d.Name) {
+			if r := c.byName[name]; r != nil && w.isOnlyObserved(r) {
+				excuse = fmt.Sprintf("This may be only because %s observes an object that the files lack. Give that with --required-resources.", r.Path)
+			}
+		}
+		if excuse != "" {
+			f.Rule, f.Severity, f.Details = finding.WantsValue, finding.Gap, []string{w.screen.Text(excuse)}
+			return f.CausedBy(excuse)
+		}
+	}
+	return f
+}
+
+// isOnlyObserved reports whether a resource stands for an object of another's that the simulation doesn't have.
+func (w *World) isOnlyObserved(r *resource) bool {
+	return kube.Equal(r.Get("spec", "managementPolicies"), []any{"Observe"}) && r.Get("spec", "forProvider") == nil &&
+		r.Origin == provider.Created && w.given(project.IDOf(r.Object)) == nil
+}
+
+// documentAt returns the document that a place in a template is in, or nil.
+func (c *composite) documentAt(place message.Place) (found *function.Document) {
+	for _, call := range c.run.Calls {
+		for _, d := range call.Documents {
+			if d.Place.File == place.File && d.Place.Line <= place.Line && (found == nil || found.Place.Line < d.Place.Line) {
+				found = d
+			}
+		}
+	}
+	return found
+}
+
 func failsOnAnyValue(call *pipeline.Call) bool {
 	if len(call.Faults) > 0 {
 		return call.Faults[0].OfShape
@@ -104,10 +164,8 @@ func failsOnAnyValue(call *pipeline.Call) bool {
 
 func (w *World) excuseOfLacking(c *composite, calls ...*pipeline.Call) string {
 	for _, call := range calls {
-		for _, l := range call.Lacking {
-			if excuse := w.excuseOfPart(c, call, function.Part{Source: l.Source, Name: l.Name, Path: l.Path, Unequal: true}); excuse != "" {
-				return excuse
-			}
+		if excuse := w.excuseOfLookups(c, call, call.Lacking); excuse != "" {
+			return excuse
 		}
 	}
 	for _, r := range c.resources {
@@ -115,6 +173,15 @@ func (w *World) excuseOfLacking(c *composite, calls ...*pipeline.Call) string {
 			if g.Unfit != "" && g.Unfit != provider.Unpublished {
 				return "A real value of " + provider.Label(r.Path, g.Path) + " may get it further. Give it with --statuses."
 			}
+		}
+	}
+	return ""
+}
+
+func (w *World) excuseOfLookups(c *composite, call *pipeline.Call, lacking []*function.Lookup) string {
+	for _, l := range lacking {
+		if excuse := w.excuseOfPart(c, call, function.Part{Source: l.Source, Name: l.Name, Path: l.Path, Unequal: true}); excuse != "" {
+			return excuse
 		}
 	}
 	return ""

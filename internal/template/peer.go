@@ -15,7 +15,7 @@ import (
 // What function-go-templating doesn't know, besides what makes a step use waves.
 var (
 	ownFunctions   = []string{"tpl", "required", "fromYamlArray"}
-	ownAnnotations = []string{keys.Blocking, keys.ReadyWhen, keys.FailedWhen, keys.Protect, keys.Replace, keys.Timeout, keys.Prefix + "on-outage"}
+	ownAnnotations = []string{keys.Blocking, keys.ReadyWhen, keys.FailedWhen, keys.Protect, keys.Replace, keys.Timeout, keys.OnOutage}
 )
 
 // NeedsThisFunction reports whether the template's text uses anything that function-go-templating lacks.

@@ -104,7 +104,7 @@ func (a *Adviser) notePlayer(call *pipeline.Call) {
 	if len(call.Bases) > 0 {
 		bases = fmt.Sprintf(" Its bases stand in for its resources, without their patches: %s.", strings.Join(call.Bases, ", "))
 	}
-	a.Add(finding.SkippedStep.At(call.Step.Place, "Step %q is skipped, as %s.%s --function %s=TARGET runs it.", call.Step.Name, why, bases, call.Step.Function))
+	a.Add(finding.SkippedStep.At(call.Step.Place, "Step %q is skipped, as %s.%s --function %s=TARGET runs it.", call.Step.Name, why, bases, call.Step.Function).CausedBy(call.Step.Function))
 }
 
 func (a *Adviser) noteRequirements(call *pipeline.Call) {

@@ -103,12 +103,12 @@ func (f *Finding) absorb(other *Finding) {
 
 // listed returns the finding as one of the list that all commands share.
 func (f *Finding) listed() finding.Finding {
-	const most = 3
+	const most = 2
 	var harms []string
 	for _, h := range f.Harms {
 		harms = append(harms, h.String())
 	}
-	listed := finding.Harm.At(f.Place, "When %s, %s.", f.Outages[0], story.List(harms, most)).OnceFor(f.Cause.Place().String())
+	listed := finding.Harm.At(f.Place, "When %s, %s.", f.Outages[0], message.List(harms, most)).OnceFor(f.Cause.Place().String())
 	listed.XRs, listed.Details = f.XRs, []string{f.Cause.String(), "Remedy: " + f.Advice()}
 	return listed
 }

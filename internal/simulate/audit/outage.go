@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
@@ -12,6 +13,9 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
+
+// duration outlasts every grace.
+const duration = 48 * time.Hour
 
 // An outage takes one thing away for a while.
 type outage struct {
@@ -100,6 +104,11 @@ func (o outage) try(ctx context.Context, settled *simulate.World) (t trial, err 
 	}
 	if err := w.Settle(ctx); err != nil {
 		return t, err
+	}
+	if w.WaitsForTime() {
+		if err := w.Pass(ctx, duration); err != nil {
+			return t, err
+		}
 	}
 	blanked := overwrittenDetails(settled, w)
 	isGone := func() bool {

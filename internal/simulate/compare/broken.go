@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,23 @@ func (c *comparison) checkBroken() (warnings []finding.Finding, err error) {
 		warnings = append(warnings, finding.UnusedInput.Says("An old file is passed over, so what it holds counts as new: %v", file.Err))
 	}
 	return warnings, nil
+}
+
+// findingsOfFiles returns what there is to say of the new files. One that can't be read is no gap if the edit leaves it as it was.
+func (c *comparison) findingsOfFiles() []finding.Finding {
+	after := c.After.Project()
+	all := after.Findings.All()
+	for i, f := range all {
+		relative, err := filepath.Rel(after.Root, f.Place.File)
+		if f.Severity != finding.Gap || c.Before == nil || err != nil {
+			continue
+		}
+		was, errWas := os.ReadFile(filepath.Join(c.Before.Project().Root, relative))
+		if now, _ := os.ReadFile(f.Place.File); errWas == nil && bytes.Equal(was, now) {
+			all[i] = asNote(f)
+		}
+	}
+	return all
 }
 
 func brokenOnlyIn(side, other *project.Project) (files []project.BrokenFile) {

@@ -31,7 +31,7 @@ type comparison struct {
 func Run(ctx context.Context, edit Edit, progress story.Progress) (*Result, error) {
 	c := &comparison{Edit: edit, versions: versionsOf(edit)}
 	result := &Result{}
-	result.Remarks.Add(edit.After.Project().Findings.All()...)
+	result.Remarks.Add(c.findingsOfFiles()...)
 	ofBroken, err := c.checkBroken()
 	if err != nil {
 		return nil, err

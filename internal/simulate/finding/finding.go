@@ -36,6 +36,10 @@ type Finding struct {
 	Details []string
 	// XRs names those that met it, where a command plays many.
 	XRs []string
+	// Cause is shared by the findings that one remedy mends, such as the steps that call one function. It may be empty.
+	Cause string
+	// InBase says that the commit which the files are held against has it too.
+	InBase bool
 
 	// Key tells findings of one rule apart. Without one, their texts do.
 	Key string
@@ -69,6 +73,12 @@ func (f Finding) OnceFor(key string) Finding {
 // the same key. A line in a loop meets many resources.
 func (f Finding) OnceForLine(key string) Finding {
 	return f.OnceFor(fmt.Sprintf("%s:%d %s", f.Place.File, f.Place.Line, key))
+}
+
+// CausedBy returns the finding with a Cause.
+func (f Finding) CausedBy(cause string) Finding {
+	f.Cause = cause
+	return f
 }
 
 // String gives PLACE: MESSAGE, or only the message if there is no place.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
 // A List has each finding once, in the order in which they came. The zero List is empty.
@@ -65,6 +67,26 @@ func (l List) Clone() List { return List{l.All(), maps.Clone(l.index), maps.Clon
 // Of returns those of the findings that have one of some severities.
 func Of(findings []Finding, severities ...Severity) []Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !slices.Contains(severities, f.Severity) })
+}
+
+// Folded returns the first finding of each Cause, with the places of the others as a detail.
+func Folded(findings []Finding) (folded []Finding) {
+	const mostPlaces = 5
+	others := map[string][]string{}
+	for _, f := range findings {
+		if _, known := others[f.Cause]; known && f.Cause != "" {
+			others[f.Cause] = append(others[f.Cause], f.Place.String())
+			continue
+		}
+		others[f.Cause] = nil
+		folded = append(folded, f)
+	}
+	for i, f := range folded {
+		if places := others[f.Cause]; len(places) > 0 {
+			folded[i].Details = append(slices.Clip(f.Details), "The same goes for "+message.List(places, mostPlaces)+".")
+		}
+	}
+	return folded
 }
 
 // Texts returns each finding as one text. It is never nil.

@@ -53,11 +53,13 @@ var (
 	NoXR          = Rule{"no-xr", Gap, "No XR was played on a Composition."}
 	UnplayedBlock = Rule{"unplayed-block", Gap, "A block of documents didn't run, for want of a real value."}
 	WantsValue    = Rule{"wants-value", Gap, "The rollout needs a value that only a cluster has."}
+	UnreadFile    = Rule{"unread-file", Gap, "A file that may hold a Composition, an XRD or an XR isn't valid YAML."}
 	PartialExport = Rule{"partial-export", Gap, "An export lacks a resource."}
 )
 
 // What changes no verdict.
 var (
-	Assumed = Rule{"assumed", Note, "The simulation had to assume something."}
-	Advice  = Rule{"advice", Note, "Something may not work as it is meant to."}
+	Assumed   = Rule{"assumed", Note, "The simulation had to assume something."}
+	Unchecked = Rule{"unchecked", Note, "Something was left out on purpose."}
+	Advice    = Rule{"advice", Note, "Something may not work as it is meant to."}
 )

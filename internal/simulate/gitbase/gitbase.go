@@ -98,6 +98,7 @@ func (c *Checkout) Paths(now project.Paths) (then project.Paths, existed bool) {
 	for key, path := range now.ContextFiles {
 		then.ContextFiles[key] = c.locate(path)
 	}
+	then.Excluded.Folder, then.Excluded.AllTracked = c.locate(now.Excluded.Folder), true
 	return then, then.Inputs[0] != now.Inputs[0]
 }
 
@@ -109,6 +110,14 @@ func (c *Checkout) locate(path string) string {
 		return path
 	}
 	return copied
+}
+
+// Original returns where in the user's repository a file of the copy belongs. Any other path stays as it is.
+func (c *Checkout) Original(path string) string {
+	if relative, isCopied := strings.CutPrefix(path, c.files); isCopied {
+		return c.worktree + relative
+	}
+	return path
 }
 
 // Name writes the copy's files in a text as git names them: REF:PATH.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
-	"net/netip"
 	"sync"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -114,7 +112,7 @@ func (f *Functions) otherPlayer(ctx context.Context, step *project.PipelineStep)
 	case !inDevelopment:
 	case declared.Named:
 		return f.open(ctx, step.Function, target)
-	case !isLoopback(target.Address):
+	case !target.IsLoopback():
 		p.Findings = append(p.Findings, finding.Assumed.At(declared.Place, "%s is called at %s only if you name this file.", step.Function, target))
 	default:
 		running, err := f.open(ctx, step.Function, target)
@@ -149,12 +147,6 @@ func (f *Functions) open(ctx context.Context, name string, target remote.Target)
 		return nil, o.err
 	}
 	return &Player{By: RealFunction, other: o.function}, nil
-}
-
-func isLoopback(address string) bool {
-	host, _, _ := net.SplitHostPort(address) // What has no host isn't loopback.
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
 }
 
 // call makes one call. Of another function, only the response and its Warnings are known.

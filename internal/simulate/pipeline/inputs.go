@@ -185,7 +185,9 @@ func (c *Call) AnsweredReady() []string {
 
 // Selects reports whether a requirement finds an object.
 func Selects(s *fnv1.ResourceSelector, o kube.Object) bool {
-	if o.APIVersion() != s.GetApiVersion() || o.Kind() != s.GetKind() {
+	// The API server gives an EnvironmentConfig in whichever version is asked for.
+	isServed := o.APIVersion() == s.GetApiVersion() || o.Kind() == "EnvironmentConfig" && o.Group() == kube.Group(s.GetApiVersion())
+	if !isServed || o.Kind() != s.GetKind() {
 		return false
 	}
 	if _, byName := s.GetMatch().(*fnv1.ResourceSelector_MatchName); byName {

@@ -79,7 +79,7 @@ func (s *PipelineStep) Folders() []string {
 }
 
 // ErrNoPipeline is what ReadSteps says of a Composition in the mode Resources.
-var ErrNoPipeline = errors.New("has no spec.pipeline, so it calls no function")
+var ErrNoPipeline = errors.New("has no spec.pipeline, so it can't be played")
 
 // ReadSteps sets Steps.
 func (c *Composition) ReadSteps() error {

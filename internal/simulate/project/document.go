@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
@@ -38,9 +40,22 @@ type Document struct {
 	latest   time.Time
 }
 
+// StandardInput is the path that stands for that.
+const StandardInput = "-"
+
+// readStandardInput keeps what it has read, since a message may quote a line of it.
+var readStandardInput = sync.OnceValues(func() ([]byte, error) { return io.ReadAll(os.Stdin) })
+
+func readBytes(path string) ([]byte, error) {
+	if path == StandardInput {
+		return readStandardInput()
+	}
+	return os.ReadFile(path)
+}
+
 // ReadText returns a file's text, however it was saved.
 func ReadText(path string) (string, error) {
-	raw, err := os.ReadFile(path)
+	raw, err := readBytes(path)
 	if err != nil {
 		return "", unreadable(path, err)
 	}
@@ -67,7 +82,7 @@ func readFile(path string, prepare func(*Document) error) ([]Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseFile(path, text, prepare)
+	return parseFile(path, text, prepare, nil)
 }
 
 // Inner returns the object at a path of a document as a document of its own.
@@ -78,7 +93,7 @@ func (d Document) Inner(path ...string) Document {
 // largeList is the size from which a List is parsed item by item. A smaller one may share anchors among them.
 const largeList = 1 << 20
 
-func parseFile(path, text string, prepare func(*Document) error) ([]Document, error) {
+func parseFile(path, text string, prepare func(*Document) error, tolerate func(repeated error)) ([]Document, error) {
 	budget := newFileBudget(len(text))
 	defer budget.Close()
 
@@ -96,8 +111,11 @@ func parseFile(path, text string, prepare func(*Document) error) ([]Document, er
 		if err != nil {
 			return nil, d.invalid(err)
 		}
-		if len(parsed.Repeated) > 0 {
-			return nil, d.repeated(parsed.Repeated[0])
+		for _, key := range parsed.Repeated {
+			if key.TopLevel || tolerate == nil {
+				return nil, d.repeated(key)
+			}
+			tolerate(d.repeated(key))
 		}
 		if d.encoded = parsed.Object; span.isItem {
 			d.text = "" // Or else it would keep the whole file in memory.
@@ -170,13 +188,13 @@ func (d Document) at(line int) message.Place {
 func (d Document) invalid(err error) error {
 	if bad, ok := errors.AsType[*yamlio.Error](err); ok {
 		// The file may hold a Secret, so nothing is quoted from it.
-		return fmt.Errorf("%s: invalid YAML: %s%s", d.at(bad.Line), bad.Redacted, d.hiddenCause(bad.Line))
+		return message.Problem{Place: d.at(bad.Line), Cause: message.Textf("invalid YAML: %s%s", bad.Redacted, d.hiddenCause(bad.Line))}
 	}
 	if passed, ok := errors.AsType[*limit.Error](err); ok {
 		// The flag that the error names is for templates.
 		return fmt.Errorf("%s: reading it passes the %s limit of %s: it nests too deep, or its aliases make it too large", d.Place, passed.Name, passed.Amount)
 	}
-	return fmt.Errorf("%s: %w", d.Place, err)
+	return message.Problem{Place: d.Place, Cause: err}
 }
 
 // hiddenCause names what pasting has left near a line, which is hard to see.
@@ -201,9 +219,9 @@ func (d Document) hiddenCause(near int) string {
 
 func (d Document) repeated(key yamlio.Key) error {
 	if key.TopLevel {
-		return fmt.Errorf("%s: the key %q is repeated: is a --- missing before it?", d.at(key.Line), key.Name)
+		return message.Problem{Place: d.at(key.Line), Cause: message.Textf("the key %q is repeated: is a --- missing before it?", key.Name)}
 	}
-	return fmt.Errorf("%s: the key %q is repeated", d.at(key.Line), key.Name)
+	return message.Problem{Place: d.at(key.Line), Cause: message.Textf("the key %q is repeated", key.Name)}
 }
 
 // items unwraps the List that kubectl get prints.

@@ -1,16 +1,10 @@
 package project
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
 // readPath reads a file, or all the manifests in a folder and below it.
@@ -34,7 +28,7 @@ func (p *Project) search(path string) ([]Document, error) {
 	if !isFolder(path) {
 		return ReadFile(path)
 	}
-	files, err := ManifestsBelow(path)
+	files, err := SearchBelow(path, p.excluded)
 	if err != nil {
 		return nil, err
 	}
@@ -67,76 +61,12 @@ func readEach(paths []string, read func(string) ([]Document, error)) ([]Document
 	return all, nil
 }
 
-// readIfManifest passes over a file that isn't YAML. That is worth a warning if
-// the run may be hollow without it, and no word if it is a template.
-func (p *Project) readIfManifest(path string) (documents []Document) {
-	if raw, _ := os.ReadFile(path); holdsOnlyCRDs(raw) {
-		p.crdFiles = append(p.crdFiles, path)
-		return nil
+// PathFrom returns a path that a file in some folder gives as one from the working directory.
+func PathFrom(folder, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
 	}
-	text, err := ReadText(path)
-	if err == nil {
-		if documents, err = parseFile(path, text, nil); err == nil {
-			return documents
-		}
-	}
-	isTemplate := strings.Contains(text, "{{") || strings.Contains(text, keys.Prefix)
-	isAPI := strings.Contains(text, "compositeTypeRef") || strings.Contains(text, kindDefinition)
-	const remark = "A file is passed over: %v"
-	switch {
-	case isAPI:
-		p.Findings.Add(finding.UnusedInput.Says(remark, err))
-		p.Broken = append(p.Broken, BrokenFile{path, err})
-	case isTemplate:
-	case strings.Contains(text, "apiVersion"):
-		p.Findings.Add(finding.Assumed.Says(remark, err))
-		p.Broken = append(p.Broken, BrokenFile{path, err})
-	default:
-		p.Findings.Add(finding.Assumed.Says(remark, err))
-	}
-	return nil
-}
-
-// ManifestsBelow lists the YAML and JSON files in a folder and below it, hidden ones aside.
-func ManifestsBelow(root string) ([]string, error) {
-	var files []string
-	// The separator makes the walk enter a root that is a symbolic link.
-	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return unreadable(path, err)
-		case entry.IsDir() && isHidden(entry.Name()) && filepath.Clean(path) != filepath.Clean(root):
-			return fs.SkipDir
-		case isManifest(entry.Name()) && !isFolder(path):
-			files = append(files, path)
-		}
-		return nil
-	})
-	return files, err
-}
-
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
-
-func isManifest(name string) bool {
-	return !isHidden(name) && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// isWithin reports whether path is root, or lies below it.
-func isWithin(path, root string) bool {
-	path, errPath := filepath.Abs(path)
-	root, errRoot := filepath.Abs(root)
-	relative, err := filepath.Rel(root, path)
-	return errors.Join(errPath, errRoot, err) == nil && filepath.IsLocal(relative)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist)
+	return filepath.Join(folder, filepath.FromSlash(path))
 }
 
 // TemplateFolder returns where on this machine the files are that a

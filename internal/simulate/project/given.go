@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -89,6 +90,20 @@ func loadContext(files, values map[string]string) (*structpb.Struct, error) {
 		return nil, fmt.Errorf("the context isn't JSON data: %w", err)
 	}
 	return s, nil
+}
+
+func (p *Project) loadStatuses(paths Paths) (err error) {
+	if paths.Statuses != "" {
+		p.Statuses, err = p.ReadStatuses(paths.Statuses)
+		return err
+	}
+	p.SharedStatuses = true
+	if file := paths.Settings.Str("statuses"); file != "" {
+		p.Statuses, err = p.ReadStatuses(PathFrom(filepath.Dir(paths.Settings.Place.File), file))
+		return err
+	}
+	p.Statuses, err = paths.Settings.Statuses("statuses")
+	return err
 }
 
 // ReadStatuses reads a file of what controllers report, by resource name.

@@ -21,6 +21,9 @@ func (p *Project) LeastXR(c *Composition) (Document, error) {
 	if definition == nil {
 		return Document{}, fmt.Errorf("Composition %s has no example XR, and no XRD to make one from. Add an XR beside it, or give its XRD with --xrd", c.Name()) //nolint:staticcheck // It starts with a kind.
 	}
+	if definition.IsClaim(xr.Object) {
+		return Document{}, fmt.Errorf("the compositeTypeRef of Composition %s names the claim %s, so no XR can use it. The XRs' kind is %s", c.Name(), xr.Kind(), definition.CompositeKind())
+	}
 	xr.Set(madeUpName, "metadata", "name")
 	machinery := []string{"spec", "crossplane"}
 	if definition.Scope() == LegacyCluster {
@@ -123,5 +126,5 @@ func (d Document) Describe() string {
 	if len(differences) == 0 {
 		return name
 	}
-	return name + ", with " + message.List(differences, 6)
+	return name + ", with " + message.List(differences, 4)
 }

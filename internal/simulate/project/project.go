@@ -40,6 +40,10 @@ type Paths struct {
 	ContextValues map[string]string
 	Statuses      string
 	Templates     string
+	// Excluded is what a search of Inputs passes over.
+	Excluded Exclusion
+	// Settings has statuses that serve a whole repository, unless Statuses names a file. It may be zero.
+	Settings Document
 }
 
 // A Project is all that a simulation starts from.
@@ -75,16 +79,13 @@ type Project struct {
 	Templates string
 	// Findings are about the files.
 	Findings finding.List
+	// SharedStatuses says that Statuses serve other XRs too, so a name that is unused is no mistake.
+	SharedStatuses bool
+	excluded       Exclusion
 	// Root is the first of the inputs.
 	Root string
 	// Broken are the files that look like manifests, and were passed over.
 	Broken []BrokenFile
-}
-
-// A BrokenFile is one that isn't YAML.
-type BrokenFile struct {
-	Path string
-	Err  error
 }
 
 // A Function is the package that steps call by its name.
@@ -96,18 +97,19 @@ type Function struct {
 
 // Load reads a project. An error names the file, and the line where there is one.
 func Load(paths Paths) (*Project, error) {
-	p := &Project{Root: paths.Inputs[0], Templates: paths.Templates, Functions: map[string]Function{}}
+	p := &Project{Root: paths.Inputs[0], Templates: paths.Templates, Functions: map[string]Function{}, excluded: paths.Excluded}
 	if _, err := os.Stat(p.Templates); p.Templates != "" && err != nil {
 		return nil, unreadable(p.Templates, err)
 	}
 	err := p.loadInputs(paths)
 	if err != nil && len(p.Broken) > 0 {
 		// What was looked for may be in a file that was passed over.
-		return nil, p.Broken[0].Err
+		return nil, narrow(p.Broken, func(f BrokenFile) bool { return slices.Contains(f.kinds, kindComposition) })[0].Err
 	}
 	if err != nil {
 		return nil, err
 	}
+	p.reportBroken()
 	if err = p.loadObserved(paths.Observed, paths.Exports); err != nil {
 		return nil, err
 	}
@@ -126,7 +128,7 @@ func Load(paths Paths) (*Project, error) {
 	if p.Context, err = loadContext(paths.ContextFiles, paths.ContextValues); err != nil {
 		return nil, err
 	}
-	if p.Statuses, err = p.ReadStatuses(paths.Statuses); err != nil {
+	if err = p.loadStatuses(paths); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -149,17 +151,17 @@ func (p *Project) loadInputs(paths Paths) error {
 	p.add(append(others, candidates...), true)
 	p.addSurroundings(slices.Concat(others, candidates), paths.Inputs)
 	for _, path := range paths.Inputs {
-		if l := findLayout(path); l != nil && isFolder(l.apis) {
+		if l := findLayout(path); l != nil && isFolder(l.apis) && path != StandardInput && !isWithin(l.apis, path) {
 			// Nobody asked for these files, so their faults don't count.
 			apis, _ := p.quietly().search(l.apis)
 			p.add(apis, false)
 		}
 	}
 	if p.IsEmpty() {
-		return noComposition(paths.Inputs, paths.XRsElsewhere, others)
+		return noComposition(paths.Inputs, paths.XRsElsewhere || paths.XRsInEach && isFolder(first), others)
 	}
 	for i, path := range paths.Inputs {
-		if !isFolder(path) && (i > 0 || paths.XRsElsewhere) {
+		if !isFolder(path) && path != StandardInput && (i > 0 || paths.XRsElsewhere) {
 			p.add(p.neighbours(path), false)
 		}
 	}
@@ -204,7 +206,7 @@ func (p *Project) examplesOf(paths []string) (examples []Document) {
 }
 
 // quietly returns a project to search with, whose findings go nowhere.
-func (p *Project) quietly() *Project { return &Project{} }
+func (p *Project) quietly() *Project { return &Project{excluded: p.excluded} }
 
 // addSurroundings keeps the EnvironmentConfigs and the Functions whose names are new.
 func (p *Project) addSurroundings(documents []Document, named []string) {
@@ -231,12 +233,28 @@ func (p *Project) loadXRs(paths Paths, candidates []Document) (err error) {
 	if p.XRs, err = p.findXRs(first, candidates); !paths.XRsElsewhere {
 		return err
 	}
-	if !isFolder(first) {
+	if !isFolder(first) && first != StandardInput {
 		beside := new(Project).neighbours(first)
 		p.addSurroundings(beside, nil)
 		p.XRsBeside, _ = p.findXRs(filepath.Dir(first), slices.DeleteFunc(beside, isGiven)) // There need be none.
 	}
 	return nil
+}
+
+// RequiredFor returns Required, with the EnvironmentConfigs that lie beside a Composition
+// before their namesakes elsewhere. Each folder may have its own copy, to test with.
+func (p *Project) RequiredFor(c *Composition) []Document {
+	if len(p.environments) < 2 {
+		return p.Required
+	}
+	distance := func(d Document) int {
+		if !isEnvironment(d) {
+			return 0
+		}
+		way, _ := filepath.Rel(filepath.Dir(c.Place.File), d.Place.File) // Paths that don't compare are all as near.
+		return strings.Count(way, "..")
+	}
+	return slices.SortedStableFunc(slices.Values(p.Required), func(a, b Document) int { return distance(a) - distance(b) })
 }
 
 func isEnvironment(d Document) bool {

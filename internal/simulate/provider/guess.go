@@ -66,7 +66,7 @@ func (r *Controlled) Guesses() []*Guess {
 
 // supply fills in one missing value, and reports whether it did.
 func (r *Controlled) supply(l *function.Lookup) bool {
-	if !r.reports(l.Path) || r.isOrdinarilyAbsent(l) || r.isGivenUp(l.Path) || r.Value(l.Path) != nil {
+	if !r.reports(l.Path) || r.isOrdinarilyAbsent(l) || r.isGivenUp(l.Path) || r.recurs(l) || r.Value(l.Path) != nil {
 		return false
 	}
 	if r.mirror(l.Path) || r.lengthen(l.Path) || r.supplyTyped(l) {
@@ -141,6 +141,18 @@ func (r *Controlled) reshape(g *Guess, to shape) bool {
 func (r *Controlled) isGivenUp(path []string) bool {
 	for steps := range path {
 		if g := r.guesses[Field(path[:steps+1])]; g != nil && g.shape == noShape {
+			return true
+		}
+	}
+	return false
+}
+
+// recurs reports whether an expression has already asked for the same key further up.
+// A helper that follows such keys would never end, if each turn got another placeholder.
+func (r *Controlled) recurs(l *function.Lookup) bool {
+	last := len(l.Path) - 1
+	for steps, key := range l.Path[:last] {
+		if g := r.guesses[Field(l.Path[:steps+1])]; g != nil && g.Place == l.Place && key == l.Path[last] {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"net"
+	"net/netip"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,13 @@ type Target struct {
 }
 
 func (t Target) String() string { return cmp.Or(t.Address, t.Program) }
+
+// IsLoopback reports whether the target is an address on this machine.
+func (t Target) IsLoopback() bool {
+	host, _, _ := net.SplitHostPort(t.Address) // What has no host isn't loopback.
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && ip.IsLoopback()
+}
 
 // ParseFlag reads the value of --function, NAME=TARGET. It starts nothing.
 func ParseFlag(value string) (name string, target Target, err error) {

@@ -32,7 +32,7 @@ func Audit(w io.Writer, r *audit.Result, coloured bool) error {
 		p.gap()
 		p.audited(xr)
 	}
-	p.findings(r.Remarks)
+	p.findings(finding.Folded(r.Remarks))
 	outages, findings, failures := r.Count()
 	text := fmt.Sprintf("%s, from %s of %s.", count(findings, "finding"), count(outages, "outage"), count(len(r.XRs), "XR"))
 	if failures > 0 {

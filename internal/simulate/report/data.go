@@ -128,7 +128,8 @@ func escapeInvisible(text string) string {
 			fmt.Fprintf(&out, `\u%04x`, unit)
 		}
 	}
-	return out.String()
+	// GitHub's log takes this for a command, anywhere in a line.
+	return strings.ReplaceAll(out.String(), "##[", `##\u005b`)
 }
 
 // YAML writes the XR, its resources and the XRs' connection Secrets, as they are at the end.

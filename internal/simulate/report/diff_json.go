@@ -41,20 +41,27 @@ type jsonFailure struct {
 func DiffJSON(w io.Writer, r *compare.Result, failOn ...story.Verb) error {
 	all := r.Findings(failOn...)
 	out := jsonDiff{
-		Changes: []jsonChange{}, Failures: []jsonFailure{}, Skipped: append([]string{}, r.Skipped...),
+		Changes: changesJSON(r), Failures: []jsonFailure{}, Skipped: append([]string{}, r.Skipped...),
 		jsonTexts: textsJSON(r.Remarks.All()), jsonVerdict: verdictJSON(finding.Judge(all), all),
 	}
 	for _, xr := range r.XRs {
 		if xr.Failure != nil {
 			out.Failures = append(out.Failures, jsonFailure{xr.Name, xr.Failure.Cause})
 		}
+	}
+	return writeJSON(w, out)
+}
+
+func changesJSON(r *compare.Result) []jsonChange {
+	changes := []jsonChange{}
+	for _, xr := range r.XRs {
 		for _, e := range xr.Changes {
 			change := jsonChange{XR: xr.Name, Resource: e.Resource, Kind: e.Kind, Action: e.Verb, WaitsFor: append([]string{}, e.WaitsFor...), Fields: []jsonField{}}
 			for _, edit := range e.Edits {
 				change.Fields = append(change.Fields, jsonField{edit.Path, edit.From, edit.To, edit.Immutable})
 			}
-			out.Changes = append(out.Changes, change)
+			changes = append(changes, change)
 		}
 	}
-	return writeJSON(w, out)
+	return changes
 }

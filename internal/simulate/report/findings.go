@@ -56,6 +56,7 @@ type jsonFinding struct {
 	Message  string           `json:"message"`
 	Details  []string         `json:"details"`
 	XRs      []string         `json:"xrs"`
+	InBase   bool             `json:"inBase,omitempty"`
 }
 
 func verdictJSON(verdict finding.Verdict, all []finding.Finding) jsonVerdict {
@@ -63,7 +64,7 @@ func verdictJSON(verdict finding.Verdict, all []finding.Finding) jsonVerdict {
 	for _, f := range all {
 		out.Findings = append(out.Findings, jsonFinding{
 			Rule: f.Rule.ID, Severity: f.Severity, File: filepath.ToSlash(f.Place.File), Line: f.Place.Line, Message: f.Message,
-			Details: append([]string{}, f.Details...), XRs: append([]string{}, f.XRs...),
+			Details: append([]string{}, f.Details...), XRs: append([]string{}, f.XRs...), InBase: f.InBase,
 		})
 	}
 	return out

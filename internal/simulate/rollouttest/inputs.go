@@ -14,34 +14,40 @@ import (
 
 // resolve returns a path that the test gives as one from the working directory.
 func (t *Test) resolve(path string) string {
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(filepath.Dir(t.Place().File), filepath.FromSlash(path))
+	return project.PathFrom(filepath.Dir(t.Place().File), path)
 }
 
 // files returns those of the start, or with Compositions those of a step that switches to them.
 func (t *Test) files(compositions Texts) Files {
-	in := Files{Inputs: t.Spec.Inputs}
+	folder := filepath.Dir(t.Place().File)
 	layers := slices.DeleteFunc([]Texts{compositions, t.Spec.Composition, {filepath.Dir(t.Spec.XR.File)}}, func(paths Texts) bool { return len(paths) == 0 })
-	in.Composition, in.Fallback = layers[0], slices.Concat(layers[1:]...)
-	for _, paths := range []*Texts{&in.Composition, (*Texts)(&in.Fallback), &in.XRD, &in.Schemas, &in.ObservedResources, &in.RequiredResources, &in.FunctionCredentials} {
-		*paths = slices.Clone(*paths)
-		for i, path := range *paths {
-			(*paths)[i] = t.resolve(path)
-		}
+	return Files{Inputs: t.Spec.From(folder), Composition: layers[0].from(folder), Fallback: slices.Concat(layers[1:]...).from(folder)}
+}
+
+// From returns inputs that a file in some folder gives, with their paths from the working directory.
+func (in Inputs) From(folder string) Inputs {
+	for _, paths := range []*Texts{&in.XRD, &in.Schemas, &in.ObservedResources, &in.RequiredResources, &in.FunctionCredentials} {
+		*paths = paths.from(folder)
 	}
-	in.Templates, in.ContextFiles, in.Functions = t.resolve(in.Templates), maps.Clone(in.ContextFiles), maps.Clone(in.Functions)
+	in.Templates = project.PathFrom(folder, in.Templates)
+	in.ContextFiles, in.Functions = maps.Clone(in.ContextFiles), maps.Clone(in.Functions)
 	for key, path := range in.ContextFiles {
-		in.ContextFiles[key] = t.resolve(path)
+		in.ContextFiles[key] = project.PathFrom(folder, path)
 	}
 	for name, target := range in.Functions {
 		// Any other target is an address, or a program on PATH.
 		if strings.Contains(target, "/") && !strings.Contains(target, "://") && !filepath.IsAbs(target) {
-			in.Functions[name], _ = filepath.Abs(t.resolve(target)) // Without a working directory nothing can be read.
+			in.Functions[name], _ = filepath.Abs(project.PathFrom(folder, target)) // Without a working directory nothing can be read.
 		}
 	}
 	return in
+}
+
+func (t Texts) from(folder string) (paths Texts) {
+	for _, path := range t {
+		paths = append(paths, project.PathFrom(folder, path))
+	}
+	return paths
 }
 
 // simulator returns the one that all tests with these inputs share.

@@ -1,15 +1,11 @@
 package rollouttest
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
-
-	kjson "sigs.k8s.io/json"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
@@ -26,42 +22,72 @@ func (t *Test) Place() message.Place { return t.document.Place }
 
 // Find reads the tests in some files, and in the files named *_test.yaml below
 // some folders. What can't be read, and a path with no test, give a Result with an error.
-func Find(paths []string) (tests []*Test, wrong []*Result) {
-	refuse := func(file string, errs ...error) {
-		for _, err := range errs {
-			wrong = append(wrong, &Result{Place: message.Place{File: file}, Err: err})
-		}
-	}
-	seen := map[string]bool{}
+func Find(paths []string, excluded project.Exclusion) (tests []*Test, wrong []*Result) {
+	f := finder{excluded: excluded, seen: map[string]bool{}}
 	for _, path := range paths {
-		files, err := testFiles(path)
-		if err != nil {
-			refuse(path, err)
-		}
-		found := false
-		for _, file := range files {
-			own, faults := read(file, file == path)
-			if found = found || len(own)+len(faults) > 0; !seen[filepath.Clean(file)] {
-				seen[filepath.Clean(file)], tests = true, append(tests, own...)
-				refuse(file, faults...)
-			}
-		}
-		if !found && err == nil {
-			refuse(path, fmt.Errorf("%s holds no %s in a file named *_test.yaml", path, Kind))
+		if found := f.add(path); !found {
+			f.refuse(path, fmt.Errorf("%s holds no %s in a file named *_test.yaml", path, Kind))
 		}
 	}
-	return tests, wrong
+	return f.tests, f.wrong
 }
 
-func testFiles(root string) (files []string, err error) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return []string{root}, nil //nolint:nilerr // Reading it gives the error.
+// Search is Find for paths that need hold no test.
+func Search(paths []string, excluded project.Exclusion) (tests []*Test, wrong []*Result) {
+	f := finder{excluded: excluded, seen: map[string]bool{}}
+	for _, path := range paths {
+		if isFolder(path) || isTestFile(path) {
+			f.add(path)
+		}
 	}
-	files, err = project.ManifestsBelow(root)
-	return slices.DeleteFunc(files, func(file string) bool {
-		name := strings.ToLower(file)
-		return !strings.HasSuffix(name, "_test.yaml") && !strings.HasSuffix(name, "_test.yml")
-	}), err
+	return f.tests, f.wrong
+}
+
+type finder struct {
+	excluded project.Exclusion
+	// seen are the files that were read, since paths may overlap.
+	seen  map[string]bool
+	tests []*Test
+	wrong []*Result
+}
+
+// add reports whether a path has a test, or something wrong in the place of one.
+func (f *finder) add(path string) (found bool) {
+	files := []string{path}
+	if isFolder(path) {
+		all, err := project.SearchBelow(path, f.excluded)
+		if err != nil {
+			f.refuse(path, err)
+			return true
+		}
+		files = slices.DeleteFunc(all, func(file string) bool { return !isTestFile(file) })
+	}
+	for _, file := range files {
+		tests, faults := read(file, file == path)
+		found = found || len(tests)+len(faults) > 0
+		if !f.seen[filepath.Clean(file)] {
+			f.seen[filepath.Clean(file)] = true
+			f.tests = append(f.tests, tests...)
+			f.refuse(file, faults...)
+		}
+	}
+	return found
+}
+
+func (f *finder) refuse(file string, errs ...error) {
+	for _, err := range errs {
+		f.wrong = append(f.wrong, &Result{Place: message.Place{File: file}, Err: err})
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isTestFile(file string) bool {
+	name := strings.ToLower(file)
+	return strings.HasSuffix(name, "_test.yaml") || strings.HasSuffix(name, "_test.yml")
 }
 
 // read passes over a file in a folder that is another tool's, such as helm-unittest's.
@@ -93,15 +119,9 @@ func decode(d project.Document) (*Test, error) {
 	if d.Kind() != Kind || d.APIVersion() != APIVersion {
 		return nil, fmt.Errorf("%s: a test has kind %s and apiVersion %s, not %q and %q", d.Place, Kind, APIVersion, d.Kind(), d.APIVersion())
 	}
-	if err := t.checkShape(map[string]any(d.Object), reflect.TypeFor[RolloutTest](), nil); err != nil {
+	var err error
+	if t.RolloutTest, err = Decode[RolloutTest](d); err != nil {
 		return nil, err
-	}
-	data, err := json.Marshal(d.Object)
-	if err == nil {
-		err = kjson.UnmarshalCaseSensitivePreserveInts(data, &t.RolloutTest)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", d.Place, err)
 	}
 	return t, t.checkSteps()
 }

@@ -2,46 +2,69 @@ package rollouttest
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
+	kjson "sigs.k8s.io/json"
+
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
+
+// Decode reads a document as a test, or as settings that share a test's types.
+func Decode[T any](d project.Document) (decoded T, err error) {
+	if err := checkShape(d, map[string]any(d.Object), reflect.TypeFor[T](), nil); err != nil {
+		return decoded, err
+	}
+	data, err := json.Marshal(d.Object)
+	if err == nil {
+		err = kjson.UnmarshalCaseSensitivePreserveInts(data, &decoded)
+	}
+	if err != nil {
+		return decoded, message.Problem{Place: d.Place, Cause: err}
+	}
+	return decoded, nil
+}
 
 // fault returns an error at a field of the test.
 func (t *Test) fault(path []string, format string, args ...any) error {
-	return fmt.Errorf("%s: %s %s", t.document.PlaceOf(path...), kube.Dotted(path...), fmt.Sprintf(format, args...))
+	return faultAt(t.document, path, format, args...)
+}
+
+func faultAt(d project.Document, path []string, format string, args ...any) error {
+	return message.Problem{Place: d.PlaceOf(path...), Cause: message.Text(kube.Dotted(path...) + " " + fmt.Sprintf(format, args...))}
 }
 
 // checkShape names the first field that is unknown, empty or of the wrong type.
 // Each of those would leave something unchecked.
-func (t *Test) checkShape(v any, typ reflect.Type, path []string) error {
+func checkShape(d project.Document, v any, typ reflect.Type, path []string) error {
 	if typ.Kind() == reflect.Pointer {
 		typ = typ.Elem()
 	}
 	if want, fits := fitsType(v, typ); !fits {
-		return t.fault(path, "must be %s", want)
+		return faultAt(d, path, "must be %s", want)
 	}
 	switch v := v.(type) {
 	case []any:
 		for i, item := range v {
-			if err := t.checkShape(item, typ.Elem(), append(slices.Clip(path), kube.Index(i))); err != nil {
+			if err := checkShape(d, item, typ.Elem(), append(slices.Clip(path), kube.Index(i))); err != nil {
 				return err
 			}
 		}
 	case map[string]any:
 		if typ != reflect.TypeFor[kube.Object]() && typ != reflect.TypeFor[FileOrObject]() {
-			return t.checkFields(v, typ, path)
+			return checkFields(d, v, typ, path)
 		}
 	}
 	return nil
 }
 
-func (t *Test) checkFields(fields map[string]any, typ reflect.Type, path []string) error {
+func checkFields(d project.Document, fields map[string]any, typ reflect.Type, path []string) error {
 	types, required := fieldsOf(typ)
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		at, inner := append(slices.Clip(path), key), types[key]
@@ -50,18 +73,18 @@ func (t *Test) checkFields(fields map[string]any, typ reflect.Type, path []strin
 		}
 		if inner == nil {
 			known := slices.Sorted(maps.Keys(types))
-			return t.fault(at, "is no known field%s", cmp.Or(message.Hint(key, known), ": there are "+strings.Join(known, ", ")))
+			return faultAt(d, at, "is no known field%s", cmp.Or(message.Hint(key, known), ": there are "+strings.Join(known, ", ")))
 		}
 		if isAbsentResource := fields[key] == nil && typ.Kind() == reflect.Map && inner.Kind() == reflect.Map; isAbsentResource {
 			continue
 		}
-		if err := t.checkShape(fields[key], inner, at); err != nil {
+		if err := checkShape(d, fields[key], inner, at); err != nil {
 			return err
 		}
 	}
 	for _, key := range required {
 		if fields[key] == nil {
-			return t.fault(append(slices.Clip(path), key), "is missing")
+			return faultAt(d, append(slices.Clip(path), key), "is missing")
 		}
 	}
 	return nil

@@ -32,16 +32,16 @@ type Metadata struct {
 
 // A Spec is what a test starts from, and its steps.
 type Spec struct {
-	XR       FileOrObject `json:"xr" jsonschema:"The file of the XR or the claim, or the object itself. Paths start at the test's folder."`
-	Statuses FileOrObject `json:"statuses,omitempty" jsonschema:"What controllers report, by resource name, or a file of that: NAME: {status: {...}, connectionDetails: {...}}."`
-	Fail     Texts        `json:"fail,omitempty" jsonschema:"Resources that don't turn ready until a step recovers them."`
+	XR          FileOrObject `json:"xr" jsonschema:"The file of the XR or the claim, or the object itself. Paths start at the test's folder."`
+	Statuses    FileOrObject `json:"statuses,omitempty" jsonschema:"What controllers report, by resource name, or a file of that: NAME: {status: {...}, connectionDetails: {...}}."`
+	Fail        Texts        `json:"fail,omitempty" jsonschema:"Resources that don't turn ready until a step recovers them."`
+	Composition Texts        `json:"composition,omitempty" jsonschema:"Files and folders with the Compositions. The default is the XR's folder."`
 	Inputs
 	Steps []Step `json:"steps" jsonschema:"Each step does something, lets the rollout settle, and checks the result. A first step that does nothing checks the first rollout."`
 }
 
 // Inputs are what the commands' input flags give.
 type Inputs struct {
-	Composition         Texts             `json:"composition,omitempty" jsonschema:"Files and folders with the Compositions. The default is the XR's folder."`
 	XRD                 Texts             `json:"xrd,omitempty" jsonschema:"XRDs that don't lie beside the Composition."`
 	Schemas             Texts             `json:"schemas,omitempty" jsonschema:"CRDs and XRDs to check what templates write and read against."`
 	Functions           map[string]string `json:"functions,omitempty" jsonschema:"Real functions to run, by name: host:port, or a program to start."`
@@ -57,6 +57,7 @@ type Inputs struct {
 // Files are the inputs of one part of a test, with their paths resolved.
 type Files struct {
 	Inputs
+	Composition []string
 	// Fallback has what a Composition that lies elsewhere needs, such as its XRD.
 	Fallback []string
 }

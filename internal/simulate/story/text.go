@@ -12,7 +12,7 @@ import (
 )
 
 // Visible returns text with each character that a terminal would act on, or
-// not show, written as an escape.
+// not show, written as an escape. So is what would start a command in GitHub's log.
 func Visible(text string) string {
 	var out strings.Builder
 	for _, r := range text {
@@ -22,7 +22,11 @@ func Visible(text string) string {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}
 	}
-	return out.String()
+	visible := strings.ReplaceAll(out.String(), "##[", `##\x5b`)
+	if strings.HasPrefix(strings.TrimSpace(visible), "::") {
+		visible = strings.Replace(visible, "::", `\x3a:`, 1)
+	}
+	return visible
 }
 
 // Cut returns text, or its start if it is too long for a line.

@@ -11,7 +11,7 @@ import (
 
 // An editor must flag what the command refuses, and nothing that it takes.
 func TestSchemaAgreesWithTheReader(t *testing.T) {
-	schema, err := generate()
+	schema, err := testSchema()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,7 +20,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		t.Fatal(err)
 	}
 	valid := map[string]bool{}
-	examples, _ := filepath.Glob("../../../../example/*/*_test.yaml")
+	examples, _ := filepath.Glob("../../../example/*/*_test.yaml")
 	if len(examples) == 0 {
 		t.Fatal("no example has a test")
 	}
@@ -51,7 +51,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, wrong := rollouttest.Find([]string{file})
+		_, wrong := rollouttest.Find([]string{file}, project.Exclusion{})
 		for _, d := range documents {
 			if err := resolved.Validate(map[string]any(d.Object)); (err == nil) != want || (len(wrong) == 0) != want {
 				t.Errorf("%v: want valid %t. The schema says %v, and the reader has %d errors", d.Map("spec"), want, err, len(wrong))

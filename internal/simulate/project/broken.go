@@ -1,0 +1,104 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
+)
+
+// A BrokenFile is one that looks like a manifest, and can't be read as one.
+type BrokenFile struct {
+	Path string
+	Err  error
+	// kinds are those that it may hold.
+	kinds []string
+}
+
+// ErrHelmTemplate is what is wrong with a file that only Helm can read.
+var ErrHelmTemplate = errors.New("is a template of a Helm chart")
+
+var kindLine = regexp.MustCompile(`\bkind"?:\s*["']?(\w+)`)
+
+// readIfManifest returns the objects in a file that lies in a folder, and passes over any other file.
+func (p *Project) readIfManifest(path string) []Document {
+	raw, _ := os.ReadFile(path) // ReadText gives the error.
+	if holdsOnlyCRDs(raw) {
+		p.crdFiles = append(p.crdFiles, path)
+		return nil
+	}
+	text, err := ReadText(path)
+	if err != nil {
+		text = string(raw)
+	}
+	isAPI := strings.Contains(text, "compositeTypeRef") || strings.Contains(text, kindDefinition)
+	isUnreadable := err != nil && raw == nil
+	if !isAPI && !isUnreadable && !strings.Contains(text, "apiVersion") {
+		return nil
+	}
+	hasActions := strings.Contains(text, "{{")
+	var documents []Document
+	if chart := chartOf(path); isAPI && hasActions && chart != "" {
+		// Even one that is valid YAML has Helm's actions mixed with its own.
+		err = message.Problem{Place: message.Place{File: path}, Cause: fmt.Errorf("it %w. Render that first: helm template %s | function-sync-waves check -", ErrHelmTemplate, chart)}
+	} else if err == nil {
+		documents, err = parseFile(path, text, nil, func(repeated error) {
+			if isAPI {
+				// kubectl takes such a file, so it may well be in a cluster.
+				p.Findings.Add(finding.UnusedInput.Quotes(repeated.Error()+", and only the last counts", message.PlacesOf(repeated)...))
+			}
+		})
+	}
+	isTemplate := hasActions || strings.Contains(text, keys.Prefix)
+	if err != nil && (isAPI || !isTemplate) {
+		broken := BrokenFile{Path: path, Err: err}
+		if isAPI || isUnreadable {
+			broken.kinds = []string{kindComposition}
+		}
+		for _, match := range kindLine.FindAllStringSubmatch(text, -1) {
+			broken.kinds = append(broken.kinds, match[1])
+		}
+		p.Broken = append(p.Broken, broken)
+	}
+	return slices.DeleteFunc(documents, func(d Document) bool { return d.Kind() == "" })
+}
+
+// chartOf returns the Helm chart among whose templates a file is, or "".
+func chartOf(file string) string {
+	for folder := range FoldersAbove(file) {
+		if isWithin(file, filepath.Join(folder, "templates")) && exists(filepath.Join(folder, "Chart.yaml")) {
+			return folder
+		}
+	}
+	return ""
+}
+
+// reportBroken tells the files that may hold a Composition, an XRD or an XR from those that are of no concern.
+func (p *Project) reportBroken() {
+	matters := []string{kindComposition, kindDefinition}
+	for _, c := range p.compositions {
+		matters = append(matters, c.Str("spec", "compositeTypeRef", "kind"))
+	}
+	for _, d := range p.definitions {
+		matters = append(matters, d.Str("spec", "claimNames", "kind"))
+	}
+	for _, file := range p.Broken {
+		rule := finding.Assumed
+		switch {
+		case errors.Is(file.Err, ErrHelmTemplate):
+			rule = finding.NoXR
+		case slices.ContainsFunc(file.kinds, func(kind string) bool { return slices.Contains(matters, kind) }):
+			rule = finding.UnreadFile
+		}
+		f := rule.Quotes(file.Err.Error(), append(message.PlacesOf(file.Err), message.Place{File: file.Path})...)
+		f.Message = "The file is passed over: " + f.Message
+		p.Findings.Add(f)
+	}
+}
