@@ -31,6 +31,9 @@ type Set struct {
 	Unused []*value.Fault
 	// Requirements are the complete ones of all ExtraResources documents.
 	Requirements map[string]*fnv1.ResourceSelector
+	// SpoiltRequirements are those of the documents that an error has left a hole in, as if it had printed
+	// nothing. They may be wrong, so they serve only to find out whether fresh answers end that error.
+	SpoiltRequirements map[string]*fnv1.ResourceSelector
 	// Mistakes are likely mistakes that don't change the result.
 	Mistakes []message.Problem
 	// Shaping joins all that decides which documents there are. Idle is the part

@@ -53,6 +53,11 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 			return nil, err
 		}
 		r.set.UsesWaves = r.set.UsesWaves || d.head.usesWaves()
+		if len(s.Faults) > 0 && d.head.partial && d.head.role(r.xr) == Requirements {
+			if err := d.readSpoiltRequirements(); err != nil {
+				return nil, err
+			}
+		}
 	}
 	r.set.Waits = r.set.UsesWaves || options.Awaits != nil && awaitsEarlier(s, options.Awaits)
 	if !r.set.Waits && len(s.Faults) > 0 {

@@ -5,6 +5,9 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/fields"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
 var requirementFields = []string{"apiVersion", "kind", "matchName", "matchLabels", "namespace"}
@@ -31,6 +34,25 @@ func (d *draft) readRequirements(body object.View) {
 		}
 		d.require(d.handOn(name), selector)
 	}
+}
+
+// readSpoiltRequirements passes over whatever is wrong. A check such as {{- fail "…" }}
+// often follows a lookup with no separator between them, and so leaves a hole in its last line.
+func (d *draft) readSpoiltRequirements() error {
+	parsed, err := yamlio.Parse(d.piece.Text, d.budget)
+	if limit.Stops(err) {
+		return message.Problem{Place: d.piece.Place(), Cause: err}
+	}
+	for name, v := range object.Of(parsed.Object).Get("requirements").Sorted() {
+		m := fields.Of(v, name)
+		if selector := d.readSelector(m); m.Err() == nil && !selectsEverything(selector) {
+			if d.set.SpoiltRequirements == nil {
+				d.set.SpoiltRequirements = map[string]*fnv1.ResourceSelector{}
+			}
+			d.set.SpoiltRequirements[name] = selector
+		}
+	}
+	return nil
 }
 
 func selectsEverything(selector *fnv1.ResourceSelector) bool {

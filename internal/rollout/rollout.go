@@ -98,11 +98,14 @@ func (c *call) decideOrWait() (*Result, error) {
 	case len(c.unanswered) > 0 && c.Set.Waits:
 		// Crossplane fetches nothing after a Fatal, and what it fetches may be the cure.
 		return c.standStill(), nil
-	case c.mayHaveOldAnswers():
-		return c.askAgain(), nil
-	default:
+	}
+	lookups := c.recheck()
+	if lookups == nil {
 		return nil, err
 	}
+	result = c.standStill()
+	result.Requirements = lookups
+	return result, nil
 }
 
 func (c *call) decide() (*Result, error) {

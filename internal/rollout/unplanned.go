@@ -64,18 +64,22 @@ func (c *call) standStill() *Result {
 	return result
 }
 
-// mayHaveOldAnswers reports whether the request may answer the lookups of an earlier reconcile.
-// Crossplane does so on a step's first call, and after a Fatal it would ask the same for ever.
-func (c *call) mayHaveOldAnswers() bool {
-	hasAnswers := len(c.Request.GetRequiredResources()) > 0 && len(c.Set.Requirements) > 0
-	return hasAnswers && c.Protects && !kube.CreatedAt(c.xr).IsZero() && !c.Earlier.Repeats
-}
-
-// askAgain puts off a Fatal by one call. A requirement that is new makes Crossplane
-// fetch them all, and call again before it applies anything.
-func (c *call) askAgain() *Result {
-	result := c.standStill()
-	first := slices.Min(slices.Collect(maps.Keys(c.Set.Requirements)))
-	result.Requirements = map[string]*fnv1.ResourceSelector{usage.RecheckRequirement(): c.Set.Requirements[first]}
-	return result
+// recheck returns the lookups with which to put off a Fatal by one call, or nil if it stands.
+//
+// Crossplane answers a step's first call with the lookups of the last good reconcile, and after a
+// Fatal it would do so for ever. A requirement that is new makes it fetch them all, and call again
+// before it applies anything. Ours is named for the lookups, so its answer shows that theirs are fresh.
+func (c *call) recheck() map[string]*fnv1.ResourceSelector {
+	if len(c.Request.GetRequiredResources()) == 0 || !c.Protects || kube.CreatedAt(c.xr).IsZero() {
+		return nil
+	}
+	lookups := map[string]*fnv1.ResourceSelector{}
+	maps.Copy(lookups, c.Set.SpoiltRequirements)
+	maps.Copy(lookups, c.Set.Requirements)
+	name := usage.RecheckRequirement(lookups)
+	if _, areFresh := c.OwnAnswers[name]; areFresh || len(lookups) == 0 {
+		return nil
+	}
+	lookups[name] = lookups[slices.Min(slices.Collect(maps.Keys(lookups)))]
+	return lookups
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/rollout"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/usage"
 	"github.com/syncwaves/function-sync-waves/internal/step"
 )
 
@@ -96,8 +97,8 @@ func requirements(set *document.Set, decided *rollout.Result) *fnv1.Requirements
 	}
 	// Crossplane 1 reads only this field, and knows no namespaces.
 	beforeV2 := map[string]*fnv1.ResourceSelector{}
-	for name, selector := range set.Requirements {
-		if selector.Namespace == nil {
+	for name, selector := range all {
+		if selector.Namespace == nil && !usage.OurRequirement(name) {
 			beforeV2[name] = selector
 		}
 	}

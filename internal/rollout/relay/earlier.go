@@ -26,8 +26,6 @@ type Earlier struct {
 	Origins  []evidence.Origin
 	// Given has each step's, by its number.
 	Given map[string]*structpb.Struct
-	// Repeats says that this step has been called before in this reconcile.
-	Repeats bool
 
 	held, kept, sheltered map[string]bool
 	notices               map[string]*plan.Notice

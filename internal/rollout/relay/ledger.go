@@ -78,7 +78,7 @@ func (e *Earlier) findOwnEntry(mayRepeat bool) {
 	twinKey := func(number int) string { return key + "-" + strconv.Itoa(number) }
 	switch last := e.entries[count-1].key; {
 	case mayRepeat && (last == key || last == twinKey(count)):
-		key, e.entries, e.Repeats = last, e.entries[:count-1], true
+		key, e.entries = last, e.entries[:count-1]
 	case slices.ContainsFunc(e.entries, func(entry ledgerEntry) bool { return entry.key == key }):
 		key = twinKey(count + 1)
 	}

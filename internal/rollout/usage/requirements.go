@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
@@ -16,8 +17,12 @@ func replacedRequirement(name string) string { return hashed(requirementPrefix, 
 
 func leftoverRequirement(name, kind string) string { return hashed(requirementPrefix, kind, name) }
 
-// RecheckRequirement names a requirement that only makes Crossplane call again.
-func RecheckRequirement() string { return hashed(requirementPrefix, "recheck") }
+// RecheckRequirement names a requirement that only makes Crossplane fetch those lookups, and call again.
+func RecheckRequirement(lookups map[string]*fnv1.ResourceSelector) string {
+	// Only text that isn't UTF-8 fails, and no response could hold that either.
+	encoded, _ := proto.MarshalOptions{Deterministic: true}.Marshal(&fnv1.Requirements{Resources: lookups})
+	return hashed(requirementPrefix, "recheck", string(encoded))
+}
 
 // OurRequirement reports whether a requirement is the function's own, rather than a template's.
 func OurRequirement(name string) bool { return isHashed(name, requirementPrefix) }
