@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -46,7 +47,6 @@ func randomNodes(r *rand.Rand, count int) []*Node {
 	for i := range nodes {
 		wave, group = wave+int64(r.IntN(8)/7*3), group+r.IntN(2)
 		n := &Node{Name: fmt.Sprintf("%d/n%d/%d.", group, i, group), Wave: wave, NonBlocking: r.IntN(3) == 0}
-		n.State = State{Live: true, Complete: true, Ready: r.IntN(count) > 1}
 		for range min(i, r.IntN(3)*r.IntN(7)) {
 			n.DependsOn = append(n.DependsOn, nodes[r.IntN(i)].Name)
 		}
@@ -67,18 +67,22 @@ func TestGraphAgreesWithTheDefinitions(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		g.Settle(Clock{})
+		states := make([]State, len(g.Nodes()))
+		for _, n := range nodes {
+			states[n.ID()].Done = r.IntN(len(nodes)) > 1
+		}
+		standings := g.Settle(states, time.Time{}, time.Time{})
 		plain := plainGraph{nodes: nodes, known: map[*Node]map[*Node]bool{}}
 		for _, n := range nodes {
 			want, due := plain.predecessors(n), true
 			for _, other := range nodes {
-				due = due && (!want[other] || other.Ready)
+				due = due && (!want[other] || states[other.ID()].Done)
 				if got := g.Precedes(other.Name, n); got != want[other] {
 					t.Fatalf("seed %d: %s precedes %s: got %t", seed, other.Name, n.Name, got)
 				}
 			}
-			if n.Due() != due || n.HasPredecessors() != (len(want) > 0) {
-				t.Fatalf("seed %d: %s: due %t, has predecessors %t; want %t, and %d", seed, n.Name, n.Due(), n.HasPredecessors(), due, len(want))
+			if got := standings[n.ID()].Due; got != due || n.HasPredecessors() != (len(want) > 0) {
+				t.Fatalf("seed %d: %s: due %t, has predecessors %t; want %t, and %d", seed, n.Name, got, n.HasPredecessors(), due, len(want))
 			}
 		}
 	}

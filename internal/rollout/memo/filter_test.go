@@ -13,10 +13,11 @@ func TestFilterIsStable(t *testing.T) {
 	var f Findings
 	for i := range 60 {
 		name := fmt.Sprintf("db/%02d", i)
-		f.Found = append(f.Found, Found{Address: request.ComposedRoot.Child(name, "resource", "status", "id"), Having: 1})
-		f.Tests = append(f.Tests, Test{Resource: name, Key: Key("a", "b"), Holds: i%2 == 0})
+		f.Found = append(f.Found, one(request.ComposedRoot.Child(name, "resource", "status", "id")))
+		f.Tests = append(f.Tests, Test{Subject: request.ComposedRoot.Child(name), Key: Key("a", "b"), Outcome: []Outcome{Held, Failed}[i%2]})
 	}
-	text := Memo{{Step: Step{Number: 1}, Inside: f}}.String()
+	// The key is that of the text as version 1 had it.
+	text := strings.Replace(Memo{{Step: 1, Inside: f}}.String(), versionLine, version1Line, 1)
 	if got := Key(text); !strings.Contains(text, filterWord) || got != "9c6aa260" {
 		t.Errorf("got the key %s of\n%.100s", got, text)
 	}

@@ -14,68 +14,101 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
+var someTime = time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
+
+// one is what is remembered of a single value.
+func one(a request.Address) Found { return Found{Address: a, Having: 1, Size: 1} }
+
+func diffMemos(want, got Memo) string {
+	return cmp.Diff(want, got, cmp.AllowUnexported(Findings{}), cmpopts.EquateEmpty())
+}
+
 // Clusters store this text, so every later release must read it the same way.
-const version1 = `version 1
+const everyLineOfVersion2 = `version 2
 step 1
+mark true
 restamp 4 5
+spent 01020304 2
 grace 2030-01-02T03:04:05Z 0a1b2c3d
 around
-found /resources/db/resource/status/zones
+found 1 0 3 /resources/db/resource/status/zones
 test 11223344 false /resources/db
+test 55667788 seen /resources/cache
 inside
-found 2 1 /required/site/items/*/resource/data/a key~1b
+found 2 1 2 /required/site/items/*/resource/data/a key~1b
 found /resources/later/resource/status/id
+test 99aabbcc true /required/site
+lookup 0a0a0a0a,0b0b0b0b 1 /required/site
 foreign /resources/later
 written /status/host
-details
+absent /context/size
+elsewhere
 found /resources/db/connectionDetails/password
-grace 2030-01-02T03:04:05Z
-step 2.1
+step 3
 blind
 digest 0123456789abcdef
 outer fedcba9876543210
 volatile
 changing
-unlinking
 mirror 0a0b0c0d storage[0].size
-changed 2030-01-02T03:04:05Z
-waiting 2030-01-02T03:04:05Z
-leaving 2030-01-02T03:04:05Z
+began 2030-01-02T03:04:05Z
+changed 2030-01-02T04:04:05Z
 release aaaaaaaa bbbbbbbb
 release cccccccc - dddddddd 2030-01-02T03:04:05Z
 pass aaaaaaaa bbbbbbbb
-pass eeeeeeee -`
+pass eeeeeeee -
+replaced ffffffff uid-1 batch/v1 Job team migrate
+replaced abababab - example.org/v1 Thing - a name`
 
 func TestTheFormatIsPinned(t *testing.T) {
-	at := time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 	want := Memo{{
-		Step: Step{Number: 1}, Restamp: Restamp{4, 5}, Grace: Grace{at, []string{"0a1b2c3d"}},
-		Around: Findings{Found: []Found{{"/resources/db/resource/status/zones", 1, 0}}, Tests: []Test{{"db", "11223344", false}}},
-		Inside: Findings{Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Found: []Found{
-			{request.RequiredRoot.Child("site", "items", value.AnyKey, "resource", "data", "a key/b"), 2, 1}, {"/resources/later/resource/status/id", 1, 0},
-		}},
-		Details: Findings{Found: []Found{{"/resources/db/connectionDetails/password", 1, 0}}}, DetailsGrace: Grace{Since: at},
-	}, {Step: Step{2, 1}, Blind: true, Timeline: Timeline{
-		Digest: "0123456789abcdef", Volatile: true, Changing: true, Mirrors: []Mirror{{"storage[0].size", "0a0b0c0d"}},
-		Outer: "fedcba9876543210", Unlinking: true, Passes: []Pass{{"aaaaaaaa", "bbbbbbbb"}, {"eeeeeeee", ""}},
-		Changed: at, Waiting: at, Leaving: at, Releases: []Release{{Gate: "aaaaaaaa", Live: "bbbbbbbb"}, {"cccccccc", "", "dddddddd", at}},
-	}}}
-	if diff := cmp.Diff(want, Read(version1), cmp.AllowUnexported(Findings{}), cmpopts.EquateEmpty()) + cmp.Diff(version1, want.String()); diff != "" {
+		Step: 1, Mark: "true", Restamp: Restamp{4, 5}, Spent: []Spent{{"01020304", 2}}, Graces: []Grace{{"0a1b2c3d", someTime}},
+		Around: Findings{
+			Found: []Found{{Address: "/resources/db/resource/status/zones", Having: 1, Size: 3}},
+			Tests: []Test{{"/resources/db", "11223344", Failed}, {"/resources/cache", "55667788", Seen}},
+		},
+		Inside: Findings{
+			Found: []Found{
+				{Address: request.RequiredRoot.Child("site", "items", value.AnyKey, "resource", "data", "a key/b"), Having: 2, Lacking: 1, Size: 2},
+				one("/resources/later/resource/status/id"),
+			},
+			Tests: []Test{{"/required/site", "99aabbcc", Held}}, Lookups: []Lookup{{"/required/site", "0a0a0a0a,0b0b0b0b", 1}},
+			Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Absent: []request.Address{"/context/size"},
+		},
+		Hosted: Hosted{Elsewhere: Findings{Found: []Found{one("/resources/db/connectionDetails/password")}}},
+	}, {
+		Step: 3, Blind: true,
+		Timeline: Timeline{
+			Digest: "0123456789abcdef", Outer: "fedcba9876543210", Volatile: true, Changing: true, Mirrors: []Mirror{{"storage[0].size", "0a0b0c0d"}},
+			Began: someTime, Finished: someTime.Add(time.Hour),
+			Releases: []Release{{Gate: "aaaaaaaa", Live: "bbbbbbbb"}, {"cccccccc", "", "dddddddd", someTime}},
+		},
+		Hosted: Hosted{
+			Passes:   []Pass{{"aaaaaaaa", "bbbbbbbb"}, {"eeeeeeee", ""}},
+			Replaced: []Replaced{{"ffffffff", "uid-1", "batch/v1", "Job", "team", "migrate"}, {"abababab", "", "example.org/v1", "Thing", "", "a name"}},
+		},
+	}}
+	// The pipeline has no say in a memo of this version.
+	if diff := diffMemos(want, Read(everyLineOfVersion2, Pipeline{false, true})) + cmp.Diff(everyLineOfVersion2, want.String()); diff != "" {
 		t.Error(diff)
 	}
-	coarse := Memo{{Inside: want[0].Around.coarsened(8)}}.String()
-	if got, want := Key("a", "b")+" "+coarse, "83a489c8 version 1\nstep 0\ninside\nfilter 4Ud62aJB/yo="; got != want {
+	short := Findings{Found: want[0].Around.Found, Tests: want[0].Around.Tests[:1]}
+	coarse := Memo{{Inside: short.coarsened(8)}}.String()
+	if got, want := Key("a", "b")+" "+coarse, "83a489c8 version 2\nstep 0\ninside\nfilter 4Ud62aJB/yo="; got != want {
 		t.Errorf("the hashes give %q, not %q", got, want)
 	}
 }
 
 func TestADamagedMemoIsNone(t *testing.T) {
-	for _, text := range []string{
-		"", "{}", "version 1", "version 2\nstep 1", "version 1\ninside", "version 1\nstep x", "version 1\nstep 1 2", "version 1\nstep 1\nfound /a",
-		"version 1\nstep 1\ninside\nfound a", "version 1\nstep 1\ninside\ntest k maybe /resources/a", "version 1\nstep 1\ngrace soon",
-		"version 1\nstep 1\ninside\nfilter ?", "version 1\nstep 1\nnew word", "version 1" + strings.Repeat("\nstep 1", 400),
+	texts := []string{"", "{}", "version 1", "version 2", "version 3\nstep 1", "version 2\nstep 1.1", "version 2\nstep 1\nunlinking"}
+	for _, body := range []string{
+		"inside", "step x", "step 1 2", "step 1\nfound /a", "step 1\ninside\nfound a", "step 1\ninside\nfound 1 /a", "step 1\ninside\ntest k maybe /resources/a",
+		"step 1\ninside\ntest k true /resources/a/resource", "step 1\ngrace soon k", "step 1\nspent k -1", "step 1\ninside\nfilter ?", "step 1\nnew word",
 	} {
-		if m := Read(text); m != nil {
+		texts = append(texts, "version 1\n"+body, "version 2\n"+body)
+	}
+	for _, text := range texts {
+		if m := Read(text, Pipeline{true}); m != nil {
 			t.Errorf("%q gives %v", text, m)
 		}
 	}
@@ -85,13 +118,13 @@ func TestALongMemoGetsCoarserButForgetsNothing(t *testing.T) {
 	for _, size := range []struct{ steps, found int }{{1, 100}, {1, 5000}, {3, 300}} {
 		var f Findings
 		for i := range size.found {
-			name := "resource-" + strconv.Itoa(i)
-			f.Found = append(f.Found, Found{request.ComposedRoot.Child(name, "resource", "status", "id"), 1, 0})
-			f.Tests = append(f.Tests, Test{name, Key(name), true})
+			resource := request.ComposedRoot.Child("resource-" + strconv.Itoa(i))
+			f.Found = append(f.Found, one(resource.Child("resource", "status", "id")))
+			f.Tests = append(f.Tests, Test{resource, Key(string(resource)), Held})
 		}
 		text := slices.Repeat(Memo{{Around: f, Inside: f}}, size.steps).String()
-		read := Read(text)
-		if len(text) > MostBytes || len(read) != size.steps {
+		read := Read(text, nil)
+		if len(text) > size.steps*MostFindings || len(read) != size.steps {
 			t.Fatalf("%v: %d bytes, %d records", size, len(text), len(read))
 		}
 		for _, r := range read {
@@ -104,35 +137,77 @@ func TestALongMemoGetsCoarserButForgetsNothing(t *testing.T) {
 	}
 }
 
-func TestACoarseMemoKnowsEachTestedResource(t *testing.T) {
-	var f Findings
+func TestACoarseMemoAnswersAsAnExactOne(t *testing.T) {
+	exact := Findings{
+		Tests:   []Test{{"/resources/new", "k", Seen}, {"/required/site", "k", Failed}},
+		Lookups: []Lookup{{"/required/site", "0a0a0a0a", 1}},
+		Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Absent: []request.Address{"/context/size"},
+	}
 	for i := range 60 {
-		name := "resource-" + strconv.Itoa(i)
 		for test := range 1 + i%3 {
-			f.Tests = append(f.Tests, Test{name, Key(strconv.Itoa(test)), true})
+			exact.Tests = append(exact.Tests, Test{request.ComposedRoot.Child("resource-" + strconv.Itoa(i)), Key(strconv.Itoa(test)), Held})
 		}
 	}
-	coarse := Read(Memo{{Inside: f}}.String())[0].Inside
-	if !coarse.Coarse() || coarse.HasTested("another") {
-		t.Fatal("want a filter that tells resources apart")
+	coarse := Read(Memo{{Inside: exact}}.String(), nil)[0].Inside
+	if !coarse.Coarse() || !slices.Equal(coarse.Lookups, exact.Lookups) {
+		t.Fatalf("want a filter, and the lookups beside it; got %+v", coarse)
 	}
-	for _, test := range f.Tests {
-		if !coarse.HasTest(test) || !coarse.HasTested(test.Resource) {
-			t.Errorf("%v is forgotten", test)
+	for _, test := range exact.Tests {
+		if !coarse.HasTest(test) || coarse.HasTested(test.Subject) != (test.Outcome != Seen) {
+			t.Errorf("%v isn't remembered as it was", test)
+		}
+	}
+	for _, f := range []*Findings{&exact, &coarse} {
+		if !f.IsForeign("later") || !f.IsWritten("/status/host") || !f.WasAbsent("/context/size") {
+			t.Errorf("coarse %t: something is forgotten", f.Coarse())
+		}
+		if f.HasTested("/resources/another") || f.IsForeign("new") || f.IsWritten("/context/size") || f.WasAbsent("/status/host") {
+			t.Errorf("coarse %t: something is made up", f.Coarse())
 		}
 	}
 }
 
+func TestNoListIsCut(t *testing.T) {
+	var r Record
+	for i := range 40 {
+		key := Key(strconv.Itoa(i))
+		r.Releases, r.Passes = append(r.Releases, Release{Gate: key, Live: key}), append(r.Passes, Pass{Gate: key})
+		r.Graces, r.Spent = append(r.Graces, Grace{key, someTime}), append(r.Spent, Spent{key, 1})
+		r.Mirrors = append(r.Mirrors, Mirror{Path: strings.Repeat("a.", 100) + key, Old: key})
+	}
+	if diff := diffMemos(Memo{r}, Read(Memo{r}.String(), nil)); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestRename(t *testing.T) {
+	about := func(name request.Address) Findings {
+		return Findings{
+			Found: []Found{one("/resources/" + name + "/resource/status/id"), one("/resources/db2/resource/status/id")},
+			Tests: []Test{{"/resources/" + name, "k", Held}, {"/required/db", "k", Held}},
+		}
+	}
+	memoAbout := func(name request.Address) Memo {
+		return Memo{{Around: about(name)}, {Inside: about(name), Hosted: Hosted{Elsewhere: about(name)}}}
+	}
+	got := memoAbout("db")
+	got.Rename("db", "store")
+	if diff := diffMemos(memoAbout("store"), got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
 func FuzzMemo(f *testing.F) {
-	f.Add(version1)
-	f.Add("version 1\nstep 1\ninside\nfilter AAEC")
+	for _, seed := range []string{everyLineOfVersion1, coarseVersion1, everyLineOfVersion2, "version 2\nstep 1\ninside\nfilter AAEC"} {
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		m := Read(text)
+		m := Read(text, Pipeline{false, true})
 		for _, r := range m {
 			r.Inside.HasFound("/status")
 		}
-		if written := m.String(); len(written) > MostBytes || Read(written).String() != written {
-			t.Errorf("%q is written as %q, which reads back as %q", text, written, Read(written).String())
+		if written := m.String(); Read(written, nil).String() != written {
+			t.Errorf("%q is written as %q, which reads back as %q", text, written, Read(written, nil).String())
 		}
 	})
 }

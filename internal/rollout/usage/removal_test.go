@@ -278,24 +278,6 @@ func TestTakeAnswers(t *testing.T) {
 	}
 }
 
-func TestAnOlderUsageIsLabelledWithTheNextChange(t *testing.T) {
-	c, s, name := newCluster(t, ""), inWaves("a | b"), usageName("a", "b", "")
-	c.settle(s)
-	older := c.links()[name]
-	older.unlabelled = true
-	c.apply(name, older.object().AsMap())
-	for generation, want := range map[int]bool{1: false, 2: true} {
-		in := c.input(s, map[string]*fnv1.Resource{})
-		in.Request.Observed.Composite = c.resource(map[string]any{
-			"metadata": map[string]any{"generation": generation},
-			"status":   map[string]any{"conditions": []any{map[string]any{"type": "Synced", "observedGeneration": 1}}},
-		})
-		if got := !readLink(object.Of(Compose(in).Resources[0].Object)).unlabelled; got != want {
-			t.Errorf("at generation %d, labelled is %v", generation, got)
-		}
-	}
-}
-
 func TestARenamedResourceKeepsItsPlace(t *testing.T) {
 	c := newCluster(t, "")
 	c.settle(inWaves("net | db | app"))
