@@ -83,8 +83,8 @@ type Change struct {
 	kept *structpb.Value
 	// newMaps counts the maps around the field, from the inside out, that Crossplane hasn't applied.
 	newMaps int
-	// follows names the item before one that is removed.
-	follows string
+	// lastPlaces is set for an item that is removed. It has the items' places as they were last applied.
+	lastPlaces map[string]int
 }
 
 // Changes returns what applying next would do to the live object observed, in the order of the paths.
@@ -193,15 +193,15 @@ func (d *differ) items(at Path, last, live, next *structpb.Value) {
 			d.value(step(name, i), lastByName[name], liveByName[name], item)
 		}
 	}
-	follows := ""
-	for _, item := range itemsOf(last) {
+	places := map[string]int{}
+	for i, item := range itemsOf(last) {
 		name := nameOf(item)
+		places[name] = i
 		if nextByName[name] == nil {
 			removal := changeOf(step(name, -1), item, liveByName[name], nil)
-			removal.follows = follows
+			removal.lastPlaces = places
 			d.changes = append(d.changes, removal)
 		}
-		follows = name
 	}
 }
 

@@ -47,15 +47,24 @@ func (c Change) undo(in *structpb.Value, path Path) {
 }
 
 func (c Change) undoInList(list *structpb.ListValue, path Path) {
-	placeOf := func(name string) int {
-		return slices.IndexFunc(list.GetValues(), func(item *structpb.Value) bool { return nameOf(item) == name })
-	}
-	switch place := placeOf(path[0].Key); {
+	name := path[0].Key
+	place := slices.IndexFunc(list.GetValues(), func(item *structpb.Value) bool { return nameOf(item) == name })
+	switch {
 	case len(path) > 1:
 		c.undo(list.GetValues()[place], path[1:])
 	case c.Removes:
-		list.Values = slices.Insert(list.GetValues(), placeOf(c.follows)+1, c.kept)
+		list.Values = slices.Insert(list.GetValues(), c.placeToReturnTo(list, name), c.kept)
 	default:
 		list.Values = slices.Delete(list.GetValues(), place, place+1)
 	}
+}
+
+// placeToReturnTo is behind all that came before a removed item, since one variable of a container may refer to an earlier one.
+func (c Change) placeToReturnTo(list *structpb.ListValue, name string) int {
+	for i, item := range slices.Backward(list.GetValues()) {
+		if last, wasApplied := c.lastPlaces[nameOf(item)]; wasApplied && last < c.lastPlaces[name] {
+			return i + 1
+		}
+	}
+	return 0
 }

@@ -3,8 +3,6 @@ package applied_test
 import (
 	"testing"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
@@ -41,17 +39,11 @@ func TestQuantitiesCompareByAmount(t *testing.T) {
 				return object.Of(s)
 			}
 			live, next := job(tc.live), job(tc.next)
-			stored, _ := structpb.NewValue(tc.live)
-			wanted, _ := structpb.NewValue(tc.next)
-			for function, same := range map[string]bool{
-				"SameValue":     applied.SameValue(tc.path, stored, wanted),
-				"WouldChange":   !applied.WouldChange(live, next),
-				"WouldReplace":  !applied.WouldReplace(live, next),
-				"WouldChangeAt": !applied.WouldChangeAt(live, next, "spec", "template"),
-			} {
-				if same != tc.same {
-					t.Errorf("%s finds them the same: %t, want %t", function, same, tc.same)
-				}
+			if changes := applied.Changes(live, next); (len(changes) == 0) != tc.same {
+				t.Errorf("got the changes %v, want them the same: %t", changes, tc.same)
+			}
+			if applied.WouldChange(live, next, "spec", "template") == tc.same {
+				t.Errorf("WouldChange: got %t", tc.same)
 			}
 		})
 	}
