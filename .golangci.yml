@@ -51,6 +51,16 @@ linters:
               desc: *seam
             - pkg: github.com/syncwaves/function-sync-waves/internal/server
               desc: *seam
+        # A list of what is allowed also keeps out what would bring protobuf or provenance in with it.
+        plan:
+          files: ["**/internal/rollout/plan/*.go", "**/internal/rollout/graph/*.go", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/syncwaves/function-sync-waves/internal/kube/keys$
+            - github.com/syncwaves/function-sync-waves/internal/limit$
+            - github.com/syncwaves/function-sync-waves/internal/message$
+            - github.com/syncwaves/function-sync-waves/internal/rollout/graph$
     gocognit:
       min-complexity: 30
     nolintlint:
