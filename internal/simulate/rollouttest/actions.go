@@ -124,6 +124,18 @@ func (l *life) passGates(i int, step Step) error {
 	return l.checkNames(stepPath(i, "open"), step.Open, gates, "gate")
 }
 
+// thaw needs a settled world, since only a wait that has begun has a token.
+func (l *life) thaw(ctx context.Context, i int, names Texts) error {
+	if len(names) == 0 {
+		return nil
+	}
+	if err := l.checkNames(stepPath(i, "thaw"), names, l.world.Thawable(), "resource whose wait a thaw can end"); err != nil {
+		return err
+	}
+	l.world.Thaw(names...)
+	return l.world.Settle(ctx)
+}
+
 func (l *life) checkNames(path []string, names Texts, choices []string, noun string) error {
 	for _, name := range names {
 		if !slices.Contains(choices, name) {

@@ -124,7 +124,7 @@ func (l *life) step(ctx context.Context, i int, step Step) error {
 		return err
 	}
 	c.earlier = l.world.Fork()
-	if err := l.settle(ctx, step); err != nil {
+	if err := l.settle(ctx, i, step); err != nil {
 		return err
 	}
 	c.effects = l.world.Effects(c.earlier)
@@ -165,8 +165,11 @@ func (l *life) noteSkipped() {
 	}
 }
 
-func (l *life) settle(ctx context.Context, step Step) error {
+func (l *life) settle(ctx context.Context, i int, step Step) error {
 	if err := l.world.Settle(ctx); err != nil {
+		return err
+	}
+	if err := l.thaw(ctx, i, step.Thaw); err != nil {
 		return err
 	}
 	if d, err := time.ParseDuration(step.Wait); err == nil {

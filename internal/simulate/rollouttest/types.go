@@ -75,6 +75,7 @@ type Step struct {
 	Outage      *Outage     `json:"outage,omitempty" jsonschema:"What lookups fail to find from now on. {} ends that."`
 	Approve     Texts       `json:"approve,omitempty" jsonschema:"Approve these gates: GATE, or GATE=RELEASE."`
 	Open        Texts       `json:"open,omitempty" jsonschema:"Take the condition of these gates to hold."`
+	Thaw        Texts       `json:"thaw,omitempty" jsonschema:"Confirm what these resources wait with, by the tokens that are offered once the actions above have settled."`
 	Wait        string      `json:"wait,omitempty" jsonschema:"Let this much time pass, such as 30m, once the step's other actions have settled."`
 	Delete      bool        `json:"delete,omitempty" jsonschema:"Delete the XR. This must be the last step, and its only action."`
 	Expect      *Expect     `json:"expect,omitempty" jsonschema:"What must hold once the rollout has settled."`

@@ -72,7 +72,7 @@ func (t *Test) checkPatch(i int, patch kube.Object) error {
 // checkFilled refuses an action that can't do anything, and an expectation that can't fail.
 func (t *Test) checkFilled(i int, step Step) error {
 	var paths [][]string
-	for _, action := range []string{"composition", "patch", "statuses", "lose", "fail", "unready", "recover", "approve", "open"} {
+	for _, action := range []string{"composition", "patch", "statuses", "lose", "fail", "unready", "recover", "approve", "open", "thaw"} {
 		paths = append(paths, stepPath(i, action))
 	}
 	for _, key := range []string{"order", "unchanged", "resources", "status", "connectionDetails", "conditions"} {
