@@ -39,8 +39,10 @@ func (e explainer) addOutcome(r *plan.Resource, d *plan.Decision) {
 	case r.Node == nil || r.Role == plan.Gate || r.Role == plan.Block:
 	case d.Outcome == plan.Held:
 		e.Held = append(e.Held, r.Name)
-	case d.Outcome == plan.Kept || len(d.KeptFields) > 0:
+	case d.Outcome == plan.Kept:
 		e.Frozen = append(e.Frozen, r.Name)
+	case len(d.KeptFields) > 0:
+		e.Frozen, e.PartlyFrozen = append(e.Frozen, r.Name), append(e.PartlyFrozen, r.Name)
 	case d.Outcome == plan.Replaced:
 		e.Replaced = append(e.Replaced, r.Name)
 	}
@@ -50,10 +52,11 @@ func (e explainer) addPending(r *plan.Resource, d *plan.Decision) {
 	pending := Pending{Name: r.Name, Place: r.Place, Action: string(r.Action), Token: d.Token}
 	for _, w := range d.Blocking(r) {
 		wait := Wait{Rule: string(w.Rule), Reason: w.Reason.String(), On: w.On, Key: w.Key, Why: w.Why, Advice: w.Advice}
+		cause := request.Address(w.Key)
+		wait.LookedUp = request.ContextRoot.Holds(cause) || request.RequiredRoot.Holds(cause)
 		if w.Grace != nil {
-			lost := request.Address(w.Key)
 			wait.Until = w.Grace.Ends
-			e.Graces = append(e.Graces, Grace{Subject: r.Name, LookedUp: request.ContextRoot.Holds(lost) || request.RequiredRoot.Holds(lost), Ends: wait.Until})
+			e.Graces = append(e.Graces, Grace{Subject: r.Name, LookedUp: wait.LookedUp, Ends: wait.Until})
 		}
 		pending.Waits = append(pending.Waits, wait)
 		for _, field := range w.Fields {

@@ -66,6 +66,8 @@ type Explanation struct {
 	ConditionPlaces []message.Place
 	// Frozen has the live resources that stay as they are, wholly or in some fields.
 	Held, Frozen []string
+	// PartlyFrozen are those of them whose other fields go on.
+	PartlyFrozen []string
 	// Pending has all that waits, and all that the step is about to create, replace or delete.
 	Pending []Pending
 	// Replaced are left out of the response, to be created again.
@@ -210,6 +212,8 @@ type Wait struct {
 	Why, Advice string
 	// Until is the end of its grace, or zero.
 	Until time.Time
+	// LookedUp says that its cause is in the context or a requirement.
+	LookedUp bool
 }
 
 // A Source is a part of the request that can fail by itself.

@@ -20,7 +20,8 @@ type wanted struct {
 	name string
 	// written is as the pipeline has it, and object as it is applied.
 	written, object kube.Object
-	frozen          bool
+	// frozen says that all of it is taken from the live object.
+	frozen bool
 	// document is nil unless a template rendered the resource.
 	document *function.Document
 }
@@ -30,7 +31,7 @@ type wanted struct {
 func (w *World) compose(c *composite) (desired []wanted, problem *function.Finding) {
 	resources, rendered, frozen := c.run.Desired.GetResources(), c.run.Rendered(), c.run.Waiting()
 	for _, name := range c.inOrder(maps.Keys(resources)) {
-		want := wanted{name: name, document: rendered[name], frozen: frozen[name]}
+		want := wanted{name: name, document: rendered[name], frozen: frozen[name] && !c.run.IsPartlyFrozen(name)}
 		live := c.byName[name]
 		if live == nil {
 			live = &resource{stored: name, Controlled: &provider.Controlled{}}

@@ -97,7 +97,7 @@ func (c *composite) waits() (frozen []story.Change, held []string) {
 	waiting := c.run.Waiting()
 	for _, name := range c.inOrder(maps.Keys(waiting)) {
 		if r := c.byName[name]; r != nil && waiting[name] {
-			frozen = append(frozen, story.Change{Action: story.Frozen, Name: name, Kind: r.Kind()})
+			frozen = append(frozen, story.Change{Action: story.Frozen, Name: name, Kind: r.Kind(), Partly: c.run.IsPartlyFrozen(name)})
 		} else {
 			held = append(held, name)
 		}

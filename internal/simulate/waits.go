@@ -102,17 +102,28 @@ func (w *World) deadlineAlarms() (alarms []alarm) {
 // whyItMayReturn says why a missing value needn't be gone for good, though
 // nothing moves any more, or is empty.
 func (w *World) whyItMayReturn(c *composite, grace function.Grace) string {
-	p := w.simulator.project
 	switch {
 	case w.Outage != pipeline.Outage{} || slices.ContainsFunc(slices.Collect(maps.Values(w.troubles)), func(t provider.Trouble) bool { return t != provider.Healthy }):
 		return "the outage may end"
 	case c.run.Skips():
 		return "a skipped step may give it"
-	case grace.LookedUp && len(p.Observed) > 0 && len(p.Required) == 0 && len(p.Context.GetFields()) == 0:
-		return "the cluster may have it. --required-resources and --context-files give what is looked up"
+	case grace.LookedUp && w.lacksLookups():
+		return "the cluster may have it. " + lookupFlags
 	default:
 		return ""
 	}
+}
+
+const lookupFlags = "--required-resources and --context-files give what is looked up"
+
+// lacksLookups reports whether the files have live state, but nothing of what it has looked up.
+func (w *World) lacksLookups() bool {
+	p := w.simulator.project
+	return len(p.Observed) > 0 && len(p.Required) == 0 && len(p.Context.GetFields()) == 0
+}
+
+func waitsForLookup(pending function.Pending) bool {
+	return slices.ContainsFunc(pending.Waits, func(wait function.Wait) bool { return wait.LookedUp && wait.Until.IsZero() })
 }
 
 // waitHints say why the waits that are left weren't ended.
@@ -127,6 +138,9 @@ func (w *World) waitHints(c *composite) (hints []string) {
 			if why := w.whyItMayReturn(c, grace); why != "" {
 				hints = append(hints, "The clock stays within the grace for a missing value, as "+why+".")
 			}
+		}
+		if w.lacksLookups() && slices.ContainsFunc(call.Pending, waitsForLookup) {
+			hints = append(hints, "The cluster may have the missing value. "+lookupFlags+".")
 		}
 	}
 	return slices.Compact(hints)

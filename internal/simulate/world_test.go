@@ -106,15 +106,16 @@ spec:
 	return load(t, project.Paths{Inputs: []string{path}, ContextValues: map[string]string{"apiextensions.crossplane.io/environment": "{zone: north}"}})
 }
 
-const unguardedByWaves = `=== db
+const followsOutages = `=== db
 spec: {rules: [{days: {{ .observed.composite.resource.spec.size }} }]}
 {{- if eq (getResourceCondition "Ready" .observed.resources.db).Status "True" }}
 === app
+    ~/on-outage: Follow
 spec: {zone: {{ dig "apiextensions.crossplane.io/environment" "zone" "none" .context }} }
 {{- end }}`
 
 func TestForksGoTheirOwnWays(t *testing.T) {
-	base := start(t, withTemplate(t, unguardedByWaves))
+	base := start(t, withTemplate(t, followsOutages))
 	wantChanges(t, base, "+db", "+app")
 	before := base.Story()
 

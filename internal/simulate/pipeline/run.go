@@ -143,6 +143,16 @@ func (r *Run) Waiting() map[string]bool {
 	return frozen
 }
 
+// IsPartlyFrozen reports whether only some fields of a frozen resource stay as they are.
+func (r *Run) IsPartlyFrozen(name string) bool {
+	for _, call := range slices.Backward(r.Calls) {
+		if slices.Contains(call.Frozen, name) {
+			return slices.Contains(call.PartlyFrozen, name)
+		}
+	}
+	return false
+}
+
 // Waves returns the wave of each resource that is in one, if the XR has more
 // waves than the default.
 func (r *Run) Waves() map[string]*int64 {

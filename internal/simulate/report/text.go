@@ -140,6 +140,8 @@ func detail(c story.Change) string {
 		text += ": replaced"
 	case c.Action == story.Updated:
 		text += ": " + story.List(c.Fields, mostFields)
+	case c.Action == story.Frozen && c.Partly:
+		text += ": some fields stay as they were last applied"
 	case c.Action == story.Frozen:
 		text += ": frozen as it was last applied"
 	}
