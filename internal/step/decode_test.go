@@ -51,7 +51,7 @@ func TestDecodeInputAgreesWithJSON(t *testing.T) {
 		"empty":   "{options: [], inline: {options: []}, delims: {left: '', right: ''}}",
 		"everything": `{source: Inline, inline: {template: a, templates: [b, null], options: [c]}, fileSystem: {dirPath: d},
 			environment: {key: e}, libraries: [{source: Environment, environment: {key: f}}], delims: {left: g, right: h},
-			options: [i], ttl: j, autoReady: true, waves: {infer: true, updates: Ordered, deletion: Reverse, grace: k, timeout: l},
+			options: [i], ttl: j, autoReady: true, onOutage: Follow, waves: {infer: true, updates: Ordered, deletion: Reverse, grace: k, timeout: l},
 			renamed: {m: o}, readiness: [{apiVersion: p, kind: q, readyWhen: r, failedWhen: s}]}`,
 	}
 	for name, text := range cases {
@@ -61,7 +61,7 @@ func TestDecodeInputAgreesWithJSON(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := &v1beta1.GoTemplate{}
+			want := &v1beta1.GoTemplate{OnOutage: v1beta1.OnOutageKeep} // That is its default.
 			if err := json.Unmarshal(encoded, want); err != nil {
 				t.Fatal(err)
 			}

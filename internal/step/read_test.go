@@ -74,7 +74,7 @@ func TestRead(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			tc.want.Grace = 15 * time.Minute
+			tc.want.Grace, tc.want.OnOutage = 15*time.Minute, v1beta1.OnOutageKeep
 			if diff := cmp.Diff(tc.want, got); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
 			}
