@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"fmt"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -43,7 +44,17 @@ func encodesValue(encoded *structpb.Value, v any) bool {
 	}
 }
 
-// writeFields encodes an object as a Struct's entries, without building the Struct.
+// packed encodes an object as the server's codec leaves one, which the function reads in place.
+func packed(o kube.Object) (*structpb.Struct, error) {
+	var w wire.Writer
+	if err := writeFields(&w, o); err != nil {
+		return nil, fmt.Errorf("cannot encode %s %s: %w", o.Kind(), o.Name(), err)
+	}
+	s := &structpb.Struct{}
+	wire.Pack(s, string(w.Bytes()))
+	return s, nil
+}
+
 func writeFields(w *wire.Writer, fields map[string]any) error {
 	for key, v := range fields {
 		mark := w.Len()

@@ -13,7 +13,6 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
@@ -101,7 +100,7 @@ func (r *LiveObject) ConnectionSecret() kube.Object {
 // Adopt stores a composed resource that was live before the simulation. Whole
 // says that Crossplane applied all of it. Otherwise only its managedFields tell.
 func (xr *XR) Adopt(o kube.Object, whole bool, now time.Time) (*LiveObject, error) {
-	s, err := o.Struct()
+	s, err := packed(o)
 	if err != nil {
 		return nil, err
 	}
@@ -141,13 +140,11 @@ func (r *LiveObject) Generation() int64 {
 // Observe returns the resource as a function's request holds it.
 func (r *LiveObject) Observe() (*fnv1.Resource, error) {
 	if r.encoded == nil || !kube.Equal(r.snapshot, r.Object) {
-		// Packed, as the server's codec leaves it, it is read in place.
-		var w wire.Writer
-		if err := writeFields(&w, r.withManagedFields()); err != nil {
-			return nil, fmt.Errorf("cannot encode %s %s: %w", r.Kind(), r.Name(), err)
+		encoded, err := packed(r.withManagedFields())
+		if err != nil {
+			return nil, err
 		}
-		r.encoded, r.snapshot = &structpb.Struct{}, r.Clone()
-		wire.Pack(r.encoded, string(w.Bytes()))
+		r.encoded, r.snapshot = encoded, r.Clone()
 	}
 	return &fnv1.Resource{Resource: r.encoded, ConnectionDetails: maps.Clone(r.ConnectionDetails)}, nil
 }

@@ -53,7 +53,7 @@ func withoutStandIns(change story.Effect, drift []story.Effect) []story.Edit {
 func (c *comparison) markImmutable(change story.Effect) story.Effect {
 	for i, e := range change.Edits {
 		if slices.ContainsFunc(c.Immutable, func(f Field) bool { return f.isChangedBy(change, e) }) {
-			change.Edits[i].Immutable = cmp.Or(e.Immutable, "it is listed as immutable")
+			change.Edits[i].Immutable = cmp.Or(e.Immutable, "--immutable or the settings list it")
 		}
 		if change.Edits[i].Immutable != "" {
 			change.Verb = story.Immutable

@@ -245,10 +245,10 @@ func (r *Controlled) Suffer(trouble Trouble) (err error) {
 
 // judge takes an invalid rule for one that doesn't hold. The function reports those.
 func (r *Controlled) judge(rule kube.Readiness) (ready, failed bool, err error) {
-	s, err := r.Struct()
+	observed, err := r.Observe()
 	if err != nil {
 		return false, false, err
 	}
-	ready, failed = function.Judge(s, kube.Readiness{ReadyWhen: rule.ReadyWhen, FailedWhen: rule.FailedWhen})
+	ready, failed = function.Judge(observed.GetResource(), kube.Readiness{ReadyWhen: rule.ReadyWhen, FailedWhen: rule.FailedWhen})
 	return ready, failed, nil
 }
