@@ -34,15 +34,15 @@ func (q *inquiry) resourceCause(kind plan.CauseKind, name string, before evidenc
 func (q *inquiry) lossCauses(e *evidence.Evidence, losses []evidence.Loss, scope evidence.Scope) []plan.Cause {
 	var causes []plan.Cause
 	for _, loss := range losses {
-		turns, does := q.sources.TurnsOn(e, loss, scope)
+		read, does := q.sources.TurnsOn(e, loss, scope)
 		if !does {
 			continue
 		}
-		c := causeAt(plan.Lost, turns.Address)
+		c := causeAt(plan.Lost, read)
 		c.Key, c.Foreign = string(loss.Gone), loss.Foreign
 		c.Unready = loss.Address.Lookup() != "" && q.sources.IsTroubled(loss.Address.Lookup(), q.findings)
 		c.Settable = request.EnvironmentRoot.Holds(loss.Address) || loss.Gone.Lookup() != "" && loss.Gone != loss.Gone.Lookup()
-		c.LooksRemoved = !turns.Bare && q.mayHaveGrace[loss.Address] && q.sources.LooksRemoved(loss)
+		c.LooksRemoved = q.mayHaveGrace[loss.Address] && q.sources.LooksRemoved(loss)
 		c.MissingSince = q.graces[graceKey(c.Key)]
 		if loss.Shrunk {
 			c.Kind = plan.Shrunk

@@ -13,8 +13,8 @@ import (
 
 // entry returns what the step tells later ones. They don't know its secrets, so each text is scrubbed of those.
 func (o *outcome) entry() *relay.Entry {
-	// A later step's resources look dropped to this one.
-	mayHaveLaterStep := o.hasDropped() || o.hasLaterStep()
+	// A later step's resources look dropped to this one, unless the rollout hasn't come to them.
+	mayHaveLaterStep := o.hasDropped() || o.hasLaterStep() || o.usesWaves && !o.wasComplete()
 	e := &relay.Entry{Waiting: o.decisions.Unready, Given: o.origins.overwritten(), Origins: o.passedOn(mayHaveLaterStep)}
 	if mayHaveLaterStep {
 		e.Expected = o.expected()
@@ -46,6 +46,10 @@ func (o *outcome) entry() *relay.Entry {
 		}
 	}
 	return e
+}
+
+func (o *outcome) wasComplete() bool {
+	return o.facts.XR.Shown != nil && o.facts.XR.Shown.Reason == plan.Complete
 }
 
 func (o *outcome) nodeOf(m *member) *relay.Node {

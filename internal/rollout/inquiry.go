@@ -157,7 +157,11 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
 	losses := q.sources.Losses(before)
 	// Coarse findings can only be asked about what is read now.
 	if m.document != nil && before.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(m.document.Provenance), before)...)
+		e := q.origins.Gather(m.document.Provenance)
+		losses = append(losses, q.sources.CoarseLosses(e, before)...)
+		if slices.ContainsFunc(e.Reads, func(r evidence.Read) bool { return q.finder.Find(r.Address).IsMap() && (!r.Tested || r.Looped) }) {
+			losses = append(losses, q.sources.CoarseKeyLosses(e, before, m.removedFields())...)
+		}
 	}
 	if m.record.Around.Coarse() && m.document == nil || m.record.Elsewhere.Coarse() {
 		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.elsewhere(q.Set.Shaping)), before)...)

@@ -178,7 +178,11 @@ func (l *learner) withoutOutage(m *member, next memo.Record, changes func() bool
 
 // isUnsettled reports whether a document reads something that has lost a value, is in trouble, or is about to change.
 func (l *learner) isUnsettled(m *member) bool {
-	return l.turnsOnTrouble(m, m.document.Provenance, m.remembered())
+	isInTrouble := func(loss evidence.Loss) bool {
+		name := loss.Address.Resource()
+		return name != "" && !l.works(name) && !l.isRemoved(loss)
+	}
+	return slices.ContainsFunc(l.losses[m.ID()], isInTrouble) || l.turnsOnTrouble(m, m.document.Provenance, m.remembered())
 }
 
 func (l *learner) turnsOnTrouble(m *member, p *value.Provenance, before evidence.Before) bool {

@@ -182,10 +182,14 @@ func (ms *memos) recordOf(m *member, obj object.View) (next memo.Record, isNeede
 // Without a memo, it would pass for function-go-templating's, or for any step's.
 func (ms *memos) needsOwner(m *member) bool {
 	d := m.document
-	if d.Care.Protect || m.record != nil && !ms.learner.isCalm {
+	switch {
+	case d.Care.Protect:
 		return true
-	}
-	if ms.follows(m) && !ms.usesWaves || m.isLive() && m.record == nil && !ms.learner.isCalm {
+	case ms.follows(m) && !ms.usesWaves:
+		return false
+	case m.record != nil:
+		return true
+	case m.isLive() && (!ms.learner.isCalm || ms.anyUnsettled): // It may be an outage, which writes nothing.
 		return false
 	}
 	isLaterSteps := ms.step.Number > 1 && m.desired == nil

@@ -1,12 +1,15 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/message"
@@ -57,6 +60,9 @@ func (q *inquiry) describe(r *plan.Resource, m *member, needsTimes bool) {
 	if m.document != nil {
 		r.Place, r.Volatile = m.document.Place, m.document.Provenance.Volatile()
 	}
+	if m.role == plan.Printed && !m.isLive() && m.document.Piece.Name.Volatile() {
+		r.Name = q.steadyNameOf(m.document)
+	}
 	if m.role == plan.Gate {
 		r.Gate = q.termsOf(m)
 	}
@@ -64,6 +70,13 @@ func (q *inquiry) describe(r *plan.Resource, m *member, needsTimes bool) {
 		r.Live = q.liveOf(m, needsTimes)
 	}
 	r.Action = actionOf(r, s.replaces)
+}
+
+// steadyNameOf leaves out what comes from chance, or each reconcile would have another message and token.
+func (c *call) steadyNameOf(d *document.Document) string {
+	steady, _ := yamlio.ParseEncoded(d.Piece.Steady(), c.Budget)
+	name := kube.Annotations(steady.Object).Get(keys.ResourceName).Str()
+	return strings.ReplaceAll(cmp.Or(name, stream.Placeholder), stream.Placeholder, "...")
 }
 
 func actionOf(r *plan.Resource, replaces bool) plan.Action {

@@ -33,7 +33,9 @@ type event struct {
 	Trouble     map[string]world.Trouble
 	Delete      []string
 	// Thaw sets the tokens that the conditions offer for these resources.
-	Thaw       []string
+	Thaw []string
+	// Status replaces the XR's.
+	Status     world.Object
 	LoseStatus bool
 	Memos      map[string]string
 	Wait       string
@@ -75,12 +77,20 @@ func TestStories(t *testing.T) {
 				for i, e := range events {
 					e.happen(t, w, &pipeline)
 					if problems := e.check(w, e.play(w)); len(problems) > 0 {
-						t.Fatalf("event %d: %s\nThe condition says %q", i+1, strings.Join(problems, "\n"), w.Condition().GetMessage())
+						t.Fatalf("event %d: %s\nThe condition says %q\nThe memos say %q", i+1, strings.Join(problems, "\n"), w.Condition().GetMessage(), memosOf(w))
 					}
 				}
 			})
 		}
 	}
+}
+
+func memosOf(w *world.World) map[string]string {
+	memos := map[string]string{}
+	for name, r := range w.Live {
+		memos[name] = kube.Object(r.Applied).Annotation(keys.Memo)
+	}
+	return memos
 }
 
 func replace[M ~map[string]V, V any](to *M, with M) {
@@ -141,6 +151,9 @@ func (e event) happen(t *testing.T, w *world.World, pipeline *event) {
 	for name, text := range e.Memos {
 		world.Child(w.Live[name].Applied, "metadata", "annotations")[keys.Memo] = text
 	}
+	if e.Status != nil {
+		w.XR["status"] = e.Status
+	}
 	if w.Troubles = e.Trouble; e.LoseStatus {
 		delete(w.XR, "status")
 	}
@@ -182,11 +195,7 @@ func (e event) check(w *world.World, story []string) (problems []string) {
 	}
 	mention(e.Says, w.Condition().GetMessage(), true)
 	mention(e.Warns, strings.Join(w.Warnings, "\n"), true)
-	said := fmt.Sprint(w.Warnings, w.XR["status"])
-	for _, r := range w.Live {
-		said += kube.Object(r.Applied).Annotation(keys.Memo)
-	}
-	mention(e.NeverSay, said, false)
+	mention(e.NeverSay, fmt.Sprint(w.Warnings, w.XR["status"], memosOf(w)), false)
 	for name, spec := range e.Specs {
 		compare("the spec of "+name, any(spec), w.Live[name].Applied["spec"])
 	}

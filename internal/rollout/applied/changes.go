@@ -39,7 +39,8 @@ func (p Path) String() string {
 	return text.String()
 }
 
-func (p Path) keys() []string {
+// Keys returns the keys on the way.
+func (p Path) Keys() []string {
 	keys := make([]string, len(p))
 	for i, step := range p {
 		keys[i] = step.Key
@@ -49,7 +50,7 @@ func (p Path) keys() []string {
 
 // IsUnder reports whether the path starts with those keys.
 func (p Path) IsUnder(keys ...string) bool {
-	return len(p) >= len(keys) && slices.Equal(p[:len(keys)].keys(), keys)
+	return len(p) >= len(keys) && slices.Equal(p[:len(keys)].Keys(), keys)
 }
 
 // ParentIn returns the map or list of a document that the path's last step leads into.

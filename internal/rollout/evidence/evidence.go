@@ -139,7 +139,7 @@ func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
 		if canFlip(a) {
 			e.Tests = append(e.Tests, testOf(o, a))
 		}
-		if o.Kind == value.Loop && o.Path.Map {
+		if o.Kind == value.Loop && (o.Path.Map || a == request.ComposedRoot) {
 			e.Reads = append(e.Reads, Read{Address: a, Tested: true, Looped: true})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
 // outcomes are those of one test, which may have run many times.
@@ -83,13 +84,24 @@ func (s *Sources) hasFlipped(o outcomes, before Before) bool {
 	return changed && was.Unready == 0 && was == s.lookup(o.Subject).remembered(o.Subject)
 }
 
-// Unknown returns the tests on composed resources that the findings don't have.
+// anyTest stands in a memo for all tests on a resource that has never been seen done. Those on a
+// value that it still lacks have had no outcome, so they couldn't be listed.
+func anyTest(subject request.Address) Test { return Test{Subject: subject, Key: "any"} }
+
+// Unknown returns the tests on composed resources that the findings don't have. One that isn't there has no test, but counts too.
 func (e *Evidence) Unknown(before Before) []Test {
 	var unknown []Test
 	for _, part := range e.All() {
 		for _, t := range part.Tests {
-			if t.Subject.Resource() != "" && !before.Knows(t) {
+			if t.Subject.Resource() != "" && !before.Knows(t) && !before.Knows(anyTest(t.Subject)) {
 				unknown = append(unknown, t)
+			}
+		}
+		for _, r := range part.Reads {
+			subject := r.Address.Subject()
+			isTested := slices.ContainsFunc(part.Tests, func(t Test) bool { return t.Subject == subject })
+			if subject.Resource() != "" && !isTested && !before.knowsOf(subject) && !before.Knows(anyTest(subject)) {
+				unknown = append(unknown, anyTest(subject))
 			}
 		}
 	}

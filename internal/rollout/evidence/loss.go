@@ -60,6 +60,23 @@ func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
 	return losses
 }
 
+// CoarseKeyLosses is CoarseLosses for the maps that some evidence uses whole. Their keys aren't read one
+// by one, so it asks about the keys that end the paths of some fields, which an update would remove.
+func (s *Sources) CoarseKeyLosses(now *Evidence, before Before, removed [][]string) []Loss {
+	var losses []Loss
+	for _, r := range now.Reads {
+		for _, path := range removed {
+			limit.Must(s.Budget.Work(len(path)))
+			for from := range path {
+				if a := r.Address.Child(path[from:]...); (!r.Tested || r.Looped) && before.HasFound(a) && s.Find(a).Found == 0 {
+					losses = s.appendLoss(losses, Loss{Found: memo.Found{Address: a, Having: 1, Size: 1}, Gone: s.outermostMissing(a)}, before)
+				}
+			}
+		}
+	}
+	return losses
+}
+
 // isLost is false of a list that is only shorter, or only longer.
 func (s *Sources) isLost(found memo.Found, now request.Presence) bool {
 	if now.Found < found.Having && now.Missing > found.Lacking {
@@ -125,45 +142,48 @@ const (
 	Looped
 )
 
-// Turns says how some evidence turns on a loss.
-type Turns struct {
-	// Address is what it reads of the loss.
-	Address request.Address
-	// Bare says that it does so with no guard.
-	Bare bool
-}
-
-// TurnsOn reports whether the evidence turns on a loss, and how.
-func (s *Sources) TurnsOn(now *Evidence, loss Loss, scope Scope) (turns Turns, does bool) {
+// TurnsOn reports whether the evidence turns on a loss, and what it reads of that.
+func (s *Sources) TurnsOn(now *Evidence, loss Loss, scope Scope) (read request.Address, does bool) {
 	for _, e := range now.All() {
 		limit.Must(s.Budget.Work(len(e.Reads) / 4))
 		for _, r := range e.Reads {
 			switch {
-			case loss.Gone.Holds(r.Address) && (loss.Shrunk || s.Find(r.Address).Missing > 0):
-				if !does || len(r.Address) > len(turns.Address) && turns.Address != loss.Address {
-					turns.Address = r.Address
+			case loss.Gone.Holds(r.Address) && (loss.Shrunk || s.mayHaveMissed(r)):
+				if !does || len(r.Address) > len(read) && read != loss.Address {
+					read, does = r.Address, true
 				}
-				turns.Bare, does = turns.Bare || r.Bare, true
-			case !does && r.Address.Holds(loss.Gone) && usesWhole(e, r, scope):
-				turns.Address, does = loss.Address, true
+			case !does && r.Address.Holds(loss.Gone.Parent()) && usesWhole(e, r, loss, scope):
+				read, does = loss.Address, true
 			}
 		}
 	}
-	// A test on a map that is gone says less than the value that was in it.
-	if turns.Address.Holds(loss.Address) && loss.Gone.Lookup() != loss.Gone {
-		turns.Address = loss.Address
+	switch lookup := loss.Gone.Lookup(); {
+	case lookup == loss.Gone:
+		return lookup, does
+	case read.Holds(loss.Address): // A test on a map that is gone says less than the value that was in it.
+		return loss.Address, does
+	default:
+		return read, does
 	}
-	return turns, does
 }
 
-func usesWhole(e *Evidence, r Read, scope Scope) bool {
+// mayHaveMissed reports whether a read may have found nothing. Where only some of a list's
+// items lack a key, a read with no guard that lacks nothing has passed those over.
+func (s *Sources) mayHaveMissed(r Read) bool {
+	p := s.Find(r.Address)
+	return p.Missing > 0 && (p.Found == 0 || r.Tested || r.Bare || r.Relayed)
+}
+
+func usesWhole(e *Evidence, r Read, loss Loss, scope Scope) bool {
 	switch {
 	case scope == ByKey:
 		return false
 	case !r.Tested:
 		return true
-	case r.Looped:
-		return scope == Looped
+	case r.Looped: // What is lost inside an entry that is still there has reads of its own.
+		return scope == Looped && loss.Gone.Parent() == r.Address
+	case (r.Address + "/*").Holds(loss.Gone): // A test on a list doesn't look into its items.
+		return false
 	}
 	// A test on the way to a key, as in `with $env`, turns only on that key.
 	return !slices.ContainsFunc(e.Reads, func(inner Read) bool { return inner.Address != r.Address && r.Address.Holds(inner.Address) })

@@ -36,7 +36,7 @@ func (s *Sources) Record(e *Evidence, how Recording) (f memo.Findings, general b
 	}
 	r.findings.Found = innermost(r.findings.Found)
 	r.findings.Written, r.findings.Absent = sortedSet(r.findings.Written), sortedSet(r.findings.Absent)
-	r.addTests(e.Tests)
+	r.addTests(e.Tests, r.untestable(e.Reads))
 	r.addSubjects()
 	return r.findings, r.general
 }
@@ -82,9 +82,23 @@ func (r *recorder) appendInside(found []memo.Found, a request.Address) []memo.Fo
 	return found
 }
 
+// untestable returns anyTest for each resource that lacks something which is read, and has never been seen done.
+func (r *recorder) untestable(reads []Read) []memo.Test {
+	if !r.Seen {
+		return nil
+	}
+	var tests []memo.Test
+	for _, read := range reads {
+		name, subject := read.Address.Resource(), read.Address.Subject()
+		if name != "" && !r.Works(name) && r.Find(read.Address).Found == 0 && (!r.before().knowsOf(subject) || r.Before.Knows(anyTest(subject))) {
+			tests = append(tests, anyTest(subject).as(memo.Seen))
+		}
+	}
+	return tests
+}
+
 // addTests learns outcomes only from subjects that are done. Of the others it keeps what was known.
-func (r *recorder) addTests(tests []Test) {
-	var recorded []memo.Test
+func (r *recorder) addTests(tests []Test, recorded []memo.Test) {
 	learns := false
 	for i, t := range tests {
 		if i == 0 || t.Subject != tests[i-1].Subject {

@@ -77,6 +77,10 @@ func (b Before) HasTested(subject request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.HasTested(subject) })
 }
 
+func (b Before) knowsOf(subject request.Address) bool {
+	return b.HasFound(subject) || b.HasTested(subject)
+}
+
 // IsForeign reports whether a resource was read that no step so far rendered.
 func (b Before) IsForeign(name string) bool {
 	return b.any(func(f *memo.Findings) bool { return f.IsForeign(name) })

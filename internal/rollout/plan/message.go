@@ -42,7 +42,23 @@ func (p *secondPass) message(reason Reason, unready bool) string {
 		}
 	}
 	sentences = appendList(sentences, "Not synced: ", unsynced)
-	return strings.TrimSpace(strings.Join(append(sentences, p.bareThawSentence()), " "))
+	return joinSentences(append(sentences, p.bareThawSentence()))
+}
+
+// joinSentences sets a token off from the next sentence, as it has no full stop.
+func joinSentences(sentences []string) string {
+	var text strings.Builder
+	for _, sentence := range sentences {
+		switch {
+		case sentence == "" || text.Len() == 0:
+		case strings.HasSuffix(text.String(), "."):
+			text.WriteString(" ")
+		default:
+			text.WriteString(" | ")
+		}
+		text.WriteString(sentence)
+	}
+	return text.String()
 }
 
 // A waveItem is a node that a wave waits for.

@@ -135,7 +135,9 @@ func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 func (p *secondPass) mayUse(user *Resource, d *Decision) []int {
 	p.Order.Work(len(user.Uses) + len(user.Names))
 	switch {
-	case len(user.Uses)+len(user.Names)+len(user.Beside) == 0, len(user.Ends) > 0, user.Owner == LaterStep:
+	case len(user.Uses)+len(user.Names)+len(user.Beside) == 0, len(user.Ends) > 0:
+		return nil
+	case user.Owner == LaterStep && !slices.ContainsFunc(d.Waits, func(w Wait) bool { return w.Rule.isOutage() }):
 		return nil
 	case user.Lingers != "": // Usages keep the order from here on.
 		return nil

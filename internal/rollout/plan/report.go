@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
@@ -113,9 +114,14 @@ func noticeOf(r *Resource, d *Decision) *Notice {
 		return nil
 	}
 	n := &Notice{Subject: shortName(r), Verb: verbs[r.Action], Why: gravest.Why, Advice: gravest.Advice, Token: d.Token, Reason: gravest.Reason}
+	whys := []string{n.Why}
 	for _, w := range waits {
 		n.Advice = cmp.Or(n.Advice, w.Advice)
+		if w.Rule == gravest.Rule && !slices.Contains(whys, w.Why) && len(whys) < mostFieldsListed {
+			whys = append(whys, w.Why)
+		}
 	}
+	n.Why = strings.Join(whys, ", and ")
 	if slices.Sort(fields); len(fields) > 0 && r.Action == Update {
 		n.Subject = message.Shorten(message.List(slices.Compact(fields), mostFieldsListed), longestDetail) + " of " + n.Subject
 	}

@@ -275,7 +275,7 @@ type Cause struct {
 
 	// OnStatus says that a test is on an object's status.
 	OnStatus bool
-	// LooksRemoved says that a lost value had a guard, was no secret, and leaves others in its map, which isn't a source's top level.
+	// LooksRemoved says that a lost value was no secret, and leaves others in its map, which isn't a source's top level.
 	LooksRemoved bool
 	// MissingSince is when its grace began, or zero.
 	MissingSince time.Time

@@ -88,5 +88,8 @@ func (r *run) decided(decision *value.Provenance, e func() *effects, n Note, bod
 }
 
 func (r *run) test(v value.Value, site *Site) (bool, *value.Provenance) {
+	if v.From.Unknown() && isReplayable(v) && v.Data != "" {
+		return true, whyNotEmpty(v)
+	}
 	return r.tracker.Test(v, value.Condition, r.shown(site))
 }

@@ -91,3 +91,15 @@ func isReplayable(v value.Value) bool {
 	a := v.Assembly()
 	return a != nil && a.Printed != nil && !a.Since.Unknown()
 }
+
+// whyNotEmpty returns what decides that captured text with holes has some text. No hole can take that away.
+func whyNotEmpty(v value.Value) *value.Provenance {
+	e, _ := v.Assembly().Printed.(*excerpt)
+	decision := v.Assembly().Since
+	for _, n := range e.notes {
+		if n.Block && !n.Provenance.Unknown() {
+			decision = value.Join(decision, n.Provenance)
+		}
+	}
+	return decision.Decision().Derived()
+}

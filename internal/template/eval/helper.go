@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
@@ -109,6 +111,9 @@ func (r *run) printMade(text, dot value.Value, site *Site) {
 	var made *Program
 	var err error
 	switch {
+	case text.From.Unknown() && isReplayable(text):
+		r.printUnfinished(text, site)
+		return
 	case text.From.Unknown():
 	case !isText:
 		text = r.fault(site, discreetf("a template must be a string, and this one is %s", describe(text.Data)), text.From)
@@ -131,6 +136,19 @@ func (r *run) printMade(text, dot value.Value, site *Site) {
 	for i := range r.out.spans[from.spans:] {
 		r.out.spans[from.spans+i].Site = site
 	}
+}
+
+// printUnfinished stands in for a template whose text has holes. They mustn't spoil the document before it, unless they may be part of that.
+func (r *run) printUnfinished(text value.Value, site *Site) {
+	body, _ := text.Data.(string)
+	if !strings.Contains(body, cmp.Or(r.program.options.LeftDelim, "{{")) {
+		r.replay(text, site)
+		return
+	}
+	if strings.HasPrefix(strings.TrimSpace(body), "---") {
+		r.write("\n---\n", site)
+	}
+	r.note(Note{Start: len(r.out.text), Provenance: text.From.Derived(), Site: site})
 }
 
 type madeKey struct {

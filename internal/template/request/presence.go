@@ -27,6 +27,9 @@ type Presence struct {
 	inside object.View
 }
 
+// IsMap reports whether a map was found.
+func (p Presence) IsMap() bool { return p.inside.Exists() }
+
 // A Finder looks addresses up in one request.
 type Finder struct {
 	// Given has the context's keys as they were before a step wrote over them, by that step.
@@ -70,10 +73,10 @@ func (f *Finder) Find(a Address) Presence {
 	return p
 }
 
-// Inside returns the addresses of the first few values in the map at an address.
+// Inside returns the addresses of the first values in the map at an address.
 // Of a whole resource, it gives those in its status.
 func (f *Finder) Inside(a Address) []Address {
-	const most = 24
+	const most = 256
 	if !f.Find(a).inside.Exists() && !strings.HasSuffix(string(a), "/connectionDetails") {
 		return nil
 	}

@@ -127,7 +127,10 @@ func (r reader) observed(state *fnv1.State) *value.Map {
 		if xr, ok := wrapper.Entry("resource").Value.Data.(*value.Map); ok {
 			track(xr, "status", r.tracker.Source(XRStatus, ""))
 			if r.tracker.ByField {
-				track(xr, "spec", r.tracker.Source(Spec, ""))
+				// A key from the spec must give the address that it does in any other run.
+				spec := r.tracker.Source(Spec, "")
+				spec.Public = true
+				track(xr, "spec", spec)
 			}
 		}
 		put(out, "composite", wrapper)

@@ -177,7 +177,8 @@ func (t *Tracker) child(p *Path, key string) *Path {
 // provenance. Evidence is stored, so it must not name a source's value or a secret.
 func (t *Tracker) UnderComputedKey(v, of Value, key *Provenance) Value {
 	whole, part := of.From.orEmpty().path, v.From.orEmpty().path
-	if whole == nil || part == nil || part.Parent != whole || !key.Secret() && len(key.Evidence().Values) == 0 {
+	isPrivate := func(p *Path) bool { return !p.Source.Public }
+	if whole == nil || part == nil || part.Parent != whole || !key.Secret() && !slices.ContainsFunc(key.Evidence().Values, isPrivate) {
 		return v
 	}
 	v.From = v.From.fork()
@@ -204,7 +205,7 @@ func (t *Tracker) Test(v Value, kind TestKind, site Site) (bool, *Provenance) {
 // for a value that only decisions led to, since those have outcomes of their own.
 func (t *Tracker) Outcome(of *Provenance, kind TestKind, holds bool, site Site) *Provenance {
 	values := of.Evidence().Values
-	if len(values) == 0 || of.Unknown() || of.Group() != nil {
+	if len(values) == 0 || of.Unknown() || of.Group() != nil && kind != Loop {
 		return nil
 	}
 	first := t.outcomeAt(values[0], kind, holds, site)

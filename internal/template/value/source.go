@@ -17,6 +17,8 @@ const mostKinds = 8
 type Source struct {
 	Kind SourceKind
 	Name string
+	// Public says that evidence may name its values, as it does those in the template's text.
+	Public bool
 
 	id   int
 	prov *Provenance

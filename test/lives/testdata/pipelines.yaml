@@ -43,13 +43,13 @@ a first wave that prints its own id through a guarded status is created:
     statuses: {db: {id: d1}}
     story: [+db, ~db]
 
-a first wave that prints its own id through a later step's status is created after the grace:
+a first wave that prints its own id through a later step's status is created:
   - steps: ["=== db 1\nspec:\n  tag: {{ $xr.status.id }}", "{{ with $db.status.id }}\n>>> XApp\nstatus: {id: {{ . }} }\n{{ end }}"]
     statuses: {db: {id: d1}}
-    reason: WaitingForValue
-  - {wait: 15m, story: [+db, ~db]}
+    story: [+db, ~db]
+    reason: Complete
 
-a source that is kept in doubt keeps what hangs on it:
+a source that is kept keeps what hangs on it:
   - steps:
       - |
         === net
@@ -77,7 +77,8 @@ a step writes defaults into the environment for the next:
     environment: {size: large}
     story: [+app +db]
   - {environment: {}}
-  - {wait: 15m, story: [~app]}
+  - {wait: 48h}
+  - {environment: {size: small}, story: [~app]}
 
 a key goes missing from a map that is printed whole:
   - steps: ["=== app 1\nspec: {tags: {{ $env.tags | toJson }} }"]

@@ -97,7 +97,8 @@ a replacement waits for its turn, for a running Job, and for no outage:
     story: [+db, +migrate]
   - {spec: {version: v2}, trouble: {db: unready}}
   - {says: [still running]}
-  - {wait: 15m, story: [-migrate, +migrate]}
+  - {wait: 48h}
+  - {thaw: [migrate], story: [-migrate, +migrate]}
   - {statuses: {migrate: {conditions: [{type: Complete, status: "True"}]}}, environment: {}, reason: WaitingForValue}
 
 protect wins over replace, and over a successor:
@@ -112,7 +113,7 @@ a protected resource outlives its step:
   - steps: ["=== net 1", "=== db 2\n    ~/protect: \"true\""]
     story: [+net, +db]
   - {steps: ["=== net 1"]}
-  - {annotations: {~/thaw: db}, story: [-db]}
+  - {thaw: [db], story: [-db]}
 
 a later step sees a renamed resource by its new name:
   - steps: ["=== db 1", "=== app 2\n    ~/depends-on: db"]
@@ -154,7 +155,7 @@ thaw ends the wait for a field that the cloud never shows:
     statuses: {db: {atProvider: {v: a}}}
     story: [+db, +app]
   - {spec: {v: b}, story: [~db], says: [status.atProvider.v]}
-  - {annotations: {~/thaw: db}, story: [~app]}
+  - {thaw: [db], story: [~app]}
 
 a value that never comes times out, and a gate doesn't:
   - steps:
@@ -187,7 +188,8 @@ a running Job finishes before another resource takes its name:
     statuses: {migrate-a: {active: 1, ready: 1, conditions: []}}
     story: [+migrate-a]
   - {spec: {v: b}, says: [still running, thaw]}
-  - {wait: 15m, story: [+migrate-b -migrate-a]}
+  - {wait: 48h}
+  - {statuses: {migrate-a: {conditions: [{type: Complete, status: "True"}]}}, story: [+migrate-b -migrate-a]}
 
 a dropped resource stays until a change that no longer depends on it has finished:
   - steps:

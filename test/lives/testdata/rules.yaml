@@ -207,7 +207,9 @@ a phase that leaves Running:
     statuses: {db: {phase: Running}}
     story: [+db +web, +app ~web]
   - {statuses: {db: {phase: Upgrading}}, trouble: {db: unready}}
-  - {story: [~web -app], reason: Complete}
+  - {story: [~web], says: [app would be deleted, "on-outage: Follow"]}
+  - {wait: 48h}
+  - {thaw: [app], story: [-app], reason: Complete}
 
 a list that turns empty while its resource isn't done:
   - steps:
@@ -219,7 +221,8 @@ a list that turns empty while its resource isn't done:
     statuses: {db: {zones: [a]}}
     story: [+db, +replica-a]
   - {statuses: {db: {zones: []}}, trouble: {db: unready}, withheld: true}
-  - {story: [-replica-a], reason: Complete}
+  - {says: [replica-a would be deleted], withheld: false}
+  - {statuses: {db: {zones: [b]}}, story: [+replica-b -replica-a], reason: Complete}
 
 a value that turns empty under a default while its resource isn't done:
   - steps: ["=== db 1\n=== app 1\nspec: {host: {{ $db.status.host | default \"pending\" }} }"]
@@ -238,7 +241,7 @@ a name that is made from a missing value is held:
   - {environment: {}, says: [db-north], withheld: false}
   - {environment: {region: south}, story: [+db-south -db-north], reason: Complete}
 
-a resource that the spec adds during a grace is created:
+a resource that the spec adds during an outage waits for its values:
   - steps:
       - |
         {{- range $xr.spec.apps }}
@@ -248,7 +251,8 @@ a resource that the spec adds during a grace is created:
     spec: {apps: [a]}
     environment: {size: large}
     story: [+a]
-  - {environment: {}, spec: {apps: [a, b]}, story: [+b]}
+  - {environment: {}, spec: {apps: [a, b]}, says: [b would be created], withheld: true}
+  - {environment: {size: large}, story: [+b], specs: {b: {size: large}}}
 
 a later wave is created during an earlier one's grace:
   - steps:
@@ -305,7 +309,7 @@ the spec picks another lookup, which finds nothing:
     story: [+db]
   - {required: {}, spec: {site: two}, reason: WaitingForValue}
 
-a lookup with fewer items isn't doubtful, and one with none is:
+a lookup with fewer items is no outage, and one with none is:
   - steps:
       - |
         >>> ExtraResources
@@ -319,8 +323,9 @@ a lookup with fewer items isn't doubtful, and one with none is:
     story: [+role-a +role-b +role-c]
   - {required: {teams: [{metadata: {name: b}}, {metadata: {name: c}, data: {level: high}}]}, story: [-role-a], reason: Complete}
   - {required: {teams: [{metadata: {name: b}}]}, story: [-role-c], reason: Complete}
-  - {required: {}, reason: WaitingForValue, says: [teams, role-b]}
-  - {wait: 15m, story: [-role-b], reason: Complete}
+  - {required: {}, reason: WaitingForValue, says: [nothing is found in the required resources teams, role-b]}
+  - {wait: 48h}
+  - {thaw: [role-b], story: [-role-b], reason: Complete}
 
 an item of a lookup is swapped for one with no optional key:
   - steps:
@@ -359,22 +364,19 @@ a lookup is read in each of its spellings:
     story: [+a +b +c +d]
   - {required: {}, reason: WaitingForValue}
 
-no grace runs for the environment while a predecessor isn't done:
-  - steps: ["=== db 1\n=== app 2\nspec: {size: {{ $env.size | default \"small\" }} }"]
-    environment: {size: large}
+a grace runs on while a predecessor that has no part in it isn't done:
+  - steps: ["=== db 1\n=== app 2\nspec: {size: {{ $env.db.size | default \"small\" }} }"]
+    environment: {db: {size: large, zone: a}}
     story: [+db, +app]
-  - {environment: {}, withheld: false}
-  - {wait: 10m, trouble: {db: unready}, withheld: true}
-  - {wait: 24h, trouble: {db: unready}}
-  - {reason: WaitingForValue, withheld: false}
-  - {wait: 14m}
-  - {wait: 1m, story: [~app], reason: Complete}
+  - {environment: {db: {zone: a}}, withheld: false}
+  - {wait: 10m, trouble: {db: unready}}
+  - {wait: 5m, trouble: {db: unready}, story: [~app]}
 
 two waves that lose the same value wait out one grace:
-  - steps: ["=== db 1\nspec: {size: {{ $env.size | default 1 }} }\n=== app 2\nspec: {size: {{ $env.size | default 1 }} }"]
-    environment: {size: 2}
+  - steps: ["=== db 1\nspec: {size: {{ $env.db.size | default 1 }} }\n=== app 2\nspec: {size: {{ $env.db.size | default 1 }} }"]
+    environment: {db: {size: 2, zone: a}}
     story: [+db, +app]
-  - {environment: {}}
+  - {environment: {db: {zone: a}}}
   - {wait: 15m, story: [~app ~db], reason: Complete}
 
 a resource that loses its own value while it isn't done:
@@ -384,31 +386,35 @@ a resource that loses its own value while it isn't done:
   - {trouble: {db: bare}}
   - {trouble: {db: bare}, wait: 24h}
   - {trouble: {db: lagging}, withheld: false}
-  - {trouble: {db: lagging}, wait: 15m, story: [~db], reason: Complete}
+  - {trouble: {db: lagging}, wait: 24h}
+  - {statuses: {db: {id: d1}}}
+  - {wait: 15m, story: [~db], reason: Complete}
 
 the grace follows an edit of the input:
-  - steps: ["=== db 1\nspec: {size: {{ $env.size | default 1 }} }"]
+  - steps: ["=== db 1\nspec: {size: {{ $env.db.size | default 1 }} }"]
     input: {waves: {grace: 1h}}
-    environment: {size: 2}
+    environment: {db: {size: 2, zone: a}}
     story: [+db]
-  - {environment: {}, says: ["01:00:00Z"]}
+  - {environment: {db: {zone: a}}, says: [missing for 1h]}
   - {wait: 30m}
   - {input: {waves: {grace: 10m}}, story: [~db], reason: Complete}
 
-thaw takes patterns, and lets a change through with no guard:
+a thaw needs its token, and works once:
   - steps: ["=== db-a 1\nspec: {key: {{ $env.key | toJson }} }\n=== app 1\nspec: {size: {{ $env.size | default 1 }} }"]
     environment: {key: k, size: 2}
     story: [+app +db-a]
-  - {environment: {}, annotations: {~/thaw: "db-*"}, story: [~db-a]}
-  - {annotations: {}, says: [app]}
-  - {annotations: {~/thaw: "*"}, story: [~app], reason: Complete}
+  - {environment: {}, annotations: {~/thaw: "db-*, app"}, warns: [thaw does nothing]}
+  - {thaw: [db-a], story: [~db-a], says: [app], warns: [thaw has ended the wait of db-a]}
+  - {thaw: [app], story: [~app], reason: Complete}
+  - {environment: {key: k, size: 2}, story: [~app ~db-a]}
+  - {environment: {}, wait: 720h, unwritten: true}
 
 thaw of the old name lets its stand-in be created:
   - steps: ["{{ $r := $env.region | default \"pending\" }}\n=== db-{{$r}} 1"]
     environment: {region: north}
     story: [+db-north]
   - {environment: {}}
-  - {annotations: {~/thaw: db-north}, story: [-db-north, +db-pending], reason: Complete}
+  - {thaw: [db-north], story: [-db-north, +db-pending], reason: Complete}
 
 an edit removes a resource during the outage of its source:
   - steps: ["=== db 1\n{{ with $db.status.host }}\n=== app 1\n{{ end }}"]
@@ -421,8 +427,8 @@ an edit removes one of two resources under the same guard during an outage:
   - steps: ["=== db 1\n{{ with $db.status.host }}\n=== app 1\n=== web 1\n{{ end }}"]
     statuses: {db: {host: h1}}
     story: [+db, +app +web]
-  - {trouble: {db: bare}, steps: ["=== db 1\n{{ with $db.status.host }}\n=== app 1\n{{ end }}"]}
-  - {story: [-web], reason: Complete}
+  - {trouble: {db: bare}, steps: ["=== db 1\n{{ with $db.status.host }}\n=== app 1\n{{ end }}"], story: [-web]}
+  - {reason: Complete}
 
 the spec switches off a resource whose guard has flipped too:
   - steps:
@@ -466,7 +472,7 @@ a chain of guards loses its middle:
     story: [+net, +db, +app]
   - {delete: [net, db], story: [+net, +db], reason: Complete}
 
-a doubt travels through two fields of the status:
+a lost value travels through two fields of the status:
   - steps:
       - |
         === db
@@ -514,7 +520,7 @@ a readiness flag travels through the context:
   - {trouble: {db: unready}, wait: 24h}
   - {reason: Complete}
 
-a doubt travels to a step with no waves, which drops nothing:
+a lost value travels to a step with no waves, which drops nothing:
   - steps:
       - |
         === db 1
@@ -530,34 +536,34 @@ a doubt travels to a step with no waves, which drops nothing:
   - {trouble: {db: lagging}}
   - {reason: Complete}
 
-a doubt travels through three steps:
+a lost value travels through three steps:
   - steps:
       - |
         === db 1
         >>> Context
-        data: {size: {{ $env.size | default "small" }} }
+        data: {size: {{ $env.db.size | default "small" }} }
       - |
         >>> Context
         data: {class: {{ .context.size | upper }} }
       - |
         === app 1
         spec: {class: {{ .context.class }} }
-    environment: {size: large}
+    environment: {db: {size: large, zone: a}}
     story: [+app +db]
-  - {environment: {}, reason: WaitingForValue}
+  - {environment: {db: {zone: a}}, reason: WaitingForValue}
   - {wait: 15m, story: [~app], reason: Complete}
 
-a doubt travels through what an earlier step desires:
+a lost value travels through what an earlier step desires:
   - steps:
       - |
         === db 1
-        spec: {size: {{ $env.size | default "small" }} }
+        spec: {size: {{ $env.db.size | default "small" }} }
       - |
         === app 2
         spec: {size: {{ .desired.resources.db.resource.spec.size }} }
-    environment: {size: large}
+    environment: {db: {size: large, zone: a}}
     story: [+db, +app]
-  - {environment: {}}
+  - {environment: {db: {zone: a}}}
   - {wait: 15m, story: [~app ~db], reason: Complete}
 
 a password that is read back from its own Secret:
@@ -608,7 +614,7 @@ a connection detail from the environment is kept, and thawed:
     environment: {region: north}
     story: [+db]
   - {environment: {}, details: {region: north}}
-  - {annotations: {~/thaw: connectionDetails}, details: {region: none}, reason: Complete}
+  - {thaw: [connectionDetails], details: {region: none}, reason: Complete}
 
 a resource that only exists while another isn't ready:
   - steps:
@@ -690,7 +696,8 @@ two resources whose guards read each other both fail and heal:
     story: [+a +b, ~a ~b]
   - {trouble: {a: unready, b: unready}, spec: {v: 2}, story: [~a ~b]}
   - {trouble: {a: lagging, b: lagging}}
-  - {trouble: {a: lagging, b: lagging}, wait: 15m, story: [~a ~b], reason: Complete}
+  - {trouble: {a: lagging, b: lagging}, wait: 48h}
+  - {reason: Complete, unwritten: true}
 
 a skipped block with a computed wave holds only what is after it:
   - steps:
@@ -803,7 +810,8 @@ the whole template is under an if on the environment:
     environment: {region: north}
     story: [+a +b]
   - {environment: {}, reason: WaitingForValue}
-  - {wait: 15m, story: [-a -b]}
+  - {wait: 48h}
+  - {environment: {region: ""}, story: [-a -b]}
 
 one name is printed in both branches:
   - steps: ["{{ if $env.ha }}\n=== db 1\nspec: {ha: true}\n{{ else }}\n=== db 1\nspec: {ha: false}\n{{ end }}"]
@@ -850,13 +858,13 @@ a later step's resource is switched off during an earlier one's grace:
   - {environment: {app: true}, spec: {}, story: [-app]}
 
 a grace that has ended doesn't hasten the next:
-  - steps: ["=== db 1\nspec: {size: {{ $env.size | default 1 }} }"]
-    environment: {size: 2}
+  - steps: ["=== db 1\nspec: {size: {{ $env.db.size | default 1 }} }"]
+    environment: {db: {size: 2, zone: a}}
     story: [+db]
-  - {environment: {}}
+  - {environment: {db: {zone: a}}}
   - {wait: 15m, story: [~db]}
-  - {environment: {size: 2}, story: [~db]}
-  - {environment: {}}
+  - {environment: {db: {size: 2, zone: a}}, story: [~db]}
+  - {environment: {db: {zone: a}}}
   - {wait: 14m}
 
 a missing value that equalled its default, and then the spec changes the default:
@@ -865,31 +873,33 @@ a missing value that equalled its default, and then the spec changes the default
     environment: {size: 2}
     story: [+db]
   - {environment: {}}
-  - {wait: 1h, spec: {size: 3}, story: [~db]}
+  - {wait: 1h, spec: {size: 3}, reason: WaitingForValue}
+  - {environment: {size: 2}, reason: Complete}
 
-a value arrives while its reader is frozen, and goes again:
+a value arrives while another field is kept, and goes again:
   - steps: ["=== db 1\nspec: {a: {{ $env.a | default 0 }}, b: {{ $env.b | default 0 }} }"]
     environment: {a: 1}
     story: [+db]
-  - {environment: {b: 2}}
-  - {environment: {a: 1}, reason: Complete}
+  - {environment: {b: 2}, story: [~db], specs: {db: {a: 1, b: 2}}}
+  - {environment: {a: 1}, says: [b is missing]}
 
 a grace under ordered updates:
-  - steps: ["=== db 1\nspec: {size: {{ $env.size | default 1 }} }\n=== app 2\nspec: {v: {{ $xr.spec.v }} }"]
+  - steps: ["=== db 1\nspec: {size: {{ $env.db.size | default 1 }} }\n=== app 2\nspec: {v: {{ $xr.spec.v }} }"]
     input: {waves: {updates: Ordered}}
     spec: {v: 1}
-    environment: {size: 2}
+    environment: {db: {size: 2, zone: a}}
     story: [+db, +app]
-  - {environment: {}, withheld: false}
+  - {environment: {db: {zone: a}}, withheld: false}
   - {wait: 15m, story: [~db], reason: Complete}
 
-a dropped resource's grace under reverse deletion:
+a dropped resource is thawed under reverse deletion:
   - steps: ["=== db 1\n{{ if $env.app }}\n=== app 2\n{{ end }}"]
     input: {waves: {deletion: Reverse}}
     environment: {app: true}
     story: [+db, +app]
   - {environment: {}, withheld: false}
-  - {wait: 15m, story: [-app], reason: Complete}
+  - {wait: 48h}
+  - {thaw: [app], story: [-app], reason: Complete}
 
 a guarded value that a predecessor loses while ready:
   - steps: ["=== db 1\n=== app 2\nspec: {host: {{ $db.status.host | default \"none\" }} }\n=== dns 3\nspec: {v: {{ $xr.spec.v }}, id: {{ (getComposedResource . \"app\").status.id }} }"]
@@ -898,7 +908,7 @@ a guarded value that a predecessor loses while ready:
     story: [+db, +app, +dns]
   - {trouble: {db: lagging}, spec: {v: 2}, story: [~dns], withheld: false}
 
-a shorter list read by index isn't doubtful:
+a shorter list read by index is no outage:
   - steps:
       - |
         === db 1
@@ -966,7 +976,8 @@ a lookup whose name comes from the environment:
     required: {site: [{data: {region: south}}]}
     story: [+db]
   - {environment: {}, reason: WaitingForValue}
-  - {wait: 15m, story: [-db]}
+  - {wait: 48h}
+  - {environment: {site: ""}, story: [-db]}
 
 a lookup that is asked for only while a resource is ready:
   - steps:
@@ -994,13 +1005,14 @@ a status is lost while its source is bare:
   - {trouble: {db: bare}, wait: 24h}
   - {reason: Complete}
   - {statuses: {db: {}}}
-  - {wait: 15m, story: [-app], reason: Complete}
+  - {wait: 48h}
+  - {thaw: [app], story: [-app], reason: Complete}
 
 a status field from the environment waits out one grace:
-  - steps: ["=== app 1\nspec: {size: {{ $xr.status.size | default 0 }} }\n>>> XApp\nstatus: {size: {{ $env.size | default 1 }} }"]
-    environment: {size: 2}
+  - steps: ["=== app 1\nspec: {size: {{ $xr.status.size | default 0 }} }\n>>> XApp\nstatus: {size: {{ $env.db.size | default 1 }} }"]
+    environment: {db: {size: 2, zone: a}}
     story: [+app]
-  - {environment: {}, withheld: false}
+  - {environment: {db: {zone: a}}, withheld: false}
   - {wait: 15m, story: [~app], reason: Complete}
 
 a field of the status that is made from itself delays nothing:
@@ -1231,7 +1243,8 @@ a fallback to another source:
     statuses: {db: {host: h}}
     story: [+app +db]
   - {environment: {}}
-  - {wait: 15m, story: [~app]}
+  - {wait: 48h}
+  - {environment: {host: ""}, story: [~app]}
 
 a guarded read of a sibling's spec after it is deleted:
   - steps: ["=== db 1\n=== app 1\nspec: {name: {{ $db.metadata.name | default \"none\" }} }"]
@@ -1275,34 +1288,36 @@ a provider-kubernetes Object's nested manifest:
     story: [+app +db, ~app]
   - {trouble: {db: lagging}}
 
-a change that only adds a field isn't doubtful:
+a lost value adds no field:
   - steps: ["=== app 1\nspec: {a: 1 {{ if not $env.private }}, public: true{{ end }} }"]
     environment: {private: true}
     story: [+app]
-  - {environment: {}, story: [~app]}
-  - {environment: {private: true}, story: [~app], reason: Complete}
+  - {environment: {}, says: [spec.public]}
+  - {environment: {private: true}, reason: Complete, unwritten: true}
 
 a reader of a resource in its grace follows once that has changed:
-  - steps: ["=== db 1\nspec: {size: {{ $env.size | default 1 }} }\n=== app 2\nspec: {size: {{ $db.spec.size }} }"]
-    environment: {size: 2}
+  - steps: ["=== db 1\nspec: {size: {{ $env.db.size | default 1 }} }\n=== app 2\nspec: {size: {{ $db.spec.size }} }"]
+    environment: {db: {size: 2, zone: a}}
     story: [+db, +app]
-  - {environment: {}}
+  - {environment: {db: {zone: a}}}
   - {wait: 15m, story: [~db, ~app], reason: Complete}
 
-a chain of guards after a removal waits one grace:
+a chain of guards goes once its first is removed on purpose:
   - steps: ["{{ if $env.db }}\n=== db 1\n{{ end }}\n{{ if $db.status.host }}\n=== app 1\n{{ end }}"]
     environment: {db: true}
     statuses: {db: {host: h}}
     story: [+db, +app]
   - {environment: {}}
-  - {wait: 15m, story: [-db, -app], reason: Complete}
+  - {wait: 48h}
+  - {environment: {db: false}, story: [-db, -app], reason: Complete}
 
-a later step stays Ready through an earlier one's grace:
+a later step stays Ready through an earlier one's outage:
   - steps: ["=== db 1\n{{ if $env.app }}\n=== app 2\n{{ end }}", "=== last 3"]
     environment: {app: true}
     story: [+db, +app, +last]
   - {environment: {}, withheld: false}
-  - {wait: 15m, story: [-app], reason: Complete}
+  - {wait: 48h, withheld: false}
+  - {environment: {app: false}, story: [-app], reason: Complete}
 
 a step with no waves keeps what hangs on a resource that is held:
   - steps: ["=== net 1\n=== db 2\nspec: {v: 1}", "{{ with .desired.resources.db }}\n=== alarm\n{{ end }}"]
@@ -1314,4 +1329,4 @@ a default from the spec in the status is read by a later step:
     statuses: {db: {host: h}}
     story: [+db, +app]
   - {trouble: {db: lagging}}
-  - {trouble: {db: lagging}, wait: 15m, story: [~app]}
+  - {trouble: {db: lagging}, wait: 48h, unwritten: true}

@@ -2,30 +2,31 @@ a key goes missing from a map that is merged over defaults:
   - steps:
       - |
         === db 1
-        spec: {{ mergeOverwrite (dict "size" "small" "tier" "free") $env | toJson }}
-    environment: {size: large, tier: gold}
+        spec: {{ mergeOverwrite (dict "size" "small" "tier" "free") $env.db | toJson }}
+    environment: {db: {size: large, tier: gold}}
     story: [+db]
-  - {environment: {tier: gold}, reason: WaitingForValue, says: [size in the environment, db, "00:15:00Z"], withheld: false}
+  - {environment: {db: {tier: gold}}, reason: WaitingForValue, says: [db.size is missing from the environment, 15m], warns: [spec.size of db], withheld: false}
   - {wait: 14m}
-  - {wait: 1m, story: [~db], specs: {db: {size: small, tier: gold}}, reason: Complete}
+  - {wait: 1m, story: [~db], specs: {db: {size: small, tier: gold}}, reason: Complete, warns: [grace has ended]}
 
 a value that goes missing during another's grace gets its own:
   - steps:
       - |
         === db 1
-        spec: {a: {{ $env.a | default 0 }}, b: {{ $env.b | default 0 }} }
-    environment: {a: 1, b: 2}
+        spec: {a: {{ $env.m.a | default 0 }}, b: {{ $env.m.b | default 0 }} }
+    environment: {m: {a: 1, b: 2, c: 3}}
     story: [+db]
-  - {environment: {b: 2}}
-  - {wait: 14m, environment: {}}
-  - {wait: 14m}
-  - {wait: 1m, story: [~db]}
+  - {environment: {m: {b: 2, c: 3}}}
+  - {wait: 14m, environment: {m: {c: 3}}}
+  - {wait: 1m, story: [~db], specs: {db: {a: 0, b: 2}}}
+  - {wait: 13m}
+  - {wait: 1m, story: [~db], specs: {db: {a: 0, b: 0}}}
 
 an edit that stops reading a missing value ends the wait:
   - steps: ["=== db 1\nspec: {key: {{ $env.key | quote }}, region: {{ $env.region }} }"]
     environment: {key: k1, region: north}
     story: [+db]
-  - {environment: {region: north}, warns: [key in the environment, no guard], withheld: true}
+  - {environment: {region: north}, warns: [key is missing from the environment], withheld: false}
   - {wait: 48h, quiet: true}
   - {steps: ["=== db 1\nspec: {region: {{ $env.region }} }"], story: [~db], reason: Complete}
 
@@ -43,7 +44,7 @@ a resource is switched off while a value that it prints is missing:
     story: [+app +cache]
   - {environment: {}, spec: {}, story: [-cache]}
 
-the else of a missing value isn't created before the grace is over:
+the else of a missing value isn't created until the value says so:
   - steps:
       - |
         {{- if $env.ha }}
@@ -54,7 +55,8 @@ the else of a missing value isn't created before the grace is over:
     environment: {ha: true}
     story: [+cluster]
   - {environment: {}, says: [cluster, single], withheld: false}
-  - {wait: 15m, story: [+single -cluster], reason: Complete}
+  - {wait: 720h, unwritten: true}
+  - {environment: {ha: false}, story: [+single, -cluster], reason: Complete}
 
 one element loses a key, or the list gets shorter:
   - steps:
@@ -86,7 +88,7 @@ a damaged memo, or a later version's, counts as none:
     story: [+db]
   - {memos: {db: "version 1\nstep one"}, environment: {}, story: [~db]}
   - {environment: {size: 2}, story: [~db]}
-  - memos: {db: "version 2\nstep 1\ninside\nfound /context/apiextensions.crossplane.io~1environment/size"}
+  - memos: {db: "version 3\nstep 1\ninside\nfound /context/apiextensions.crossplane.io~1environment/size"}
     environment: {}
     story: [~db]
 
@@ -114,12 +116,13 @@ a connection detail keeps its value through a lagging status, and follows the sp
         >>> CompositeConnectionDetails
         data:
           host: {{ $db.status.host | default "pending" | b64enc }}
-          user: {{ $db.status.user | default $xr.spec.user | b64enc }}
+          user: {{ $xr.spec.user | b64enc }}
     spec: {user: ann}
     statuses: {db: {host: h1}}
     story: [+db]
-  - {trouble: {db: lagging}, spec: {user: bob}, details: {host: h1, user: bob}, says: [connection detail host], withheld: false}
-  - {wait: 15m, trouble: {db: lagging}, details: {host: pending}, reason: Complete}
+  - {trouble: {db: lagging}, spec: {user: bob}, details: {host: h1, user: bob}, says: [host of the XR's connection details], withheld: false}
+  - {wait: 48h, trouble: {db: lagging}, details: {host: h1}}
+  - {statuses: {db: {host: h2}}, details: {host: h2}, reason: Complete}
 
 writing a memo leaves a Deployment done:
   - steps:
@@ -243,3 +246,39 @@ a lookup that the spec switches off goes at once:
     story: [+db]
   - {required: {}, reason: WaitingForValue}
   - {spec: {}, story: [~db], reason: Complete}
+
+a value that a helper digs up is set deep in a map from the spec:
+  - steps:
+      - |
+        {{- define "dig" }}{{ dig "status" "id" "" . }}{{ end }}
+        === db
+        === app
+        {{- $p := $xr.spec.parameters }}
+        {{- $id := include "dig" (dig "resources" "db" "resource" dict .observed) }}
+        {{- $_ := set $p "sources" (append (dig "sources" list $p) (dict "id" $id)) }}
+        {{- $_ := set $p "id" $id }}
+        spec:
+        {{ toYaml $p | indent 2 }}
+    spec: {parameters: {zone: a}}
+    statuses: {db: {id: d1}}
+    story: [+app +db, ~app]
+  - {trouble: {db: bare}, unwritten: true}
+
+a key from the spec leads to a value that is lost:
+  - steps: ["=== db\n=== app\nspec: {id: {{ dig \"status\" $xr.spec.key \"none\" $db }} }"]
+    spec: {key: id}
+    statuses: {db: {id: d1, arn: a1}}
+    story: [+app +db, ~app]
+  - {statuses: {db: {arn: a1}}, trouble: {db: unready}, unwritten: true}
+  - {spec: {key: arn}, story: [~app], specs: {app: {id: a1}}}
+
+an environment that is too large for a memo to list loses a key:
+  - steps: ["=== app\nspec: {v: {{ $xr.spec.v }}, all: {{ toJson $env }} }"]
+    spec: {v: 1}
+    environment: &large {key00: v, key01: v, key02: v, key03: v, key04: v, key05: v, key06: v, key07: v, key08: v, key09: v, key10: v, key11: v, key12: v, key13: v, key14: v, key15: v, key16: v, key17: v, key18: v, key19: v, key20: v, key21: v, key22: v, key23: v, key24: v, key25: v, key26: v, key27: v, key28: v, key29: v, key30: v, key31: v, key32: v, key33: v, key34: v, key35: v, key36: v, key37: v, key38: v, key39: v}
+    story: [+app]
+  - environment: {key00: v, key01: v, key02: v, key03: v, key04: v, key05: v, key06: v, key07: v, key08: v, key09: v, key10: v, key11: v, key12: v, key13: v, key14: v, key15: v, key16: v, key17: v, key18: v, key19: v, key20: v, key21: v, key22: v, key23: v, key24: v, key25: v, key26: v, key27: v, key28: v, key29: v, key30: v, key31: v, key32: v, key33: v, key34: v, key35: v, key36: v, key37: v, key38: v}
+    says: [key39 is missing]
+    unwritten: true
+  - {spec: {v: 2}, story: [~app], says: [key39 is missing]}
+  - {environment: *large, reason: Complete}
