@@ -7,6 +7,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/settings"
 )
 
 // An editor must flag what the command refuses, and nothing that it takes.
@@ -56,6 +57,36 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 			if err := resolved.Validate(map[string]any(d.Object)); (err == nil) != want || (len(wrong) == 0) != want {
 				t.Errorf("%v: want valid %t. The schema says %v, and the reader has %d errors", d.Map("spec"), want, err, len(wrong))
 			}
+		}
+	}
+}
+
+func TestSettingsSchemaAgreesWithTheReader(t *testing.T) {
+	schema, err := settingsSchema()
+	if err != nil {
+		t.Fatal(err)
+	}
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]bool{
+		`{installed: true, immutable: spec.size, exclude: [a, b], statuses: {db: {status: {}}}, functions: {a: b}}`: true,
+		`{installed: "yes"}`: false,
+		`{composition: a}`:   false,
+		`{schemas: null}`:    false,
+	} {
+		file := filepath.Join(t.TempDir(), settings.FileName)
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		documents, err := project.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, errRead := settings.Find(file)
+		if err := resolved.Validate(map[string]any(documents[0].Object)); (err == nil) != want || (errRead == nil) != want {
+			t.Errorf("%s: want valid %t. The schema says %v, and the reader %v", text, want, err, errRead)
 		}
 	}
 }
