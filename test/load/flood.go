@@ -90,7 +90,7 @@ func (l load) beside(ctx context.Context, container, others int, worst func(ctx 
 		return err
 	}
 	slices.Sort(waits)
-	fmt.Printf("in %d MiB: peak memory %d MiB, with a soft limit of %.0f MiB on the heap\n", container, usage.Peak, softLimit/(1<<20))
+	fmt.Printf("in %d MiB: peak memory %d MiB, with a soft limit of %.0f MiB on the heap and its ballast\n", container, usage.Peak, softLimit/(1<<20))
 	fmt.Printf("  all %d ordinary calls succeeded: median %s, slowest %s\n",
 		len(waits), waits[len(waits)/2].Round(100*time.Microsecond), waits[len(waits)-1].Round(time.Millisecond))
 	if usage.Peak > allowedIn(container) {
