@@ -194,7 +194,7 @@ type Pending struct {
 	Place message.Place
 	// Action is create, update, replace or delete.
 	Action string
-	// Fields are those of an update that wait. It is empty if all of it does.
+	// Fields are those of an update that its waits are about. The rest waits too, unless the resource is in PartlyFrozen.
 	Fields []string
 	// Waits is empty if the action goes through in this reconcile.
 	Waits []Wait

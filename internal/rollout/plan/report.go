@@ -82,7 +82,8 @@ func (p *secondPass) makesUnready(r *Resource, d *Decision) bool {
 	case r.Role == Gate || r.Role == Block:
 		return !d.Done
 	case d.Outcome == Held:
-		return !isSubstitute(waits) && !(r.Earlier != nil && r.Earlier.Done)
+		isEarlierSubstitute := r.Earlier != nil && r.Earlier.Done
+		return !isSubstitute(waits) && !isEarlierSubstitute
 	case !p.Step.UsesWaves:
 		return false
 	case d.Outcome == Replaced, d.Outcome == Kept && !d.Due:
