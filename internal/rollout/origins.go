@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -75,9 +76,8 @@ func (o *origins) writes(root request.Address) []evidence.Origin {
 			origins = append(origins, evidence.Origin{Address: root, Evidence: gather(d.Provenance)})
 		}
 	}
-	// A whole document may be in a block that didn't run.
-	if set.Idle != nil && o.mayHide(root) {
-		origins = append(origins, evidence.Origin{Address: root, Open: true, Evidence: gather(set.Idle)})
+	if idle := o.mayHide(root); idle != nil {
+		origins = append(origins, evidence.Origin{Address: root, Open: true, Evidence: gather(idle)})
 	}
 	if o.written == nil {
 		o.written = map[request.Address][]evidence.Origin{}
@@ -86,9 +86,19 @@ func (o *origins) writes(root request.Address) []evidence.Origin {
 	return origins
 }
 
-// mayHide reports whether the template's text has a document that writes under a root.
-func (o *origins) mayHide(root request.Address) bool {
-	return root != request.ContextRoot || o.call.Set.MayWriteContext
+var writesUnder = map[request.Address]string{
+	request.StatusRoot: stream.WritesStatus, request.ContextRoot: stream.WritesContext, request.RequiredRoot: stream.WritesLookups,
+}
+
+// mayHide returns what decides on the blocks that didn't run, and may hold a whole document that writes under a root.
+func (o *origins) mayHide(root request.Address) *value.Provenance {
+	var idle value.Sum
+	for _, shaper := range o.call.Set.Shapers {
+		if shaper.MayWithhold(writesUnder[root]) {
+			idle.Add(shaper.Provenance)
+		}
+	}
+	return idle.Provenance()
 }
 
 // passedOn returns what later steps need to know of the values that this one writes. Most

@@ -15,7 +15,7 @@ func (c *cutter) noteShaping(n *eval.Note) {
 	}
 	from, to := c.partAt(n.Start), c.partAt(n.End)
 	silent := shape.Blank(c.out.Text[n.Start:n.End])
-	shapes := from != to || c.parts[from].blank() || n.Outline != nil && n.Outline.Shape.Separated || silent && !n.Block && c.mayStartDocument(&c.parts[from], n)
+	shapes := from != to || c.parts[from].blank() || n.Outline != nil && n.Outline.Shape.Separated || silent && c.mayBeDocuments(&c.parts[from], n)
 	shaper := Shaper{Provenance: n.Provenance, skipped: n.Skipped}
 	if n.Block {
 		shaper.outline = n.Outline
@@ -41,10 +41,21 @@ func (c *cutter) noteShaping(n *eval.Note) {
 		return
 	}
 	c.shaping.Add(n.Provenance)
-	c.shapers = append(c.shapers, shaper)
 	if n.Block && (silent || n.Outline.HasElse()) {
+		shaper.idle = true
 		c.idle.Add(n.Provenance)
 	}
+	c.shapers = append(c.shapers, shaper)
+}
+
+// mayBeDocuments reports whether a value or a block that printed nothing could print whole documents that its text doesn't show.
+func (c *cutter) mayBeDocuments(p *part, n *eval.Note) bool {
+	if !n.Block {
+		return c.mayStartDocument(p, n)
+	}
+	s := n.Outline.Shape
+	opensWithValue := s.Opens && !s.OpensLiterally && !n.Outline.StartsLine()
+	return s.ValueAtMargin || opensWithValue && strings.HasSuffix(c.textBefore(p, n), "\n")
 }
 
 // mayStartDocument reports whether a printed value stands where it could be whole documents, rather than in an entry's value.

@@ -189,6 +189,8 @@ func (f *Field) belongsTo(e yamlio.Entry, n note) bool {
 		return true
 	case !n.Block || !n.Outline.StartsLine():
 		return n.end <= e.End
+	case endsOnItsLine(f.text[e.Value:n.start]):
+		return false
 	}
 	column := e.Start - strings.LastIndexByte(f.text[:e.Start], '\n') - 1
 	return slices.ContainsFunc(n.Outline.Sketches(), func(course string) bool {
@@ -197,6 +199,16 @@ func (f *Field) belongsTo(e yamlio.Entry, n note) bool {
 		isItem := strings.HasPrefix(course[start:], "- ") && e.Key != ""
 		return start < end && (indent > column || indent == column && isItem || strings.HasPrefix(course[start:], Placeholder) && indent == 0)
 	})
+}
+
+// endsOnItsLine reports whether the text after a key is a scalar, or a closed map or list, which later lines don't add to.
+func endsOnItsLine(afterKey string) bool {
+	text := strings.TrimRight(afterKey, " \t\r\n")
+	if strings.Contains(text, "\n") {
+		return false
+	}
+	text = strings.TrimSpace(shape.WithoutComment(text))
+	return text != "" && !strings.ContainsAny(text[:1], "|>&!")
 }
 
 // isInsideValue reports whether a note can change nothing but the value of the entry that it stands in.

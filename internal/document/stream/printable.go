@@ -18,6 +18,20 @@ type Shaper struct {
 	outline *eval.Outline
 	// skipped says that the block's body didn't run. Otherwise its else didn't.
 	skipped bool
+	// idle says that a block has a course that didn't run.
+	idle bool
+}
+
+// What a document may write to, besides composed resources, as a word that its text must have.
+const (
+	WritesStatus  = "status"
+	WritesContext = "Context"
+	WritesLookups = "ExtraResources"
+)
+
+// MayWithhold reports whether the shaper has a course that didn't run, and could print a document that writes to one of those.
+func (s Shaper) MayWithhold(writes string) bool {
+	return s.idle && s.outline != nil && slices.Contains(contentsOf(s.outline).writes, writes)
 }
 
 // IsBlock reports whether the shaper is a block, whose text tells what it could print.
@@ -25,7 +39,7 @@ func (s Shaper) IsBlock() bool { return s.outline != nil }
 
 // CouldPrint reports whether the shaper could print a resource, on any course. An empty kind stands for any.
 func (s Shaper) CouldPrint(kind, name string) bool {
-	return s.outline == nil || slices.ContainsFunc(coursesOf(s.outline), func(course Printable) bool { return course.Has(kind, name) })
+	return s.outline == nil || slices.ContainsFunc(contentsOf(s.outline).courses, func(course Printable) bool { return course.Has(kind, name) })
 }
 
 // Withholds is CouldPrint for the courses that didn't run.
@@ -37,9 +51,9 @@ func (s Shaper) Withheld() Printable {
 	case s.outline == nil:
 		return nil
 	case s.skipped:
-		return coursesOf(s.outline)[0]
-	case len(coursesOf(s.outline)) > 1:
-		return coursesOf(s.outline)[1]
+		return contentsOf(s.outline).courses[0]
+	case len(contentsOf(s.outline).courses) > 1:
+		return contentsOf(s.outline).courses[1]
 	default:
 		return nil
 	}
@@ -83,22 +97,36 @@ func fits(pattern, text string) bool {
 }
 
 // PrintableOf returns what an outline could print, on any course.
-func PrintableOf(o *eval.Outline) Printable { return slices.Concat(coursesOf(o)...) }
+func PrintableOf(o *eval.Outline) Printable { return slices.Concat(contentsOf(o).courses...) }
 
-func coursesOf(o *eval.Outline) []Printable {
-	courses, known := o.Label.Load().([]Printable)
+// contents are what an outline's text could print.
+type contents struct {
+	// courses have the resources of each course, and writes what other documents may write to.
+	courses []Printable
+	writes  []string
+}
+
+func contentsOf(o *eval.Outline) *contents {
+	all, known := o.Label.Load().(*contents)
 	if known {
-		return courses
+		return all
 	}
+	all = &contents{}
 	for _, sketch := range o.Sketches() {
 		var course Printable
 		for span := range yamlio.Spans(sketch) {
 			course = append(course, patternsIn(sketch[span.Start:span.End])...)
 		}
-		courses = append(courses, slices.Compact(course))
+		all.courses = append(all.courses, slices.Compact(course))
+		isUnknown := strings.HasPrefix(sketch, Placeholder) || strings.Contains(sketch, "\n"+Placeholder)
+		for _, word := range [...]string{WritesStatus, WritesContext, WritesLookups} {
+			if isUnknown || strings.Contains(sketch, word) {
+				all.writes = append(all.writes, word)
+			}
+		}
 	}
-	o.Label.Store(courses)
-	return courses
+	o.Label.Store(all)
+	return all
 }
 
 // patternsIn reads the sketch of one document, or of a part of one. An if and its

@@ -23,6 +23,8 @@ type Shape struct {
 	Opens, OpensLiterally bool
 	// Closes says that it may have content after the last separator.
 	Closes bool
+	// ValueAtMargin says that it may print a value at the start of a line. That may be whole documents, as tpl gives.
+	ValueAtMargin bool
 	// commented says that it has a comment that doesn't start its line.
 	commented bool
 }
@@ -40,7 +42,8 @@ func Of(text string) Shape {
 	return Shape{
 		Writes: text != "", Prints: !Blank(text), Separated: spans > 1, broken: spans > 1,
 		Opens: hasContent(head), OpensLiterally: hasContent(strings.ReplaceAll(head, value.Placeholder, "")), Closes: hasContent(tail),
-		commented: strings.HasPrefix(text, "#") || strings.Contains(text, " #"),
+		ValueAtMargin: strings.Contains(text, "\n"+value.Placeholder),
+		commented:     strings.HasPrefix(text, "#") || strings.Contains(text, " #"),
 	}
 }
 
@@ -49,7 +52,7 @@ func (s Shape) Or(o Shape) Shape {
 	return Shape{
 		Writes: s.Writes || o.Writes, Prints: s.Prints || o.Prints, Separated: s.Separated || o.Separated, broken: s.broken && o.broken,
 		Opens: s.Opens || o.Opens, OpensLiterally: s.OpensLiterally || o.OpensLiterally, Closes: s.Closes || o.Closes,
-		commented: s.commented || o.commented,
+		ValueAtMargin: s.ValueAtMargin || o.ValueAtMargin, commented: s.commented || o.commented,
 	}
 }
 
