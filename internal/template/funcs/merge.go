@@ -34,23 +34,68 @@ func (m merger) all() (value.Value, error) {
 		m.MakeDepend(target, m.beneath(), value.Join(target.From.Decision(), m.Condition()))
 		return target, nil
 	}
-	for _, source := range m.Args[1:] {
+	for i, source := range m.Args[1:] {
 		if mapOf(target) == nil {
 			if target = target.With(source.From.Decision()); mapOf(source) == nil {
 				continue
 			}
 			target.Data = value.NewMap(0)
 		}
-		if err := m.merge(target, source, m.Condition(), 0); err != nil {
+		if err := m.merge(target, source, m.placesOf(i), m.Condition(), 0); err != nil {
 			return target, err
 		}
 	}
 	return target, nil
 }
 
+// places say which parts of the request's sources some maps are. Where such a map lacks a key, another's
+// value shows through. That value then turns on the key, so that it is noticed when the source has lost it.
+type places struct {
+	// before are those of the maps that are merged so far, and source that of the next.
+	before []*value.Provenance
+	source *value.Provenance
+}
+
+// placesOf returns those of the merge of the source with that number.
+func (m merger) placesOf(source int) places {
+	if !m.Tracker.Evidence {
+		return places{}
+	}
+	at := places{source: m.Args[1+source].From}
+	if m.fill {
+		at.before = append(at.before, mapOf(m.Args[0]).Rest())
+		for _, earlier := range m.Args[:1+source] {
+			at.before = append(at.before, earlier.From)
+		}
+	}
+	return at
+}
+
+func (m merger) under(at places, key string) places {
+	inner := places{source: m.Tracker.PlaceOfPart(at.source, key)}
+	for _, p := range at.before {
+		if part := m.Tracker.PlaceOfPart(p, key); part != nil {
+			inner.before = append(inner.before, part)
+		}
+	}
+	return inner
+}
+
+// noteSpared makes each value of the target that the source would have replaced turn on the source's key.
+func (m merger) noteSpared(target, source value.Value, at places, condition *value.Provenance) {
+	if !at.source.IsPlace() || !m.Tracker.MayWalk(target, condition) {
+		return
+	}
+	for _, e := range mapOf(target).Entries() {
+		if !e.Gone && (!m.fill || !value.True(e.Value.Data)) && mapOf(source).Entry(e.Key).Gone {
+			m.MakeDepend(target, value.Change{Key: e.Key}, m.Tracker.PlaceOfPart(at.source, e.Key))
+		}
+	}
+}
+
 func (m merger) beneath() value.Change { return value.Change{AnyKey: true, Fill: m.fill, Deep: true} }
 
-func (m merger) merge(target, source value.Value, condition *value.Provenance, depth int) error {
+func (m merger) merge(target, source value.Value, at places, condition *value.Provenance, depth int) error {
 	from := mapOf(source)
 	if !m.Tracker.OK(m.Tracker.Budget().Nest(depth)) || !m.Tracker.Charge(keySize*int64(from.Len())) {
 		return nil
@@ -60,6 +105,7 @@ func (m merger) merge(target, source value.Value, condition *value.Provenance, d
 	if source.From.Unknown() {
 		return nil
 	}
+	m.noteSpared(target, source, at, condition)
 	mapOf(target).InheritAbsences(source)
 	condition = value.Join(condition, source.From.Decision())
 	var entries []value.Entry
@@ -70,14 +116,14 @@ func (m merger) merge(target, source value.Value, condition *value.Provenance, d
 	}
 	for _, e := range entries {
 		e.Value = m.Tracker.MovedOut(source.From, e.Key, e.Value, m.Site())
-		if err := m.mergeEntry(target, e, value.Join(condition, e.Has.Decision()), depth); err != nil {
+		if err := m.mergeEntry(target, e, at, value.Join(condition, e.Has.Decision()), depth); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m merger) mergeEntry(target value.Value, e value.Entry, condition *value.Provenance, depth int) error {
+func (m merger) mergeEntry(target value.Value, e value.Entry, at places, condition *value.Provenance, depth int) error {
 	entry := mapOf(target).Entry(e.Key)
 	old, next := entry.Value.With(entry.Has).With(target.From.Decision()), e.Value
 	_, nextIsMap := next.Data.(*value.Map)
@@ -87,7 +133,7 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, condition *value.P
 
 	switch {
 	case bothMaps:
-		if err := m.merge(old, next, condition, depth+1); err != nil {
+		if err := m.merge(old, next, m.under(at, e.Key), condition, depth+1); err != nil {
 			return err
 		}
 		// Were the old one missing, the new one would take its place.
@@ -116,6 +162,9 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, condition *value.P
 	}
 	if m.fill { // A null wouldn't be moved.
 		condition = value.Join(condition, next.From.Decision())
+		for _, earlier := range at.before {
+			condition = value.Join(condition, m.Tracker.PlaceOfPart(earlier, e.Key).Decision())
+		}
 	}
 	var keyFrom *value.Provenance
 	if e.Has.Secret() {

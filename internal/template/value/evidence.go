@@ -250,3 +250,14 @@ func (t *Tracker) TestedPart(of *Provenance, key string) *Provenance {
 		return t.step(of, key).Decision()
 	}
 }
+
+// IsPlace reports whether the value is a part of a source, in a run that gathers evidence.
+func (p *Provenance) IsPlace() bool { return p != nil && p.path != nil && p.Group() == nil }
+
+// PlaceOfPart returns the provenance of what is, or would be, under a key of such a value. It is nil for any other.
+func (t *Tracker) PlaceOfPart(of *Provenance, key string) *Provenance {
+	if !of.IsPlace() || key == "" {
+		return nil
+	}
+	return t.step(of, key)
+}

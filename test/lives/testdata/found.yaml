@@ -31,3 +31,18 @@ a lost guard has nothing to do with the readers of a lookup:
     environment: {backups: true}
     story: [+app +vault]
   - {environment: {}, spec: {name: store}, story: [~app], specs: {app: {host: store.example.org}}}
+
+a default shows through a merge, beside another key of the same source:
+  - steps:
+      - |
+        === filled
+        spec: {region: {{ $env.region }}, size: {{ (merge (deepCopy $env) (dict "size" "small")).size }} }
+        === overwritten
+        spec: {region: {{ $env.region }}, size: {{ (mergeOverwrite (dict "size" "small") $env).size }} }
+        === third
+        spec: {region: {{ $env.region }}, size: {{ (merge (dict) $db $env (dict "size" "small")).size }} }
+        === nested
+        spec: {region: {{ $env.region }}, disk: {{ (mergeOverwrite (dict "disk" (dict "gb" 1)) $env).disk.gb }} }
+    environment: {region: north, size: large, disk: {gb: 50}}
+    story: [+filled +nested +overwritten +third]
+  - {environment: {region: north}, reason: WaitingForValue}
