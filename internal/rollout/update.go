@@ -14,6 +14,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // examineUpdate finds the fields of a live resource that would change, and what may be behind each.
@@ -96,15 +97,16 @@ type fieldsOf struct {
 	*inquiry
 
 	document *document.Document
-	// root and around are nil until they are needed.
-	root   *stream.Field
-	around *evidence.Evidence
+	// These are nil until they are needed.
+	root         *stream.Field
+	around       *evidence.Evidence
+	testedAround []*value.Path
 }
 
 func (f *fieldsOf) at(path applied.Path) *stream.Field {
 	if f.root == nil {
 		root, around := f.ByField(f.document.Piece).Fields()
-		f.root, f.around = root, f.origins.Gather(around)
+		f.root, f.around, f.testedAround = root, f.origins.Gather(around), around.Evidence().Tested
 	}
 	field := f.root
 	for _, step := range path {
@@ -133,7 +135,15 @@ func (f *fieldsOf) causesOf(m *member, change applied.Change) (causes []plan.Cau
 		inputs = field.ValueInputs()
 	}
 	isIdentity := change.Path[0].Key == "kind" || change.Path[0].Key == "apiVersion"
-	return distinct(causes), isIdentity || readsKind(inputs, request.Spec)
+	return distinct(causes), isIdentity || f.isMadeFromSpec(value.Join(inputs, field.Unprinted()))
+}
+
+// isMadeFromSpec leaves out the tests of the blocks around the whole document, on which all that is assigned in them depends.
+func (f *fieldsOf) isMadeFromSpec(inputs *value.Provenance) bool {
+	e := inputs.Evidence()
+	inSpec := func(p *value.Path) bool { return p.Source.Kind == request.Spec }
+	isOwnTest := func(p *value.Path) bool { return inSpec(p) && !slices.Contains(f.testedAround, p) }
+	return slices.ContainsFunc(e.Values, inSpec) || slices.ContainsFunc(e.Tested, isOwnTest)
 }
 
 // fieldCauses returns what may be behind a change to something with that evidence. around is

@@ -29,6 +29,8 @@ type Field struct {
 	notes []note
 	// own is what the field is made from besides, and guards what only decides that it is printed.
 	own, guards *value.Provenance
+	// unprinted is what it would be made from in the courses that didn't run.
+	unprinted *value.Provenance
 	// encoded are the values that toYaml or toJson wrote it from.
 	encoded []encodedValue
 
@@ -88,6 +90,15 @@ func (f *Field) ValueInputs() *value.Provenance {
 		whole := f.tracker.Converter()
 		whole.Plain(e.Value)
 		inputs = value.Join(inputs, whole.Provenance())
+	}
+	return inputs
+}
+
+// Unprinted returns what the field would be made from in the courses of its blocks that didn't run.
+func (f *Field) Unprinted() *value.Provenance {
+	inputs := f.unprinted
+	for _, n := range f.notes {
+		inputs = value.Join(inputs, n.Unprinted)
 	}
 	return inputs
 }
@@ -152,7 +163,7 @@ func (f *Field) itemOf(list encodedValue, name string) value.Value {
 // child returns the entry at a place among the entries, or with -1 one that isn't there.
 // descend finds it in an encoded value.
 func (f *Field) child(place int, key string, descend func(encodedValue) value.Value) *Field {
-	child := &Field{tracker: f.tracker, text: f.text, own: f.own, guards: f.guards}
+	child := &Field{tracker: f.tracker, text: f.text, own: f.own, guards: f.guards, unprinted: f.unprinted}
 	for _, e := range f.encoded {
 		child.encoded = append(child.encoded, encodedValue{descend(e), e.site})
 	}
@@ -173,7 +184,7 @@ func (f *Field) child(place int, key string, descend func(encodedValue) value.Va
 		case printsKey && n.Block && !n.Outline.HasElse():
 			child.guards = value.Join(child.guards, n.Provenance)
 		default:
-			child.own = value.Join(child.own, n.Provenance)
+			child.own, child.unprinted = value.Join(child.own, n.Provenance), value.Join(child.unprinted, n.Unprinted)
 		}
 	}
 	return child

@@ -71,6 +71,9 @@ func (b *branch) exec(r *run) jump {
 // then depends on the same.
 func (r *run) decided(decision *value.Provenance, e func() *effects, n Note, body func() jump) jump {
 	n.Start, n.Provenance, n.Block = len(r.out.text), decision.Derived(), true
+	if r.tracker.ByField {
+		n.Unprinted = r.peekAtIdleCourse(n)
+	}
 	outer := r.condition
 	r.condition = value.Join(outer, r.makeEffectsDepend(e, decision))
 	j := jumpNone

@@ -46,3 +46,32 @@ a default shows through a merge, beside another key of the same source:
     environment: {region: north, size: large, disk: {gb: 50}}
     story: [+filled +nested +overwritten +third]
   - {environment: {region: north}, reason: WaitingForValue}
+
+a field that a guard leaves out is also made from the spec:
+  - steps:
+      - |
+        === app
+        spec:
+          region: {{ $xr.spec.region }}
+          {{- with $env.subnets }}
+          subnet: {{ index . $xr.spec.region }}
+          {{- end }}
+    spec: {region: north}
+    environment: {subnets: {north: n1, south: s1}}
+    story: [+app]
+  - {environment: {}, spec: {region: south}, reason: WaitingForValue}
+  - {environment: {subnets: {north: n1, south: s1}}, story: [~app], specs: {app: {region: south, subnet: s1}}}
+
+a guard on the spec around a document doesn't tie its fields to the spec:
+  - steps:
+      - |
+        {{- if $xr.spec.enabled }}
+        === app
+        spec:
+          size: {{ $xr.spec.size }}
+          tags: {{ merge (dict "app" "shop") ($env.tags | default dict) | toJson }}
+        {{- end }}
+    spec: {enabled: true, size: 1}
+    environment: {tags: {team: red}}
+    story: [+app]
+  - {environment: {}, spec: {enabled: true, size: 2}, story: [~app], specs: {app: {size: 2, tags: {app: shop, team: red}}}}
