@@ -6,6 +6,8 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // hostCount is how many resources remember for what has no memo of its own. With two, losing either loses nothing.
@@ -70,7 +72,7 @@ func (ms *memos) hostFindings() (memo.Findings, []*member) {
 	hosts := ms.appendHosts(nil, func(m *member) bool {
 		return m.record != nil && !m.record.Elsewhere.Empty() && m.owner == plan.ThisStep
 	})
-	from, how := ms.elsewhere(ms.Set.Idle), evidence.Recording{}
+	from, how := ms.elsewhere(ms.hostedBlocks()), evidence.Recording{}
 	if len(hosts) == 0 && from.Evidence().Empty() || ms.stepFollows() {
 		return memo.Findings{}, nil
 	}
@@ -93,6 +95,20 @@ func (ms *memos) hostFindings() (memo.Findings, []*member) {
 		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.follows(m) })
 	}
 	return findings, hosts
+}
+
+// hostedBlocks returns what decides on the blocks that no memo of their own may remember. Those are the ones
+// that didn't run, and those that turn on the context or a lookup. Their resources may be deleted while
+// that is away, and would then pass for dropped on purpose.
+func (c *call) hostedBlocks() *value.Provenance {
+	var blocks value.Sum
+	blocks.Add(c.Set.Idle)
+	for _, shaper := range c.Set.Shapers {
+		if readsKind(shaper.Provenance, request.Context) || readsKind(shaper.Provenance, request.Required) {
+			blocks.Add(shaper.Provenance)
+		}
+	}
+	return blocks.Provenance()
 }
 
 // isAnyInTrouble reports whether a resource that the step's memos have seen done no longer is, or a status field that they have is changing.

@@ -88,7 +88,10 @@ func inquire(o *observation) *inquiry {
 // isForeign reports whether a live resource that no step so far prints is a later step's, or may be another function's.
 func (o *order) isForeign(name string) (certainly, maybe bool) {
 	m := o.named(name)
-	if m == nil || m.role != plan.Dropped || m.isKeptEarlier {
+	if m == nil {
+		return false, true // It is gone, so only a memo can tell.
+	}
+	if m.role != plan.Dropped || m.isKeptEarlier {
 		return false, false
 	}
 	return m.owner == plan.LaterStep, len(m.memo) == 0

@@ -75,3 +75,29 @@ a guard on the spec around a document doesn't tie its fields to the spec:
     environment: {tags: {team: red}}
     story: [+app]
   - {environment: {}, spec: {enabled: true, size: 2}, story: [~app], specs: {app: {size: 2, tags: {app: shop, team: red}}}}
+
+a later step's resource is deleted while its reader changes:
+  - steps:
+      - |
+        === app
+        spec: {size: {{ $xr.spec.size }}, host: {{ $db.status.host | default "none" }} }
+      - === db
+    spec: {size: 1}
+    statuses: {db: {host: h1}}
+    story: [+app +db, ~app]
+  - {delete: [db], trouble: {db: bare}, spec: {size: 2}, story: [+db ~app], specs: {app: {size: 2, host: h1}}}
+
+a resource is deleted while the value of its guard is lost:
+  - steps:
+      - |
+        {{- if $env.network }}
+        === db
+        {{- end }}
+        === app
+        spec: {host: {{ $db.status.host | default "none" }} }
+    environment: {network: n1}
+    statuses: {db: {host: h1}}
+    story: [+app +db, ~app]
+  - {delete: [db], environment: {}}
+  - {wait: 48h}
+  - {environment: {network: n1}, story: [+db]}
