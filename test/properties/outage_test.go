@@ -1,0 +1,51 @@
+package properties
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+// An outage of any length that heals writes nothing to any other resource, not even an annotation.
+var outageWritesNothing = property{
+	generate: func(g *generator) scenario {
+		s := scenario{composition: g.composition(), slow: g.oneIn(2)}
+		for range 4 {
+			s.outages = append(s.outages, g.outage(s.composition))
+		}
+		return s
+	},
+	play: playOutages,
+}
+
+func TestAnOutageWritesNothingElse(t *testing.T) { outageWritesNothing.check(t) }
+
+func TestAnOutageThatIsFollowedDoesWrite(t *testing.T) {
+	outageWritesNothing.checkFails(t, "the outage does", func(s *scenario) { s.follows = true })
+}
+
+func playOutages(t testing.TB, s scenario, log *strings.Builder) error {
+	t.Helper()
+	c := rollOut(t, s, log)
+	for _, o := range s.outages {
+		c.begin(o)
+		c.settle()
+		c.wait(48 * time.Hour)
+		for i, healed := range o {
+			c.note("No longer so: %s.", healed.description)
+			c.suffer(o[i+1:])
+			c.settle()
+		}
+		for _, deed := range c.deeds {
+			if deed[0] == '-' || !o.touches(source(deed[1:])) {
+				return fmt.Errorf("the outage does %s", deed)
+			}
+		}
+		if complaints := c.complaints(); len(complaints) > 0 {
+			return fmt.Errorf("all is well again, and yet: %s", complaints)
+		}
+		c.deeds = nil
+	}
+	return nil
+}
