@@ -70,7 +70,7 @@ func (ms *memos) appendHosts(hosts []*member, fits func(*member) bool) []*member
 func (ms *memos) hostFindings() (memo.Findings, []*member) {
 	l := ms.learner
 	hosts := ms.appendHosts(nil, func(m *member) bool {
-		return m.record != nil && !m.record.Elsewhere.Empty() && m.owner == plan.ThisStep
+		return m.record != nil && !m.record.Elsewhere.Empty() && m.owner == plan.ThisStep && !m.isKeptEarlier
 	})
 	from, how := ms.elsewhere(ms.hostedBlocks()), evidence.Recording{}
 	if len(hosts) == 0 && from.Evidence().Empty() || ms.stepFollows() {

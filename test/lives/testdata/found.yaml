@@ -101,3 +101,17 @@ a resource is deleted while the value of its guard is lost:
   - {delete: [db], environment: {}}
   - {wait: 48h}
   - {environment: {network: n1}, story: [+db]}
+
+two steps each keep a resource:
+  - steps:
+      - |
+        {{- if $env.network }}
+        === db
+        {{- end }}
+      - |
+        {{- if and $env.network $env.backups }}
+        === vault
+        {{- end }}
+    environment: {network: n1, backups: true}
+    story: [+db +vault]
+  - {environment: {}, writes: {}}
