@@ -25,8 +25,8 @@ type Set struct {
 	// value that an earlier one is yet to pass on. Without it, a template that has
 	// an error gives that flaw and no documents.
 	Waits bool
-	// These say that the template's text has a document of the kind ExtraResources or CompositeConnectionDetails.
-	MayLookUp, MayWriteDetails bool
+	// These say that the template's text has a document of the kind Context, ExtraResources or CompositeConnectionDetails.
+	MayWriteContext, MayLookUp, MayWriteDetails bool
 	// Unused are the errors that no document uses.
 	Unused []*value.Fault
 	// Requirements are the complete ones of all ExtraResources documents.

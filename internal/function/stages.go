@@ -101,7 +101,7 @@ func ReadDocuments(c *Call) (err error) {
 	if err != nil || c.program == nil {
 		return err
 	}
-	c.Set.Printable = c.program.Printable()
+	c.Set.Printable, c.Set.MayWriteContext = c.program.Printable(), c.program.MayPrint("Context")
 	c.Set.MayLookUp, c.Set.MayWriteDetails = c.program.MayPrint("ExtraResources"), c.program.MayPrint("CompositeConnectionDetails")
 	if !c.Set.UsesWaves || c.mode.Evidence {
 		return nil

@@ -74,8 +74,8 @@ func (q *inquiry) staleCauses(m *member, e *evidence.Evidence) []plan.Cause {
 	var causes []plan.Cause
 	isDeletion := m == nil || m.document == nil
 	for _, a := range q.origins.stale(e, m == nil || m.isLive()) {
-		isKnown := func(r evidence.Read) bool { return r.Address.Overlaps(a) && q.findings.IsWritten(r.Address) }
-		if q.usesWaves || isDeletion || slices.ContainsFunc(e.Reads, isKnown) {
+		isKnown := func(r evidence.Read) bool { return r.Address.Overlaps(a) && q.findings.IsInWritten(r.Address) }
+		if q.usesWaves || isDeletion || e.HasRead(isKnown) {
 			causes = append(causes, causeAt(plan.StaleStatus, a))
 		}
 	}

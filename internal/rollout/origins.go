@@ -31,6 +31,7 @@ type origins struct {
 func newOrigins(c *call) *origins {
 	o := &origins{call: c}
 	o.Origins, o.Budget = o.under, c.Budget
+	o.Asks = func(a request.Address) bool { return c.Set.Requirements[a.Under(request.RequiredRoot)] != nil }
 	o.mayWrite = c.Set.Idle != nil || slices.ContainsFunc(c.Set.Documents, func(d *document.Document) bool { return !inOrder(d) })
 	return o
 }
@@ -92,6 +93,9 @@ var writesUnder = map[request.Address]string{
 
 // mayHide returns what decides on the blocks that didn't run, and may hold a whole document that writes under a root.
 func (o *origins) mayHide(root request.Address) *value.Provenance {
+	if root == request.ContextRoot && !o.call.Set.MayWriteContext {
+		return nil
+	}
 	var idle value.Sum
 	for _, shaper := range o.call.Set.Shapers {
 		if shaper.MayWithhold(writesUnder[root]) {

@@ -23,14 +23,14 @@ func (o *origins) stale(e *evidence.Evidence, isLive bool) []request.Address {
 	readsStatus := func(r evidence.Read) bool {
 		return request.StatusRoot.Holds(r.Address) && (isLive || !r.Tested || r.Address != request.StatusRoot)
 	}
-	if !slices.ContainsFunc(e.Reads, readsStatus) {
+	if !e.HasRead(readsStatus) {
 		return nil
 	}
 	if o.changing == nil {
 		o.changing = new(o.changingStatus())
 	}
 	return slices.DeleteFunc(slices.Clone(*o.changing), func(a request.Address) bool {
-		return !slices.ContainsFunc(e.Reads, func(r evidence.Read) bool { return readsStatus(r) && r.Address.Overlaps(a) })
+		return !e.HasRead(func(r evidence.Read) bool { return readsStatus(r) && r.Address.Overlaps(a) })
 	})
 }
 

@@ -70,6 +70,11 @@ func (e *Evidence) Touches(a request.Address) bool {
 	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Address.Overlaps(a) })
 }
 
+// HasRead reports whether a read fits, be it aside.
+func (e *Evidence) HasRead(fits func(Read) bool) bool {
+	return slices.ContainsFunc(e.Reads, fits) || slices.ContainsFunc(e.Aside, func(aside *Evidence) bool { return slices.ContainsFunc(aside.Reads, fits) })
+}
+
 // SharesStatusWith reports whether the evidence reads a field of the XR's status that some findings have.
 func (e *Evidence) SharesStatusWith(f *memo.Findings) bool {
 	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Written && f.IsWritten(r.Address) })
@@ -97,6 +102,8 @@ func (e *Evidence) Resources() []string {
 type Gatherer struct {
 	// Origins returns those of the values under a source's address.
 	Origins func(root request.Address) []Origin
+	// Asks reports whether an address is in a lookup that the step makes. It may be nil.
+	Asks func(request.Address) bool
 	// Budget aborts a call that is out of time.
 	Budget *limit.Budget
 
@@ -164,13 +171,10 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 	for i := 0; i < len(e.Reads); i++ { //nolint:intrange // A range would miss what is added.
 		read := e.Reads[i]
 		origins := g.originsOf(read.Address)
+		e.Reads[i].Written = read.Written || standFor(origins, relayAddress(read.Address))
 		for _, o := range origins {
-			e.Reads[i].Written = e.Reads[i].Written || o.standsFor(relayAddress(read.Address))
-		}
-		for _, o := range origins {
-			// A test on a whole source turns on no one value in it.
-			switch aside := o.Open && !relayAddress(read.Address).Holds(o.Address) || read.Tested && read.Address.Parent() == ""; {
-			case followed[o.Evidence], aside && e.Reads[i].Written:
+			switch aside := o.isAsideOf(read); {
+			case followed[o.Evidence], aside && g.isAccountedFor(e.Reads[i]):
 			case aside:
 				e.Aside = append(e.Aside, o.Evidence)
 			default:
@@ -183,8 +187,30 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 			}
 		}
 	}
+	g.followAside(e)
 	g.addRelayedTests(e, p)
 	return e
+}
+
+// isAccountedFor reports whether what is read is written, or asked for, so that no block can be hiding it.
+func (g *Gatherer) isAccountedFor(r Read) bool {
+	return r.Written || g.Asks != nil && g.Asks(r.Address)
+}
+
+// followAside adds what the values that are read aside are made from in turn.
+func (g *Gatherer) followAside(e *Evidence) {
+	for i := 0; i < len(e.Aside); i++ { //nolint:intrange // A range would miss what is added.
+		for _, read := range e.Aside[i].Reads {
+			origins := g.originsOf(read.Address)
+			read.Written = read.Written || standFor(origins, relayAddress(read.Address))
+			for _, o := range origins {
+				limit.Must(g.Budget.Work(len(e.Aside) / 16))
+				if !slices.Contains(e.Aside, o.Evidence) && (!o.isAsideOf(read) || !g.isAccountedFor(read)) {
+					e.Aside = append(e.Aside, o.Evidence)
+				}
+			}
+		}
+	}
 }
 
 // addRelayedTests counts a test on a value that is passed on as one on the resources that it is copied from.

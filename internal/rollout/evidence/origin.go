@@ -24,11 +24,29 @@ type Origin struct {
 	Secret, Volatile bool
 }
 
-// standsFor reports whether the value at an address can go missing only with
-// what the origin is made from. That isn't so for a lookup's answer, or for a
-// value that is kept by reading it back.
-func (o Origin) standsFor(a request.Address) bool {
-	return !o.Open && o.Address.Holds(a) && a.Lookup() == "" && !o.Evidence.Touches(o.Address)
+// standFor reports whether the value at an address can go missing only with what its origins are made
+// from. That isn't so for a whole source, a lookup's answer, or a value that is kept by reading it back.
+func standFor(origins []Origin, a request.Address) bool {
+	if a.Parent() == "" || a.Lookup() != "" {
+		return false
+	}
+	isWritten := false
+	for _, o := range origins {
+		// Another function may write more keys into a map of the context, as into the environment.
+		if o.Open || !o.Address.Holds(a) && !request.StatusRoot.Holds(a) {
+			continue
+		}
+		if o.Evidence.Touches(o.Address) {
+			return false
+		}
+		isWritten = true
+	}
+	return isWritten
+}
+
+// isAsideOf reports whether the origin only decides that there is something to read. A test on a whole source turns on no one value in it.
+func (o Origin) isAsideOf(r Read) bool {
+	return o.Open && !relayAddress(r.Address).Holds(o.Address) || r.Tested && r.Address.Parent() == ""
 }
 
 // OriginsOf returns the origins of a document's entries, which are under a key

@@ -91,6 +91,11 @@ func (b Before) IsWritten(a request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.IsWritten(a) })
 }
 
+// IsInWritten is IsWritten for the field, or for a map that it is in.
+func (b Before) IsInWritten(a request.Address) bool {
+	return a != "" && (b.IsWritten(a) || b.IsInWritten(a.Parent()))
+}
+
 // Coarse reports whether some of the findings can't be listed.
 func (b Before) Coarse() bool { return b.any((*memo.Findings).Coarse) }
 

@@ -114,4 +114,91 @@ two steps each keep a resource:
         {{- end }}
     environment: {network: n1, backups: true}
     story: [+db +vault]
-  - {environment: {}, writes: {}}
+  - {environment: {}, unwritten: true}
+
+a value passes through two fields of the XR's status:
+  - steps:
+      - |
+        >>> XApp
+        status:
+          seen: true
+          {{- with $env.network }}
+          first: {{ . }}
+          {{- end }}
+        >>> XApp
+        status:
+          seen: true
+          {{- with $xr.status.first }}
+          second: {{ . }}
+          {{- end }}
+        === app
+        spec: {network: {{ $xr.status.second | default "none" }} }
+        {{- if $xr.status.second }}
+        === peering
+        {{- end }}
+    environment: {network: n1}
+    story: [+app, +peering ~app]
+  - {environment: {}, unwritten: true}
+  - {environment: {network: n1}, unwritten: true}
+
+a map in the XR's status loses a key because the spec does:
+  - steps:
+      - |
+        >>> XApp
+        status:
+          tags: {{ $xr.spec.tags | toJson }}
+        === app
+        spec: {{ $xr.status.tags | default dict | toJson }}
+    spec: {tags: {team: red}}
+    story: [+app, ~app]
+  - {spec: {tags: {}}, story: [~app]}
+
+a block that may print anything doesn't hide a lookup that is made:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          site: {apiVersion: v1, kind: ConfigMap, matchName: site, namespace: team}
+        {{- $site := dict }}{{ range getExtraResources . "site" }}{{ $site = .resource.data }}{{ end }}
+        === app
+        spec: {host: {{ $xr.spec.name }}.{{ $site.domain }} }
+        {{- $text := "---\napiVersion: example.org/v1\nkind: Thing\nmetadata: {annotations: {~/composition-resource-name: vault}}" }}
+        {{- if $env.backups }}
+        {{ tpl $text . }}
+        {{- end }}
+    spec: {name: shop}
+    required: {site: [{data: {domain: example.org}}]}
+    environment: {backups: true}
+    story: [+app +vault]
+  - {environment: {}, spec: {name: store}, story: [~app]}
+
+a block that doesn't run had merged a map that another document reads:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          shared: {apiVersion: example.org/v1, kind: Network, matchName: shared}
+        {{- $shared := dict }}{{ with getExtraResources . "shared" }}{{ $shared = (index . 0).resource }}{{ end }}
+        {{- if $env.enabled }}
+        === db
+        spec: {{ mergeOverwrite (dict "owner" "us") ($shared.status.tags | default dict) | toJson }}
+        {{- end }}
+        === app
+        spec: {zoned: {{ not (empty $shared.status.zones) }} }
+    required: {shared: [{status: {zones: [a], tags: {team: red}}}]}
+    environment: {enabled: true}
+    story: [+app +db]
+  - {environment: {}, unwritten: true}
+
+a map in the XR's status comes back a reconcile after its source:
+  - steps:
+      - |
+        >>> XApp
+        status:
+          tags: {{ $env.tags | default dict | toJson }}
+        === app
+        spec: {{ $xr.status.tags | default dict | toJson }}
+    environment: {tags: {team: red}}
+    story: [+app, ~app]
+  - {environment: {}, unwritten: true}
+  - {environment: {tags: {team: red}}, unwritten: true}
