@@ -120,6 +120,17 @@ func (c composition) reads() []read {
 	return all
 }
 
+// readsOfLaterStatus returns the reads of a field of the XR's status that a later step writes.
+func (c composition) readsOfLaterStatus() []read {
+	var found []read
+	for step, r := range c.readsBySteps() {
+		if writer, isRelay := c.relayOf(r.from); isRelay && writer.step > step {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
 // isReadBefore reports whether a source's values reach a step before the given one.
 func (c composition) isReadBefore(s source, step int) bool {
 	for reader, r := range c.readsBySteps() {

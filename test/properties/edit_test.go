@@ -102,7 +102,7 @@ func playEdit(t testing.TB, s scenario, log *strings.Builder) error {
 	c.install(s.edited, s.editedSpec)
 	c.converge(s.slow)
 	want := onThePeer(t, s.edited, s.editedSpec)
-	if s.newlyReadsWhatGoes(before, want) {
+	if s.newlyReadsWhatGoes(before, want) || s.readsStatusOfUnknownOrigin() {
 		c.thawAll()
 	}
 	for name := range want {
@@ -126,4 +126,10 @@ func (s scenario) newlyReadsWhatGoes(before, after map[string]string) bool {
 		origin := string(s.edited.originOf(r.from))
 		return before[origin] != "" && after[origin] == "" && !slices.Contains(s.composition.reads(), r)
 	})
+}
+
+// readsStatusOfUnknownOrigin reports whether a step reads a field of the XR's status that a later one
+// writes, or wrote. When that goes missing, the step can't know whether an edit or an outage is why.
+func (s scenario) readsStatusOfUnknownOrigin() bool {
+	return len(s.composition.readsOfLaterStatus())+len(s.edited.readsOfLaterStatus()) > 0
 }

@@ -25,6 +25,8 @@ const (
 	negative
 	// mixed makes one value from both the source and the XR's spec.
 	mixed
+	// fallback is a relay that writes something else in place of a missing value.
+	fallback
 	// naming is a guard that sets $item, which becomes a part of the resource's name.
 	naming
 )
@@ -130,7 +132,7 @@ var relayForms = []form{
 	{
 		"KEY:\n  id: {{ SRC.id | default \"\" | quote }}\n  state: {{ SRC.state | default \"unknown\" }}\n" +
 			"  zones: {{ SRC.zones | default list | toJson }}\n  tags: {{ SRC.tags | default dict | toJson }}",
-		0,
+		fallback,
 	},
 	{"{{- with SRC.id }}\nKEY:\n  id: {{ . }}\n  state: {{ SRC.state }}\n  zones: {{ SRC.zones | toJson }}\n{{- end }}", 0},
 	{`KEY: {{ pick (SRC | default dict) "id" "state" "zones" "tags" | toJson }}`, 0},

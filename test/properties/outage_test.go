@@ -29,6 +29,9 @@ func playOutages(t testing.TB, s scenario, log *strings.Builder) error {
 	t.Helper()
 	c := rollOut(t, s, log)
 	for _, o := range s.outages {
+		if c.hasNowhereToRemember(o) {
+			continue
+		}
 		c.begin(o)
 		c.settle()
 		c.wait(48 * time.Hour)
@@ -48,4 +51,22 @@ func playOutages(t testing.TB, s scenario, log *strings.Builder) error {
 		c.deeds = nil
 	}
 	return nil
+}
+
+// hasNowhereToRemember reports whether an outage would make a step print something, and leaves that step
+// no resource. Only resources hold memos, so to the step the value has never been there.
+func (c *cluster) hasNowhereToRemember(o outage) bool {
+	remembers := map[int]bool{}
+	for resource := range c.Live {
+		name, _, _ := strings.Cut(resource, "-")
+		if step, isPart := c.stepOf[name]; isPart && !o.deletes(source(resource)) {
+			remembers[step] = true
+		}
+	}
+	for step, r := range c.composition.readsBySteps() {
+		if r.is(negative) && !remembers[step] && o.touches(c.composition.originOf(r.from)) {
+			return true
+		}
+	}
+	return false
 }

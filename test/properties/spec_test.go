@@ -71,7 +71,12 @@ func (c composition) mayFreeze(resource string, o outage) bool {
 	}
 	p := c.parts[index]
 	// Its document isn't printed, so there is nothing to apply.
-	if slices.ContainsFunc(p.guards, func(guard read) bool { return c.disturbs(o, guard) }) || c.mayBeIncomplete(index, o) {
+	if c.hides(o, p) || c.mayBeIncomplete(index, o) {
+		return true
+	}
+	// Nothing can know what tpl would have printed. It may add to the lookup before it, or write the XR's status.
+	hidesUnknownText := slices.ContainsFunc(c.parts, func(other part) bool { return other.printer == byTpl && c.hides(o, other) })
+	if hidesUnknownText && slices.ContainsFunc(slices.Concat(p.guards, p.fields), c.mayComeFromUnknownText) {
 		return true
 	}
 	return slices.ContainsFunc(p.fields, func(field read) bool {
@@ -84,6 +89,15 @@ func (c composition) mayFreeze(resource string, o outage) bool {
 		wouldChange := field.is(mixed) || c.disturbs(o, field)
 		return wouldChange && c.mayPrecede(origin, index) && (o.touches(origin) || c.mayBeIncomplete(c.indexOf(origin), o))
 	})
+}
+
+func (c composition) hides(o outage, p part) bool {
+	return slices.ContainsFunc(p.guards, func(guard read) bool { return c.disturbs(o, guard) })
+}
+
+func (c composition) mayComeFromUnknownText(r read) bool {
+	origin := c.originOf(r.from)
+	return origin == site || origin == shared || r.from.isRelay()
 }
 
 // disturbs reports whether an outage changes what a read prints.

@@ -94,10 +94,14 @@ func (c composition) partText(index int) string {
 		around := strings.ReplaceAll(guard.text, "SRC", c.expression(guard))
 		text = strings.NewReplacer("DOC", text, "STAND-IN", c.head(p, "instead-of-"+guard.key)).Replace(around)
 	}
-	if p.printer == byInclude {
+	switch p.printer {
+	case byInclude:
 		return fmt.Sprintf("{{- define %q }}%s\n{{- end }}\n%s", p.name, c.helperText(index), text)
+	case byTpl:
+		return fmt.Sprintf("{{- $%s := `%s` }}\n%s", p.name, c.helperText(index), text)
+	default:
+		return text
 	}
-	return text
 }
 
 func (c composition) head(p part, name string) string {
@@ -121,7 +125,7 @@ func (c composition) documentText(index int) string {
 	case byInclude:
 		return fmt.Sprintf("{{ include %q (dict %s) }}", p.name, arguments)
 	case byTpl:
-		return fmt.Sprintf("{{ tpl `%s` (dict %s) }}", c.helperText(index), arguments)
+		return fmt.Sprintf("{{ tpl $%s (dict %s) }}", p.name, arguments)
 	default:
 		return c.bodyText(index, "$item", c.expression)
 	}

@@ -59,6 +59,10 @@ func (o outage) touches(s source) bool {
 	return slices.ContainsFunc(o, func(t trouble) bool { return t.touches(s) })
 }
 
+func (o outage) deletes(s source) bool {
+	return slices.ContainsFunc(o, func(t trouble) bool { return t.effect == deletes && t.touches(s) })
+}
+
 func (t trouble) isReadBy(c composition) bool {
 	return t.of == nil || slices.ContainsFunc(c.reads(), func(r read) bool { return t.touches(r.from) })
 }
@@ -94,7 +98,24 @@ func troublesOf(c composition) []trouble {
 	for _, p := range c.parts {
 		troubles = append(troubles, troublesOfResource(p.name)...)
 	}
-	return slices.DeleteFunc(troubles, func(t trouble) bool { return t.effect == emptiesValues && c.addsWhenEmpty(t) })
+	return slices.DeleteFunc(troubles, func(t trouble) bool { return t.effect == emptiesValues && c.addsWhenEmpty(t) || c.disguises(t) })
+}
+
+// disguises reports whether a trouble reaches a step as other values, in a field of the XR's status that
+// a later step writes. No step can know what a later one makes a field from, so that looks like an edit.
+func (c composition) disguises(t trouble) bool {
+	for _, r := range c.readsOfLaterStatus() {
+		givesOtherValues := t.effect == emptiesValues || t.effect == keepsValues || c.passesFallback(r.from)
+		if givesOtherValues && t.touches(c.originOf(r.from)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c composition) passesFallback(s source) bool {
+	r, isRelay := c.relayOf(s)
+	return isRelay && (r.is(fallback) || c.passesFallback(r.from))
 }
 
 // addsWhenEmpty reports whether a trouble's empty value would only add a field or a resource.
