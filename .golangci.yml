@@ -37,7 +37,7 @@ linters:
     depguard:
       rules:
         offline:
-          files: ["**/internal/simulate/**"]
+          files: ["**/internal/simulate/**", "**/internal/live/**"]
           deny:
             - pkg: github.com/syncwaves/function-sync-waves/internal/step
               desc: &seam the offline code reaches the stages through function.Explain

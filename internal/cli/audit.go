@@ -13,7 +13,8 @@ import (
 type auditCommand struct {
 	Paths []string `arg:"" help:"Folders with XRs, their Compositions and their XRDs. Or the XR's file, then the Composition's, then any more files and folders." name:"path"`
 
-	inputFlags `embed:""`
+	inputFlags     `embed:""`
+	liveInputFlags `embed:""`
 
 	Output string `default:"text" enum:"text,json" group:"Output" help:"text or json." placeholder:"FORMAT"`
 }
@@ -24,17 +25,21 @@ func (*auditCommand) Help() string {
 
     audit example/flexible-server
     audit xr.yaml composition.yaml --output json
+    audit apis --live -n prod
 
 Exits with 0 when no outage does harm, 1 when one does or the rollout fails, 2 for wrong usage or unreadable files, and 3 when something that wasn't seen could hide a harm.`
 }
 
 // Validate is called by kong.
-func (c *auditCommand) Validate() error { return c.validate() }
+func (c *auditCommand) Validate() error { return c.validateWith(&c.inputFlags) }
 
 // Run is called by kong.
 func (c *auditCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
 func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
+	if err := c.attach(ctx, &c.inputFlags); err != nil {
+		return finding.Failed, []error{err}
+	}
 	paths := c.paths(c.Paths...)
 	paths.XRsInEach = true
 	s, err := c.load(paths)
@@ -52,6 +57,7 @@ func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	if err != nil {
 		return finding.Failed, []error{err}
 	}
+	result.Remarks = append(result.Remarks, c.clusterGaps()...)
 	if c.Output == "json" {
 		err = report.AuditJSON(os.Stdout, result)
 	} else {

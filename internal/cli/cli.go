@@ -1,4 +1,4 @@
-// Package cli holds the offline commands, and the command line that has them beside serve.
+// Package cli holds the offline and the live commands, and the command line that has them beside serve.
 package cli
 
 import (
@@ -22,11 +22,16 @@ type commands struct {
 	Test     testCommand     `cmd:"" help:"Run the RolloutTests in files named *_test.yaml."`
 	Diff     diffCommand     `cmd:"" help:"Show what an edit of a Composition does to XRs that are live."`
 	Audit    auditCommand    `cmd:"" help:"Find the template lines that make an outage delete or overwrite a resource."`
+
+	liveCommands `embed:""`
 }
 
 // Main runs the command that the process was started with.
 func Main(program serve.Program) {
 	parser := newParser(&commands{}, program)
+	if isPlugin() {
+		parser = newPluginParser(program.Version())
+	}
 	err := flags.Parse(parser).Run()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))

@@ -14,11 +14,12 @@ import (
 )
 
 type diffCommand struct {
-	Paths []string `arg:"" help:"OLD and NEW. Each is a folder, or the file of a Composition or a CompositionRevision. With --base only NEW, which is . by default." name:"path" optional:""`
+	Paths []string `arg:"" help:"OLD and NEW. Each is a folder, or the file of a Composition or a CompositionRevision. With --base only NEW, which is . by default. With --live alone, OLD is by default what the cluster has." name:"path" optional:""`
 
 	Base string `help:"Take OLD from this git commit, branch or tag." placeholder:"REF"`
 
-	inputFlags `embed:""`
+	inputFlags     `embed:""`
+	liveInputFlags `embed:""`
 
 	Output string       `default:"text" enum:"text,markdown,json" group:"Output" help:"text, markdown for a pull request, or json." placeholder:"FORMAT"`
 	FailOn []story.Verb `enum:"create,update,immutable,replace,delete" group:"Output" help:"Exit with 1 if one of these happens: create, update, immutable, replace, delete." placeholder:"ACTION"`
@@ -31,6 +32,7 @@ func (*diffCommand) Help() string {
     diff old new
     diff --base main apis/database --fail-on delete
     diff --base main -o live.yaml --output markdown
+    diff --live apis/database
 
 Exits with 0 whether or not anything changes, 1 when --fail-on applies or the edit leaves an XR stuck or Fatal, 2 for wrong usage or unreadable files, and 3 when --fail-on can't vouch for all of the edit.`
 }
@@ -38,12 +40,12 @@ Exits with 0 whether or not anything changes, 1 when --fail-on applies or the ed
 // Validate is called by kong.
 func (c *diffCommand) Validate() error {
 	switch {
-	case c.Base == "" && len(c.Paths) != 2:
+	case c.Base == "" && len(c.Paths) != 2 && (!c.Live || len(c.Paths) > 2):
 		return errors.New("give OLD and NEW, or --base REF")
 	case c.Base != "" && len(c.Paths) > 1:
 		return errors.New("--base takes the place of OLD, so give only NEW")
 	}
-	return c.validate()
+	return c.validateWith(&c.inputFlags)
 }
 
 // Run is called by kong.
@@ -59,15 +61,20 @@ func (c *diffCommand) newPath() string {
 
 func (c *diffCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	var result *compare.Result
-	var err error
-	if c.Base == "" {
-		result, err = c.compareFolders(ctx, c.Paths[0], c.Paths[1])
-	} else {
+	err := c.attach(ctx, &c.inputFlags)
+	switch {
+	case err != nil:
+	case c.Base != "":
 		result, err = c.compareWithBase(ctx, c.Base, c.newPath())
+	case len(c.Paths) == 2:
+		result, err = c.compareFolders(ctx, c.Paths[0], c.Paths[1])
+	default:
+		result, err = c.compareWithCluster(ctx, c.newPath())
 	}
 	if err != nil {
 		return finding.Failed, []error{err}
 	}
+	result.Remarks.Add(c.clusterGaps()...)
 	switch c.Output {
 	case "json":
 		err = report.DiffJSON(os.Stdout, result, c.FailOn...)

@@ -11,6 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/cli/flags"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/live/export"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
@@ -37,9 +38,9 @@ type fileFlags struct {
 type inputFlags struct {
 	fileFlags `embed:""`
 
-	AllowPrograms bool `group:"Inputs" help:"Let .sync-waves.yaml, and the tests that check runs, name a program to start or a function on another machine."`
-	Installed     bool `group:"Inputs" help:"The Functions that render Go templates have this function's package, whatever their names."`
-	Immutable           []string          `group:"Inputs" help:"A field that an edit may not change, besides those that its CRD tells of." placeholder:"[KIND:]FIELD" sep:"none"`
+	AllowPrograms bool     `group:"Inputs" help:"Let .sync-waves.yaml, and the tests that check runs, name a program to start or a function on another machine."`
+	Installed     bool     `group:"Inputs" help:"The Functions that render Go templates have this function's package, whatever their names."`
+	Immutable     []string `group:"Inputs" help:"A field that an edit may not change, besides those that its CRD tells of." placeholder:"[KIND:]FIELD" sep:"none"`
 
 	AllowUnjudged bool `group:"Output" help:"Exit with 0, not 3, when no fault is found but something that wasn't seen could hide one."`
 	ShowSecrets   bool `group:"Output" help:"Don't mask Secrets, connection details and credentials."`
@@ -52,6 +53,8 @@ type inputFlags struct {
 
 	// exports lets both sides of an edit share one reading of the live state.
 	exports *project.Exports
+	// cluster takes their place with --live, and is otherwise nil.
+	cluster *export.Cluster
 	// settings are those under the flags, and remarks say what of them was left out.
 	settings settings.File
 	remarks  []finding.Finding
@@ -127,7 +130,7 @@ func (c *inputFlags) open(paths project.Paths) (*simulate.Simulator, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := project.Load(paths)
+	p, err := c.loadProject(paths)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		r = new(*r)
 		r.options.Now = func() time.Time { return assumed.Now }
 	}
-	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks, AssumeAddress: assumed.address}
+	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks || assumed.Standings, AssumeAddress: assumed.address}
 	c := &Call{runner: r, req: req, mode: mode, asPeer: assumed.AsPeer, assumedSecrets: assumed.secretAddresses()}
 	e := explainer{&Explanation{}, map[*value.Lookup]*Lookup{}, map[string]string{}, assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
@@ -44,6 +44,9 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 	}
 	if c.Result != nil && c.Result.Snapshot != nil {
 		e.addPlan(c.Result)
+		if assumed.Standings {
+			e.Standings = standingsOf(c.Result.Snapshot)
+		}
 	}
 	return e.Explanation
 }

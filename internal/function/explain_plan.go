@@ -54,6 +54,9 @@ func (e explainer) addPending(r *plan.Resource, d *plan.Decision) {
 		wait := Wait{Rule: string(w.Rule), Reason: w.Reason.String(), On: w.On, Key: w.Key, Why: w.Why, Advice: w.Advice}
 		cause := request.Address(w.Key)
 		wait.LookedUp = request.ContextRoot.Holds(cause) || request.RequiredRoot.Holds(cause)
+		if w.Rule == plan.LostValue {
+			_, wait.Source = cause.Split()
+		}
 		if w.Grace != nil {
 			wait.Until = w.Grace.Ends
 			e.Graces = append(e.Graces, Grace{Subject: r.Name, LookedUp: wait.LookedUp, Ends: wait.Until})

@@ -26,6 +26,8 @@ type Assumptions struct {
 	Address func(host string) string
 	// Blocks asks for the blocks of documents, and for what each fault turns on.
 	Blocks bool
+	// Standings asks how each live resource is doing, and which values come from chance.
+	Standings bool
 	// AsPeer has a step without waves act as function-go-templating does, with no protection.
 	AsPeer bool
 	// Secrets are the paths in the request of values that are made from secrets, as a
@@ -75,6 +77,8 @@ type Explanation struct {
 	Graces    []Grace
 	Deadlines []Deadline
 	Nodes     []*Node
+	// Standings are by resource name, if they were asked for.
+	Standings map[string]Standing
 	// Numbered says that something is in another wave than 0.
 	Numbered bool
 	// Precedes reports whether one resource is a predecessor of another.
@@ -208,6 +212,8 @@ type Wait struct {
 	Rule, Reason string
 	// On is the resource that it waits for, if any. Key tells its cause from others, and is the same for every XR.
 	On, Key string
+	// Source names what a lost value is missing from, such as "the environment".
+	Source string
 	// Why follows "it would be deleted, ". It is empty for a wait that the order alone explains. Advice is a sentence, or empty.
 	Why, Advice string
 	// Until is the end of its grace, or zero.

@@ -41,8 +41,28 @@ func (w *World) objects(selector *fnv1.ResourceSelector) []kube.Object {
 			add(d.Whole().Object)
 		}
 	}
+	for _, o := range w.inCluster(selector) {
+		add(o)
+	}
 	for _, secret := range secrets {
 		add(secret)
+	}
+	return objects
+}
+
+// inCluster returns what a requirement finds in the real cluster, if one is read, besides what the world has taken over.
+func (w *World) inCluster(selector *fnv1.ResourceSelector) (objects []kube.Object) {
+	lookup := w.simulator.project.Lookup
+	if lookup == nil {
+		return nil
+	}
+	for _, o := range lookup(selector) {
+		if o.IsSecret() {
+			w.screen.Given(w.simulator.secretOf(o))
+		}
+		if !w.adopted[project.IDOf(o)] {
+			objects = append(objects, o)
+		}
 	}
 	return objects
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
@@ -27,6 +28,13 @@ func secretsOf(p *project.Project) *redact.Given {
 		secrets = append(secrets, status.ConnectionDetails)
 	}
 	return redact.NewGiven(secrets...)
+}
+
+// secretOf returns the same for each time that a Secret in a real cluster is looked up.
+func (s *Simulator) secretOf(secret kube.Object) *redact.Given {
+	data, _ := secret.SecretData() // The API server stores only base64.
+	given, _ := s.lookedUp.LoadOrStore(project.IDOf(secret), redact.NewGiven(data))
+	return given.(*redact.Given)
 }
 
 // maskOf returns the mask of a resource, with the places that its fields are copied to.

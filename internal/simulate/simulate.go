@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
@@ -43,6 +44,8 @@ type Simulator struct {
 	observedUntil time.Time
 	// secrets are the data of the Secrets and the connection details in the files.
 	secrets *redact.Given
+	// lookedUp has the same for each Secret that was found in a real cluster, by its ID.
+	lookedUp sync.Map
 }
 
 // New returns a Simulator, which must be closed.

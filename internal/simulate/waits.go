@@ -119,7 +119,7 @@ const lookupFlags = "--required-resources and --context-files give what is looke
 // lacksLookups reports whether the files have live state, but nothing of what it has looked up.
 func (w *World) lacksLookups() bool {
 	p := w.simulator.project
-	return len(p.Observed) > 0 && len(p.Required) == 0 && len(p.Context.GetFields()) == 0
+	return len(p.Observed) > 0 && p.Lookup == nil && len(p.Required) == 0 && len(p.Context.GetFields()) == 0
 }
 
 func waitsForLookup(pending function.Pending) bool {

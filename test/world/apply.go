@@ -158,3 +158,6 @@ func fieldSet(o Object) Object {
 	}
 	return set
 }
+
+// Observed returns the resource as Crossplane would pass it to a function.
+func (r *Resource) Observed() Object { return r.observed() }

@@ -47,7 +47,7 @@ func (p *Pipeline) addCredentials(call *Call) error {
 		if credential.Str("source") != "Secret" || ref == nil {
 			continue
 		}
-		secrets := p.Functions.project.Credentials
+		secrets := slices.Concat(p.Functions.project.Credentials, p.Credentials)
 		i := slices.IndexFunc(secrets, func(d project.Document) bool {
 			return d.IsSecret() && d.Name() == ref.Str("name") && d.Namespace() == ref.Str("namespace")
 		})

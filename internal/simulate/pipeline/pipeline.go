@@ -39,6 +39,8 @@ type Pipeline struct {
 	Swapped bool
 	// AddWaves gives waves: {} to each step of this function that lacks the field.
 	AddWaves bool
+	// Credentials are Secrets that steps may name, besides the project's.
+	Credentials []project.Document
 	// Objects returns those that a requirement selects.
 	Objects func(*fnv1.ResourceSelector) []kube.Object
 }

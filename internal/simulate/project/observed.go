@@ -40,16 +40,16 @@ func (e *Exports) read(path string) ([]Document, error) {
 	return documents, nil
 }
 
-func readExport(path string) ([]Document, error) {
-	return readPath(path, func(d *Document) error {
-		if err := d.prepareObject(); err != nil || d.IsSecret() {
-			return err
-		}
-		d.latest, d.abridged = d.LatestTime(), true
-		delete(d.Object, "status")
-		d.Remove("metadata", "managedFields")
-		return nil
-	})
+func readExport(path string) ([]Document, error) { return readPath(path, (*Document).abridge) }
+
+func (d *Document) abridge() error {
+	if err := d.prepareObject(); err != nil || d.IsSecret() {
+		return err
+	}
+	d.latest, d.abridged = d.LatestTime(), true
+	delete(d.Object, "status")
+	d.Remove("metadata", "managedFields")
+	return nil
 }
 
 // Whole returns an observed document with all of its fields.

@@ -68,6 +68,8 @@ type Project struct {
 	index    observedIndex
 	// Required are the objects that requirements may select.
 	Required []Document
+	// Lookup finds more of those in a cluster. It is nil unless one is read.
+	Lookup Lookup
 	// environments are the EnvironmentConfigs among the files. They count unless a flag gives some.
 	environments []Document
 	// Credentials are the Secrets that steps may name.

@@ -109,7 +109,11 @@ func (s *Screen) LearnFrom(other *Screen) {
 }
 
 // Given records secrets of the user's files.
-func (s *Screen) Given(secrets *Given) { s.given = append(s.given, secrets) }
+func (s *Screen) Given(secrets *Given) {
+	if !slices.Contains(s.given, secrets) {
+		s.given = append(s.given, secrets)
+	}
+}
 
 // Live records that some values come from a cluster.
 func (s *Screen) Live() { s.live = true }
