@@ -21,7 +21,7 @@ comma := ,
 space := $(subst ,, )
 
 .DEFAULT_GOAL := help
-.PHONY: help build server release test race fuzz lint generate tidy render xpkg xpkg-tools push e2e e2e-bench e2e-tools peer-test standin-test bench bench-functions load clean FORCE
+.PHONY: help build server release test race fuzz lint generate tidy render xpkg xpkg-tools push e2e e2e-bench e2e-tools alerts-test peer-test standin-test bench bench-functions load clean FORCE
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -84,6 +84,10 @@ e2e-bench: e2e-tools ## Measure long and many rollouts on a real control plane (
 
 e2e-tools: build server release
 	@tools/install kubernetes crossplane crossplane-core crossplane-manifests function-go-templating function-environment-configs
+
+alerts-test: ## Test the Prometheus rules of example/operating
+	@tools/install promtool
+	$(TOOLS)/promtool test rules example/operating/alerts.promtool.yaml
 
 peer-test: ## Compare responses with function-go-templating's (Linux)
 	@tools/install function-go-templating
