@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/check"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
@@ -48,7 +49,7 @@ func (c *checkCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 func (c *checkCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	paths := c.paths(c.Paths...)
 	paths.XRsInEach = true
-	result, err := c.check(ctx, paths)
+	result, err := c.check(ctx, c.load, paths)
 	if err == nil && c.Base != "" {
 		err = c.holdAgainstBase(ctx, paths, result)
 	}
@@ -58,8 +59,8 @@ func (c *checkCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	return result.Verdict(), []error{c.write(result)}
 }
 
-func (c *checkCommand) check(ctx context.Context, paths project.Paths) (*check.Result, error) {
-	s, err := c.open(paths)
+func (c *checkCommand) check(ctx context.Context, open func(project.Paths) (*simulate.Simulator, error), paths project.Paths) (*check.Result, error) {
+	s, err := open(paths)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ func (c *checkCommand) holdAgainstBase(ctx context.Context, paths project.Paths,
 			return fmt.Errorf("--base %s: %w", c.Base, err)
 		}
 	}
+	c.explore = true
 	edit, err := c.compareWithBase(ctx, c.Base, c.Paths[0])
 	if err != nil {
 		return err
@@ -33,7 +34,7 @@ func (c *checkCommand) excuse(ctx context.Context, paths project.Paths, result *
 	defer base.Remove()
 	if old, existed := base.Paths(paths); existed {
 		// A base that can't be checked at all excuses nothing.
-		if before, err := c.check(ctx, old); err == nil {
+		if before, err := c.check(ctx, c.open, old); err == nil {
 			result.Excuse(before, base.Original)
 		}
 	}

@@ -85,7 +85,7 @@ func (c *inputFlags) compare(ctx context.Context, before, after *simulate.Simula
 	if err := c.checkCalled(sides...); err != nil {
 		return nil, err
 	}
-	edit := compare.Edit{Before: before, After: after}
+	edit := compare.Edit{Before: before, After: after, Explore: c.explore}
 	for _, text := range c.Immutable {
 		field, err := compare.ParseField(text)
 		if err != nil {

@@ -58,6 +58,8 @@ type inputFlags struct {
 	// settings are those under the flags, and remarks say what of them was left out.
 	settings settings.File
 	remarks  []finding.Finding
+	// explore has an edit played on XRs that are varied by their XRDs too.
+	explore bool
 	// namedFunctions are those on the command line. The settings may name more than one run calls.
 	namedFunctions []string
 }

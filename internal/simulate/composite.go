@@ -61,8 +61,6 @@ type composite struct {
 	masks map[string]*redact.Mask
 	// drift is that of its status.
 	drift drift
-	// faults are what the schema says of the status.
-	faults []finding.Finding
 }
 
 // A resource is a live composed resource.

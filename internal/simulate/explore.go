@@ -14,21 +14,22 @@ import (
 // mostProbes bounds the variations that are tried on one Composition.
 const mostProbes = 600
 
-// Explore varies the XRs of each Composition by its XRD, and keeps the variations
-// that reach a block of documents which hasn't run.
-func (v *Survey) Explore(ctx context.Context, progress story.Progress) error {
+// Explore varies the XRs of some Compositions by their XRDs. It keeps, and returns,
+// the variations that reach a block of documents which hasn't run.
+func (v *Survey) Explore(ctx context.Context, compositions []*project.Composition, progress story.Progress) ([]*Played, error) {
 	if v.simulator.project.OnlyItsXRs {
-		return nil
+		return nil, nil
 	}
-	found, err := parallel.Map(v.simulator.project.Compositions(), progress, func(c *project.Composition) ([]*Played, error) {
+	found, err := parallel.Map(compositions, progress, func(c *project.Composition) ([]*Played, error) {
 		e := &explorer{simulator: v.simulator, composition: c, covered: v.covered.clone(), matters: v.covered.namesIn(c)}
 		e.explore(ctx, v.Played)
 		return e.kept, ctx.Err()
 	})
-	for _, p := range slices.Concat(found...) {
+	variations := slices.Concat(found...)
+	for _, p := range variations {
 		v.add(p)
 	}
-	return err
+	return variations, err
 }
 
 // An explorer looks for the XRs that one Composition's blocks need.

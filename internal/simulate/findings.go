@@ -44,7 +44,7 @@ func (w *World) advise(adviser *advice.Adviser, c *composite) {
 		resources = append(resources, r.Controlled)
 		adviser.Add(r.faults...)
 	}
-	adviser.Add(c.faults...)
+	adviser.Add(w.checkStatus(c)...)
 	adviser.Conclude(w.scene(c), resources)
 	if w.failure == nil {
 		for _, hint := range advice.Hints(w.scene(c)) {

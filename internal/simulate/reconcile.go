@@ -40,7 +40,6 @@ func (w *World) reconcile(ctx context.Context, c *composite, r *round) error {
 	if err != nil {
 		return err
 	}
-	c.faults = w.checkStatus(ctx, c)
 	w.writeStatus(c)
 	r.changed = r.changed || !kube.Equal(before, c.Object)
 	c.noteGrowth(r)

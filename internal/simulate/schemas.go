@@ -58,16 +58,16 @@ func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, wan
 }
 
 // checkStatus returns the faults of the status that the pipeline gives an XR.
-func (w *World) checkStatus(ctx context.Context, c *composite) []finding.Finding {
+func (w *World) checkStatus(c *composite) []finding.Finding {
 	status := kube.FromStruct(c.run.Desired.GetComposite().GetResource()).Map("status")
-	if c.Schema == nil || status == nil {
+	if c.Schema == nil || status == nil || c.run.Fatal != nil {
 		return nil
 	}
 	documents := slices.Collect(c.run.Documents(function.XRRole))
 	o := c.Clone()
 	o["status"] = map[string]any(status)
 	var faults []finding.Finding
-	for _, f := range c.Schema.CheckStatus(ctx, o, w.isPlaceholder(c, documents...)) {
+	for _, f := range c.Schema.CheckStatus(context.Background(), o, w.isPlaceholder(c, documents...)) {
 		faults = append(faults, advice.Refused(c.placeOf(advice.Writer(documents, f.Path), f.Path), "the status of "+c.Kind(), f))
 	}
 	return faults

@@ -113,10 +113,13 @@ func (v *Survey) compile(ctx context.Context, c *project.Composition) (sound boo
 // findingOf words an error that keeps an XR or a Composition at a place from being played.
 func findingOf(err error, place message.Place) finding.Finding {
 	rule := finding.WrongFile
-	if errors.Is(err, project.ErrNoPipeline) || errors.Is(err, errNoTemplates) {
+	text := err.Error()
+	if errors.Is(err, project.ErrNoPipeline) {
+		rule, text = finding.NoXR, text+". Convert it, or exclude it in .sync-waves.yaml."
+	} else if errors.Is(err, errNoTemplates) {
 		rule = finding.NoXR
 	}
-	return rule.Quotes(err.Error(), append(message.PlacesOf(err), place)...)
+	return rule.Quotes(text, append(message.PlacesOf(err), place)...)
 }
 
 // cast returns an XR once for each Composition that Crossplane may give it.

@@ -39,7 +39,7 @@ func Run(ctx context.Context, s *simulate.Simulator, tests []*rollouttest.Result
 	if err != nil {
 		return nil, err
 	}
-	if err := survey.Explore(ctx, part(1, 1)); err != nil {
+	if _, err := survey.Explore(ctx, s.Project().Compositions(), part(1, 1)); err != nil {
 		return nil, err
 	}
 	audited, err := audit.Run(ctx, survey, part(2, 8))

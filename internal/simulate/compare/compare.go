@@ -19,6 +19,8 @@ type Edit struct {
 	Before, After *simulate.Simulator
 	// Immutable are the fields that the user knows to be so.
 	Immutable []Field
+	// Explore also plays the edit on XRs that are made up to reach the old files' other blocks of documents.
+	Explore bool
 }
 
 // A comparison is an Edit that is being played.
@@ -47,6 +49,13 @@ func Run(ctx context.Context, edit Edit, progress story.Progress) (*Result, erro
 		return nil, err
 	}
 	madeUp, gaps := c.forUnplayedCompositions(chosen.fromExport, outcomes)
+	if c.Explore && !chosen.fromExport {
+		variations, err := c.forUnrunBlocks(ctx, progress)
+		if err != nil {
+			return nil, err
+		}
+		madeUp = append(madeUp, variations...)
+	}
 	more, err := c.playAll(ctx, madeUp, progress)
 	if err != nil {
 		return nil, err

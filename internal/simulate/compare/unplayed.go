@@ -1,10 +1,12 @@
 package compare
 
 import (
+	"context"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // forUnplayedCompositions returns an XR to play on each Composition that the edit
@@ -35,6 +37,28 @@ func (c *comparison) forUnplayedCompositions(exported bool, outcomes []*outcome)
 		madeUp = append(madeUp, subject{xr: xr, added: s.added, removed: s.removed})
 	}
 	return madeUp, gaps
+}
+
+// forUnrunBlocks returns the XRs that reach those blocks of the changed Compositions which no example does.
+func (c *comparison) forUnrunBlocks(ctx context.Context, progress story.Progress) (madeUp []subject, err error) {
+	var changed []*project.Composition
+	for _, s := range c.editedCompositions() {
+		if !s.added && !s.removed {
+			changed = append(changed, s.composition)
+		}
+	}
+	if len(changed) == 0 {
+		return nil, nil
+	}
+	survey, err := c.Before.Survey(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	variations, err := survey.Explore(ctx, changed, progress)
+	for _, p := range variations {
+		madeUp = append(madeUp, subject{xr: p.Manifest})
+	}
+	return madeUp, err
 }
 
 // An editedComposition is the old version of one that changes or goes, or one that is new.

@@ -24,6 +24,10 @@ func (p *Project) LeastXR(c *Composition) (Document, error) {
 	if definition.IsClaim(xr.Object) {
 		return Document{}, fmt.Errorf("the compositeTypeRef of Composition %s names the claim %s, so no XR can use it. The XRs' kind is %s", c.Name(), xr.Kind(), definition.CompositeKind())
 	}
+	if claim := definition.Str("spec", "claimNames", "kind"); claim != "" && definition.Scope() == LegacyCluster {
+		// Such a Composition may count on its XR having a claim.
+		xr.Object["kind"] = claim
+	}
 	xr.Set(madeUpName, "metadata", "name")
 	machinery := []string{"spec", "crossplane"}
 	if definition.Scope() == LegacyCluster {

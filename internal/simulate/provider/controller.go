@@ -190,6 +190,7 @@ func (r *Controlled) ReportGiven() {
 // Reported returns what would give another object the identity and the values that this one has.
 func (r *Controlled) Reported() project.Status {
 	o, fields := r.Manifest(), kube.Object{}
+	fields.Merge(r.Given.Fields)
 	paths := [][]string{{"status"}, {"metadata", "annotations", kube.ExternalNameAnnotation}}
 	if r.Origin == Exported || r.Given.Fields["spec"] != nil {
 		paths = append(paths, []string{"spec"})
@@ -204,7 +205,6 @@ func (r *Controlled) Reported() project.Status {
 			fields.Set(v, path...)
 		}
 	}
-	fields.Merge(r.Given.Fields)
 	fields.Set(r.Get("metadata", "uid"), "metadata", "uid")
 	return project.Status{Fields: fields, ConnectionDetails: maps.Clone(r.ConnectionDetails), Place: r.Given.Place}
 }
