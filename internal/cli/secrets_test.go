@@ -148,6 +148,7 @@ func TestNoOutputShowsASecret(t *testing.T) {
 
 			commands := []string{
 				"simulate old --delete", "simulate old --output yaml", "simulate old --output json", "simulate old --graph mermaid", "simulate wrong",
+				"check old wrong --output json", "check old --output sarif", "check wrong --output github",
 				"audit old", "audit old --output json", "test a_test.yaml", "diff old new", "diff old gone --output json", "diff gone old --output markdown", "diff old wrong",
 				"check old --output json", "check wrong --output sarif", "check wrong --output github",
 			}

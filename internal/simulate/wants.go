@@ -75,7 +75,8 @@ func (w *World) excuseOf(c *composite, fatal bool) string {
 		return ""
 	}
 	last := c.run.Calls[len(c.run.Calls)-1]
-	if w.manifest.MadeUp && !(fatal && failsOnAnyValue(last)) {
+	isTemplatesFault := fatal && failsOnAnyValue(last)
+	if w.manifest.MadeUp && !isTemplatesFault {
 		return "The XR is made up, and its values may be the cause. Add an example XR beside the Composition."
 	}
 	switch {

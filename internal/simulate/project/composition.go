@@ -90,7 +90,7 @@ func (c *Composition) ReadSteps() error {
 	}
 	pipeline := c.Maps("spec", "pipeline")
 	if len(pipeline) == 0 {
-		return message.Problem{Place: c.Place, Cause: fmt.Errorf("Composition %s %w", c.Name(), ErrNoPipeline)} //nolint:staticcheck // It starts with a kind.
+		return message.Problem{Place: c.Place, Cause: fmt.Errorf("Composition %s %w", c.Name(), ErrNoPipeline)}
 	}
 	root, lines := c.tree(), strings.Split(c.text, "\n")
 

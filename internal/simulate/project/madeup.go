@@ -19,7 +19,7 @@ func (p *Project) LeastXR(c *Composition) (Document, error) {
 	xr := Document{Object: c.Map("spec", "compositeTypeRef").Clone(), Place: c.Place, Composition: c, MadeUp: true}
 	definition := p.DefinitionOf(xr.Object)
 	if definition == nil {
-		return Document{}, fmt.Errorf("Composition %s has no example XR, and no XRD to make one from. Add an XR beside it, or give its XRD with --xrd", c.Name()) //nolint:staticcheck // It starts with a kind.
+		return Document{}, fmt.Errorf("Composition %s has no example XR, and no XRD to make one from. Add an XR beside it, or give its XRD with --xrd", c.Name())
 	}
 	if definition.IsClaim(xr.Object) {
 		return Document{}, fmt.Errorf("the compositeTypeRef of Composition %s names the claim %s, so no XR can use it. The XRs' kind is %s", c.Name(), xr.Kind(), definition.CompositeKind())
@@ -46,7 +46,7 @@ func (p *Project) LeastXR(c *Composition) (Document, error) {
 			return varied, nil
 		}
 	}
-	return Document{}, fmt.Errorf("Composition %s has no example XR, and its XRD refuses those that can be made up (%w). Add an XR beside it", c.Name(), refusal) //nolint:staticcheck // As above.
+	return Document{}, fmt.Errorf("Composition %s has no example XR, and its XRD refuses those that can be made up (%w). Add an XR beside it", c.Name(), refusal)
 }
 
 // Variations yields the XRs that the XRD allows and that differ from one in a single

@@ -107,8 +107,10 @@ func (f filter) matches(path string, isFolder bool) bool {
 
 func (w *walk) from(root string, filters []filter) ([]string, error) {
 	w.entered, w.links = map[string]bool{}, []link{{root, filters}}
-	for i := 0; i < len(w.links); i++ {
-		if err := w.enter(w.links[i].path, w.links[i].filters); err != nil {
+	for len(w.links) > 0 {
+		next := w.links[0]
+		w.links = w.links[1:]
+		if err := w.enter(next.path, next.filters); err != nil {
 			return nil, err
 		}
 	}

@@ -179,8 +179,7 @@ func (r *Controlled) assignAddress() {
 
 // ReportGiven writes what the user gave. Conditions that are given are all that it has.
 func (r *Controlled) ReportGiven() {
-	given := r.Given.Fields.Clone()
-	r.Merge(given)
+	r.Merge(r.Given.Fields)
 	if r.ConnectionDetails == nil {
 		r.ConnectionDetails = map[string][]byte{}
 	}

@@ -177,8 +177,18 @@ func (r *Controlled) MayGet(path []string) bool {
 	case path[0] == DetailsKey:
 		return !r.Real || !r.hasSecret
 	default:
-		return !r.Real && r.Schema.CheckRead(path[1:]...) == nil
+		return !r.Real && !r.isGivenAsNull(path[1:]) && r.Schema.CheckRead(path[1:]...) == nil
 	}
+}
+
+// isGivenAsNull reports whether the user says that a field, or one that holds it, is absent.
+func (r *Controlled) isGivenAsNull(path []string) bool {
+	for steps, key := range path {
+		if v, isGiven := r.Given.Fields.Map(path[:steps]...)[key]; isGiven && v == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // reports says whether a controller or the API server may set the value at
