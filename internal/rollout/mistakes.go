@@ -70,12 +70,12 @@ func (q *inquiry) addSuccessors(s *plan.Snapshot) {
 	}
 	for m := range q.all {
 		r, successor := &s.Resources[m.ID()], successors[q.identify(m.live)]
-		if r.Action != plan.Delete || successor == nil || m.owner == plan.LaterStep && !m.isStray {
+		if m.role != plan.Dropped || successor == nil || m.owner == plan.LaterStep && !m.isStray {
 			continue
 		}
 		r.Successor, r.Owner = successor.ID()+1, plan.ThisStep
 		isRenamed := q.Set.Printable.Spells(successor.Name) && !q.Set.Printable.Spells(m.Name)
-		if isRenamed && !isKind(m.live, "batch", "Job") && r.Mistake == nil {
+		if isRenamed && !isKind(m.live, "batch", "Job") && r.Mistake == nil && r.Earlier == nil {
 			r.Mistake = &plan.Mistake{
 				What:   "the template now gives its object the resource name " + successor.Name,
 				Remedy: fmt.Sprintf("To keep the object and its data, put renamed: {%s: %s} in the input.", m.Name, successor.Name),

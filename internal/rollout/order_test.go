@@ -194,7 +194,7 @@ func TestOrderedUpdates(t *testing.T) {
 	play(t, map[string]scene{
 		"turning it on starts with the first wave": {
 			template: template, input: ordered,
-			observed: objects{"db": ready, "app": liveApp},
+			observed: objects{"db": liveApp, "app": liveApp},
 			want:     want{desired: "app* db", reason: "Waiting", unready: true, message: has("db (change not applied yet)"), ttl: time.Second},
 		},
 		"the change must be synced": {
@@ -212,11 +212,11 @@ func TestOrderedUpdates(t *testing.T) {
 			observed: objects{"db": at(template) + ready, "app": at(template) + liveApp},
 			want:     want{desired: "app db", reason: "Complete"},
 		},
-		"thaw jumps the queue": {
+		"only a token jumps the queue": {
 			template: template, input: ordered,
 			xr:       annotated("~/thaw: app"),
 			observed: objects{"db": creating, "app": liveApp},
-			want:     want{desired: "app db", reason: "Waiting"},
+			want:     want{desired: "app* db", reason: "Waiting", unready: true, message: has("~/thaw=app@"), warnings: has("does nothing for app")},
 		},
 		"a resource that is frozen for a held one gives up its turn": {
 			template: mutual, input: ordered, then: []step{orderOnly},
@@ -228,7 +228,7 @@ func TestOrderedUpdates(t *testing.T) {
 		"a higher wave's old revision doesn't freeze its reader for ever": {
 			template: mutual, input: ordered,
 			observed: objects{"db": liveApp, "app": ready},
-			want:     want{desired: "app* db", reason: "Waiting", unready: true},
+			want:     want{desired: "app db", reason: "Waiting", message: has("db (change not applied yet)")},
 		},
 	})
 }
@@ -284,10 +284,10 @@ func TestTTL(t *testing.T) {
 			xr:       "status: {conditions: [{type: WavesReady, message: 'Wave 1 (1 of 1) waits for db (not created yet).', lastTransitionTime: " + ago(time.Hour) + "}]}",
 			want:     want{desired: "db", reason: "Waiting", ttl: time.Minute},
 		},
-		"when all is done": {
+		"even when all is done": {
 			template: db, xr: unresponsive,
 			observed: objects{"db": readyFor(0)},
-			want:     want{desired: "db", reason: "Complete", ttl: time.Minute},
+			want:     want{desired: "db", reason: "Complete", ttl: 10 * time.Second},
 		},
 	})
 }
@@ -317,7 +317,7 @@ func TestMessage(t *testing.T) {
 		"an erased mark": {
 			scene{
 				template: db + thing("app", "2"),
-				xr:       "status: {conditions: [{type: Ready, status: 'True'}, {type: WavesReady, message: 'Held: app.'}]}",
+				xr:       "status: {conditions: [{type: Ready, status: 'True'}, {type: WavesReady, reason: Waiting}]}",
 				observed: objects{"db": creating},
 			},
 			"Wave 1 (1 of 2) waits for db (Creating). Held: app. " +

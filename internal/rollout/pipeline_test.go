@@ -40,7 +40,7 @@ func TestSeveralSteps(t *testing.T) {
 		"unless it loses a field": {
 			then:     []step{{others: objects{"a": inWave("1"), "b": inWave("2")}}, orderOnly},
 			observed: objects{"a": creating, "b": liveApp},
-			want:     want{desired: "a b*", reason: "Waiting", unready: true},
+			want:     want{desired: "a b*", reason: "Waiting"},
 		},
 		"an earlier step of ours knows that the loss is meant": {
 			template: db + thing("app", "2"),
@@ -112,7 +112,7 @@ func TestSeveralSteps(t *testing.T) {
 			template: db,
 			then:     []step{{template: thing("app", "depends-on: old")}},
 			observed: objects{"db": creating, "old": inWave("2") + ready},
-			want:     want{desired: "db old*", reason: "Waiting", unready: true, warnings: has(`"old"`)},
+			want:     want{desired: "app db old*", reason: "Waiting", unready: true},
 		},
 		"it is ordered if a step in between renders it": {
 			template: db,
@@ -120,11 +120,11 @@ func TestSeveralSteps(t *testing.T) {
 			observed: objects{"db": creating, "mid": inWave("2") + liveApp},
 			want:     want{desired: "db mid", reason: "Waiting", unready: true, fields: map[string]any{"mid spec.id": "new"}},
 		},
-		"and let go if a later step names the same object": {
+		"and a later step's other name for its object is held": {
 			template: db,
 			then:     []step{{template: thing("new", "1", "  name: x")}},
 			observed: objects{"db": creating, "old": "metadata: {name: x, annotations: {~/sync-wave: '2'}}"},
-			want:     want{desired: "db new", reason: "Waiting", unready: true},
+			want:     want{desired: "db old*", reason: "Waiting", unready: true, message: has("old still has its object")},
 		},
 	})
 }

@@ -48,6 +48,8 @@ func (o *order) progressOf(m *member, s *state) (p progress) {
 		return p
 	}
 	switch t := &p.timeline; {
+	case o.revision != "" && isOrderedEarlier: // This step may have predecessors for it that the earlier one doesn't know.
+		p.hasUpdate = m.decided.Outdated && applied.WouldChange(m.live, m.rendering())
 	case t.Digest == "":
 		p.hasUpdate = p.isOrdered && !m.carries(o.revision) && (s.lack != nil || applied.WouldChange(m.live, m.rendering()))
 		t.Changing = p.isOrdered && !health.Synced(m.judged())

@@ -44,7 +44,7 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 	fields := fieldsOf{inquiry: q, document: d}
 	for _, change := range e.changes {
 		field := plan.Change{Path: q.pathOf(d, change), Adds: change.Adds, Removes: change.Removes}
-		if hasCause || change.Loses && len(ifItLoses) > 0 {
+		if hasCause || len(ifItLoses) > 0 && (change.Loses || d.Provenance.Incomplete()) {
 			field.Causes, field.Entangled = fields.causesOf(m, change)
 		}
 		if change.Blanks && mayBlank {
@@ -123,7 +123,8 @@ func (f *fieldsOf) causesOf(m *member, change applied.Change) (causes []plan.Cau
 	field := f.at(change.Path)
 	inputs := field.Inputs()
 	inside := f.origins.Gather(inputs)
-	causes = f.fieldCauses(m, inside, f.around, change.Loses)
+	// What is made from a missing value with no guard is as good as blank, even if it is encoded or hashed.
+	causes = f.fieldCauses(m, inside, f.around, change.Loses || !change.Adds && inputs.Incomplete())
 	if reactsToAnnotations(m.live) && !change.Adds && !f.follows(m) {
 		// Its memo may be out of date, so a value that it doesn't know to have been missing may have been there.
 		causes = append(causes, f.lossCauses(inside, f.sources.Unaccounted(inside, m.remembered()), evidence.ByKey)...)

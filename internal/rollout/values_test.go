@@ -48,7 +48,7 @@ func TestValuesThatAreNotThere(t *testing.T) {
 		"an error that depends on a composed resource waits": {
 			template: db + thing("app", "2", `spec: {n: {{ div 1 (getComposedResource . "db").status.replicas }} }`),
 			observed: objects{"db": readyWith("replicas: 0"), "app": ready},
-			want:     want{desired: "app* db", reason: "WaitingForValue", unready: true, warnings: has(`resource "app"`, "div")},
+			want:     want{desired: "app* db", reason: "WaitingForValue", warnings: has(`resource "app"`, "div")},
 		},
 		"a mistake beside an awaited value is fatal": {
 			template: db + thing("app", "2", "spec: {id: "+dbIDOrFail+", n: {{ div 1 0 }} }"),
@@ -127,7 +127,7 @@ func TestWaitingNeverHarms(t *testing.T) {
 		"the XR's status doesn't blank a field while a predecessor isn't done": {
 			template: db + thing("app", "2", `spec: {id: {{ .observed.composite.resource.status.id | default "" | quote }} }`),
 			observed: objects{"db": creating, "app": liveApp},
-			want:     want{desired: "app* db", reason: "Waiting", unready: true},
+			want:     want{desired: "app* db", reason: "Waiting"},
 		},
 		"it may once they are": {
 			template: db + thing("app", "2", `spec: {id: {{ .observed.composite.resource.status.id | default "" | quote }} }`),
@@ -137,7 +137,7 @@ func TestWaitingNeverHarms(t *testing.T) {
 		"a higher wave doesn't blank a field, and the message says why": {
 			template: thing("app", "0", "spec: {id: "+dbIDOrNone+" }") + db,
 			observed: objects{"db": creating, "app": liveApp},
-			want:     want{desired: "app* db", reason: "Waiting", unready: true, message: has("would lose a field while db isn't done", "~/thaw")},
+			want:     want{desired: "app* db", reason: "Waiting", unready: true, message: has("spec.id of app would change, since db isn't done", "~/thaw")},
 		},
 		"a resource that is gone for good lets its reader's field go": {
 			template: thing("app", "1", "spec: {id: "+dbIDOrNone+" }"),
@@ -152,18 +152,18 @@ func TestWaitingNeverHarms(t *testing.T) {
 		"a value from a resource that dropped out and vanished is kept": {
 			template: thing("net", "0") + thing("app", "2", `spec: {id: {{ printf "%s/x" (getComposedResource . "db").status.id | b64enc }} }`),
 			observed: objects{"net": creating, "app": liveApp},
-			want:     want{desired: "app* net", reason: "Waiting", unready: true},
+			want:     want{desired: "app* net", reason: "Waiting"},
 		},
-		"thaw doesn't emit an incomplete document": {
+		"a bare thaw doesn't emit an incomplete document": {
 			template: db + thing("app", "2", "spec: {id: "+dbID+" }") + thing("web", "2"),
 			xr:       annotated("~/thaw: 'app, web'"),
 			observed: objects{"db": creating, "app": liveApp},
-			want:     want{desired: "app* db", reason: "Waiting", unready: true},
+			want:     want{desired: "app* db", reason: "Waiting", unready: true, warnings: has("does nothing for app, web")},
 		},
 		"a malformed pattern in thaw": {
 			template: db,
 			xr:       annotated("~/thaw: 'a['"),
-			want:     want{fatal: has("thaw", `"a["`)},
+			want:     want{desired: "db", reason: "Waiting", warnings: has("does nothing for a[")},
 		},
 	})
 }
@@ -174,7 +174,7 @@ func TestDroppedResources(t *testing.T) {
 		"kept while a lower wave isn't done": {
 			template: db,
 			observed: objects{"db": creating, "old": inWave2},
-			want:     want{desired: "db old*", reason: "Waiting", unready: true, message: has("not rendered by this step: old.", "check any if")},
+			want:     want{desired: "db old*", reason: "Waiting", unready: true, message: has("old would be deleted", "~/thaw=old@")},
 		},
 		"not kept for its own wave or a higher one": {
 			template: thing("db", "2"),
@@ -201,15 +201,15 @@ func TestDroppedResources(t *testing.T) {
 			observed: objects{"db": creating, "old": "metadata: {deletionTimestamp: " + ago(0) + ", annotations: {~/sync-wave: '2'}}"},
 			want:     want{desired: "db", reason: "Waiting"},
 		},
-		"not kept when an emitted document names the same object": {
+		"kept when the text gives its object another resource name": {
 			template: db + thing("new", "1", "  name: x"),
 			observed: objects{"db": creating, "old": inWave2},
-			want:     want{desired: "db new", reason: "Waiting"},
+			want:     want{desired: "db old*", reason: "Waiting", unready: true, warnings: has("renamed: {old: new}")},
 		},
 		"kept until a held document that names it is emitted": {
 			template: db + thing("new", "3", "  name: x"),
 			observed: objects{"db": creating, "old": "metadata: {name: x}"},
-			want:     want{desired: "db old*", reason: "Waiting", unready: true},
+			want:     want{desired: "db old*", reason: "Waiting", unready: true, warnings: has("renamed: {old: new}")},
 		},
 		"kept when the same name is in another namespace": {
 			template: db + thing("new", "1", "  name: x", "  namespace: other"),
@@ -225,17 +225,17 @@ func TestRequirements(t *testing.T) {
 		"fail waits for a lacking requirement": {
 			template: needSettings + thing("db", "1", `{{ fail "no settings" }}`),
 			observed: objects{"db": ready},
-			want:     want{desired: "db*", reason: "WaitingForValue", unready: true, message: has("required resources settings")},
+			want:     want{desired: "db*", reason: "WaitingForValue", message: has("required resources settings")},
 		},
 		"so does a cycle": {
 			template: needSettings + thing("a", "depends-on: b") + thing("b", "depends-on: a"),
 			observed: objects{"a": ready, "old": ready},
-			want:     want{desired: "a* old*", reason: "Waiting", unready: true},
+			want:     want{desired: "a old", reason: "Waiting", unready: true, message: has("required resources settings")},
 		},
 		"nothing is pruned or blanked meanwhile": {
 			template: needSettings + thing("app", "1", `spec: {id: "`+guardedTier+`"}`),
 			observed: objects{"app": liveApp, "old": ready},
-			want:     want{desired: "app* old*", reason: "Waiting", unready: true},
+			want:     want{desired: "app* old*", reason: "Waiting"},
 		},
 		"an answer with no items is an answer": {
 			template: needSettings + thing("app", "1", `spec: {id: "`+guardedTier+`"}`),
@@ -247,7 +247,7 @@ func TestRequirements(t *testing.T) {
 			template: meta("ExtraResources", "requirements: {settings: {apiVersion: v1, kind: ConfigMap, matchName: "+dbID+" }}") +
 				db + thing("app", "2", `spec: {id: "`+guardedTier+`"}`),
 			observed: objects{"db": ready, "app": liveApp, "old": ready},
-			want:     want{desired: "app* db old*", reason: "Waiting", unready: true, warnings: has("ExtraResources", "status.id")},
+			want:     want{desired: "app* db old*", reason: "Waiting", warnings: has("ExtraResources", "status.id")},
 		},
 	})
 }

@@ -205,7 +205,7 @@ func TestAnOutageThatHealsTouchesNothingElse(t *testing.T) {
 				name := pick(p.random, sortedKeys(outages))
 				lost := outages[name](w)
 				story := w.Settle()
-				w.Now = w.Now.Add(10 * time.Minute)
+				w.Now = w.Now.Add(48 * time.Hour)
 				story = append(story, w.Settle()...)
 				w.Environment, w.Required, w.Troubles = environment, required, nil
 				story = append(story, w.Settle()...)

@@ -69,6 +69,13 @@ func (f *facts) comesFirst(r *Resource, c Cause) bool {
 	return r.Node != nil && f.reach.WaitsFor(c.Resource, r.Node)
 }
 
+// mayBeSubstitute reports whether a new resource can be held for a cause that it is printed for. The
+// order passes over a substitute, so only a source that needs its values would wait for ever.
+func (f *facts) mayBeSubstitute(r *Resource, c Cause) bool {
+	source := f.named(c.Resource)
+	return !f.comesFirst(r, c) || source != nil && source != r && len(f.awaitedBy(source.Node)) == 0
+}
+
 func (f *facts) isDue(r *Resource) bool { return r.Node == nil || f.firstStandings[r.Node.ID()].Due }
 
 // isSettled reports whether a resource is done, ordered updates aside.

@@ -18,9 +18,13 @@ var substituteCases = cases{
 		},
 		want{"app": "kept: source-not-done", "placeholder": "held: substitute", "alarm": "held: lost-value", "web": "emitted"},
 	},
-	"what the unready resource waits for is created": {
+	"a substitute in an earlier wave is held too": {
 		given{live("db", wave(2), unready), dropped("app", because(in("db", Flipped))), fresh("bootstrap", wave(1), because(in("db", Flipped)))},
-		want{"app": "kept: source-not-done", "bootstrap": "emitted"},
+		want{"app": "kept: source-not-done", "bootstrap": "held: substitute"},
+	},
+	"what the missing resource needs a value from is created": {
+		given{fresh("db", wave(2), lacks("bootstrap")), dropped("app", because(in("db", Flipped))), fresh("bootstrap", wave(1), because(in("db", Flipped)))},
+		want{"db": "held: incomplete, turn", "app": "kept: source-not-done", "bootstrap": "emitted"},
 	},
 	"a failover follows": {
 		given{live("db", unready), dropped("app", because(in("db", Flipped))), fresh("standby", follows, because(in("db", Flipped)))},

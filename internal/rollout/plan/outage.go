@@ -16,7 +16,8 @@ const (
 func lostValue(f *facts, r *Resource) []Wait {
 	waits := waitsFor(r, Lost, func(c Cause, _ *Change) *Wait {
 		source := f.sourceOf(c)
-		if source == sourceRemoved || r.Action == Create && f.comesFirst(r, c) {
+		wouldDeadlock := r.Action == Create && f.comesFirst(r, c) && !(c.DecidesExistence && f.mayBeSubstitute(r, c))
+		if source == sourceRemoved || wouldDeadlock {
 			return nil
 		}
 		w := &Wait{Why: "since " + c.missing(), Reason: WaitingForValue, Substitute: c.DecidesExistence}

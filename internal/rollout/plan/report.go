@@ -123,10 +123,29 @@ func noticeOf(r *Resource, d *Decision) *Notice {
 		}
 	}
 	n.Why = strings.Join(whys, ", and ")
-	if slices.Sort(fields); len(fields) > 0 && r.Action == Update {
-		n.Subject = message.Shorten(message.List(slices.Compact(fields), mostFieldsListed), longestDetail) + " of " + n.Subject
+	if len(fields) == 0 || r.Action != Update {
+		return n
+	}
+	n.Subject = listFields(fields) + " of " + n.Subject
+	if others := otherChanges(r, fields); d.Outcome == Kept && len(others) > 0 {
+		n.Advice = strings.TrimSpace("All of it is kept, so " + listFields(others) + " must wait too. " + n.Advice)
 	}
 	return n
+}
+
+func listFields(paths []string) string {
+	slices.Sort(paths)
+	return message.Shorten(message.List(slices.Compact(paths), mostFieldsListed), longestDetail)
+}
+
+// otherChanges leaves out removals, which may be of what a later step adds.
+func otherChanges(r *Resource, blocked []string) (paths []string) {
+	for _, change := range r.Changes {
+		if !change.Removes && !slices.Contains(blocked, change.Path) {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
 }
 
 var verbs = map[Action]string{Create: "be created", Update: "change", Replace: "be deleted and created again", Delete: "be deleted"}

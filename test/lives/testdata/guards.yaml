@@ -74,3 +74,15 @@ a helper's later document doesn't hold the one before it:
     story: [+cache +db +queue, +app +cdn +web]
     specs: {app: {host: H1}, web: {host: H1}, cdn: {host: H1, kind: Thing}}
   - {trouble: {db: bare}, unwritten: true}
+
+a guard keeps a document that actions print, separator and all:
+  - steps:
+      - |
+        {{- $web := "\n---\napiVersion: v1\nkind: Thing\nmetadata: {annotations: {~/composition-resource-name: web}}" }}
+        === db
+        {{ if $db.status.id }}{{ printf "\n---\napiVersion: v1\nkind: Thing\nmetadata:\n  annotations:\n    ~/composition-resource-name: app" }}{{ end }}
+        === cache
+        {{ if $db.status.id }}{{ $web }}{{ end }}
+    statuses: {db: {id: d1}}
+    story: [+cache +db, +app +web]
+  - {trouble: {db: bare}, unwritten: true}

@@ -282,3 +282,10 @@ an environment that is too large for a memo to list loses a key:
     unwritten: true
   - {spec: {v: 2}, story: [~app], says: [key39 is missing]}
   - {environment: *large, reason: Complete}
+
+the condition names the changes that wait with a field which is made from the spec too:
+  - steps: ["=== app\nspec: {subnet: {{ $xr.spec.region }}-{{ $env.subnet | default 0 }}, image: {{ $xr.spec.image }} }"]
+    spec: {region: north, image: v1}
+    environment: {subnet: 7}
+    story: [+app]
+  - {environment: {}, spec: {region: north, image: v2}, says: [spec.subnet of app would change, spec.image must wait too]}
