@@ -47,6 +47,8 @@ type fleetFlags struct {
 	Selector      string `group:"Cluster" help:"Take the XRs with these labels, such as team=shop." placeholder:"LABELS" short:"l"`
 }
 
+var errNameInFleet = errors.New("-A and --selector choose many XRs, so give no NAME")
+
 func (f fleetFlags) isSet() bool { return f.AllNamespaces || f.Selector != "" }
 
 // fleet returns the XRs of one kind, or with "" of all.
@@ -74,6 +76,13 @@ type liveFlags struct {
 
 // A refusal is an error that the state of the rollout causes, and not the command line or the cluster's access.
 type refusal struct{ error }
+
+func refused(err error) error {
+	if err == nil {
+		return nil
+	}
+	return refusal{err}
+}
 
 // runLive turns a command's outcome into its exit code.
 func (c *liveFlags) runLive(run func(context.Context, status.Examiner) error) error {

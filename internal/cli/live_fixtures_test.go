@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,8 @@ type liveCluster struct {
 	later []any
 	// published are the objects of the last call of publish.
 	published []kube.Object
+	// cpu is what the commands have taken so far.
+	cpu time.Duration
 }
 
 func newLiveCluster(tb testing.TB, template string, input world.Object) *liveCluster {
@@ -43,13 +46,14 @@ func (c *liveCluster) settle() {
 }
 
 func (c *liveCluster) publish() {
+	next := append(c.surroundings(), c.objectsOf("demo", "default")...)
 	for _, o := range c.published {
-		if o.Kind() != "XApp" && (c.Live[o.Annotation(kube.ResourceNameAnnotation)] == nil && o.Kind() == "Thing" || o.Kind() == "EnvironmentConfig") {
+		if !slices.ContainsFunc(next, func(kept kube.Object) bool { return kept.Kind() == o.Kind() && kept.Name() == o.Name() }) {
 			c.api.Remove(o)
 		}
 	}
-	c.published = append(c.surroundings(), c.objectsOf("demo", "default")...)
-	c.api.Put(c.published...)
+	c.api.Put(next...)
+	c.published = next
 }
 
 func (c *liveCluster) surroundings() []kube.Object {
@@ -125,13 +129,15 @@ func (c *liveCluster) command(args ...string) *exec.Cmd {
 // run returns all that a command writes, which must have the words, however its lines are broken.
 func (c *liveCluster) run(line string, wantCode int, words ...string) string {
 	c.tb.Helper()
-	raw, err := c.command(strings.Fields(line)...).CombinedOutput()
+	cmd := c.command(strings.Fields(line)...)
+	raw, err := cmd.CombinedOutput()
 	output, code := string(raw), 0
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		code = exit.ExitCode()
 	} else if err != nil {
 		c.tb.Fatal(err)
 	}
+	c.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	if code != wantCode {
 		c.tb.Fatalf("%s exits with %d, want %d:\n%s", line, code, wantCode, output)
 	}

@@ -161,6 +161,38 @@ func TestStatusSaysWhatItLacks(t *testing.T) {
 	}
 }
 
+func TestStatusReplaysWithWhatIsGiven(t *testing.T) {
+	t.Parallel()
+	c, folder := shopInAnOutage(t), t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "shop.yaml"), []byte(kube.Object(c.Steps[0]).Str("inline", "template")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c.Steps = []world.Object{{"source": "FileSystem", "fileSystem": world.Object{"dirPath": "/templates"}, "waves": c.Steps[0]["waves"]}}
+	c.later = []any{world.Object{"step": "more", "functionRef": world.Object{"name": "function-bucket"}}}
+	c.publish()
+	bucket, err := exec.LookPath("function-bucket")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.run("status xapp/demo --templates "+folder+" --function function-bucket="+bucket, 0, "update shop.yaml:3", "Token: "+c.token("db"), "absent create")
+}
+
+func TestApproveTakesTheLatestRelease(t *testing.T) {
+	t.Parallel()
+	c := newLiveCluster(t, shop, world.Object{"waves": world.Object{"updates": "Ordered"}})
+	c.Settle()
+	c.SetSpec(world.Object{"version": "2.0"})
+	c.publish()
+	c.run("approve xapp/demo production", 0, "with the value 2.0")
+	c.wantWrites(annotating("xapps", "xr", keys.ApprovePrefix+"production", "2.0"))
+
+	// The condition still asks for the last one.
+	c.publish()
+	c.api.Forbid("get compositionrevisions")
+	c.run("approve xapp/demo production", 1, "the release that waits may not be the latest")
+	c.wantWrites()
+}
+
 func TestStatusKnowsALeftoverCondition(t *testing.T) {
 	t.Parallel()
 	c := newLiveCluster(t, "=== db 1\n", nil)
@@ -231,6 +263,7 @@ func BenchmarkStatus500XRs(b *testing.B) {
 		c.run("status -A", 0, "Not complete: 500 of 500 XRs, for 1 cause. A value is missing from the environment")
 		b.ReportMetric(float64(len(c.api.Requests())), "requests/op")
 	}
+	b.ReportMetric(c.cpu.Seconds()/float64(b.N), "cpu-s/op")
 }
 
 func TestWaitTakesNoEarlierReleaseForThisOne(t *testing.T) {

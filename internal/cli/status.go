@@ -48,7 +48,7 @@ func (c *statusCommand) Validate() error {
 	case !c.isOfOne():
 		return nil
 	case c.isSet():
-		return errors.New("-A and --selector choose many XRs, so give no NAME")
+		return errNameInFleet
 	default:
 		return target(c.Target).Validate()
 	}

@@ -43,6 +43,9 @@ func (c *approveCommand) run(ctx context.Context, e status.Examiner) error {
 	if err != nil {
 		return err
 	}
+	if behind := x.FirstBehind(); behind != "" {
+		return refusal{fmt.Errorf("the release that waits may not be the latest, since %s", behind)}
+	}
 	write, err := steer.Approve(x, c.Gate)
 	if err != nil {
 		return refusal{err}
@@ -58,15 +61,11 @@ func (c *approveCommand) run(ctx context.Context, e status.Examiner) error {
 func (t target) examineOnceSeen(ctx context.Context, e status.Examiner) (*status.XR, error) {
 	for deadline := time.Now().Add(steadyFor); ; {
 		x, err := t.examine(ctx, e)
-		if err != nil {
-			return nil, err
+		if err != nil || x.FirstBehind() == "" || time.Now().After(deadline) {
+			return x, err
 		}
-		behind := x.FirstBehind()
-		if behind == "" {
-			return x, nil
-		}
-		if time.Now().After(deadline) || !pause(ctx, firstWaitPause) {
-			return nil, refusal{fmt.Errorf("what waits may be about to change, since %s", behind)}
+		if !pause(ctx, firstWaitPause) {
+			return nil, ctx.Err()
 		}
 	}
 }
@@ -106,7 +105,11 @@ func (c *thawCommand) Validate() error {
 func (c *thawCommand) Run() error { return c.runLive(c.run) }
 
 func (c *thawCommand) run(ctx context.Context, e status.Examiner) error {
-	writes, err := c.plan(ctx, e)
+	plan := c.planOne
+	if c.isSet() {
+		plan = c.planFleet
+	}
+	writes, err := plan(ctx, e)
 	if err != nil {
 		return err
 	}
@@ -116,13 +119,14 @@ func (c *thawCommand) run(ctx context.Context, e status.Examiner) error {
 	}
 	failures := 0
 	for _, w := range writes {
-		if err := w.Apply(ctx, e.Client); ctx.Err() != nil || err != nil && len(writes) == 1 {
+		switch err := w.Apply(ctx, e.Client); {
+		case err == nil:
+			fmt.Println(story.Visible(fmt.Sprintf("Thawed %s.", status.RefOf(w.XR.Annotated()))))
+		case len(writes) == 1 || ctx.Err() != nil:
 			return err
-		} else if err != nil {
+		default:
 			failures++
 			say("%s isn't thawed: %v", w.XR.Ref, err)
-		} else {
-			fmt.Println(story.Visible(fmt.Sprintf("Thawed %s.", status.RefOf(w.XR.Annotated()))))
 		}
 	}
 	if failures > 0 {
@@ -131,22 +135,26 @@ func (c *thawCommand) run(ctx context.Context, e status.Examiner) error {
 	return nil
 }
 
-func (c *thawCommand) plan(ctx context.Context, e status.Examiner) (writes []steer.Write, err error) {
-	if !c.isSet() {
-		x, err := target(c.Words[0]).examineOnceSeen(ctx, e)
-		if err != nil {
-			return nil, err
-		}
-		if writes, err = steer.Thaw(x, c.Words[1:]); err != nil {
-			return nil, refusal{err}
-		}
-		return writes, nil
+func (c *thawCommand) planOne(ctx context.Context, e status.Examiner) ([]steer.Write, error) {
+	x, err := target(c.Words[0]).examineOnceSeen(ctx, e)
+	if err != nil {
+		return nil, err
 	}
+	if behind := x.FirstBehind(); behind != "" {
+		say("What waits may be about to change, since %s.", behind)
+	}
+	writes, err := steer.Thaw(x, c.Words[1:])
+	return writes, refused(err)
+}
+
+func (c *thawCommand) planFleet(ctx context.Context, e status.Examiner) ([]steer.Write, error) {
 	kind, names := "", c.Words
 	word, _, hasName := strings.Cut(names[0], "/")
-	if _, err := e.Client.Resolve(word); err == nil && hasName {
-		return nil, errors.New("-A and --selector choose many XRs, so give no NAME")
-	} else if err == nil && len(names) > 1 {
+	switch _, err := e.Client.Resolve(word); {
+	case err != nil: // It is a resource.
+	case hasName:
+		return nil, errNameInFleet
+	case len(names) > 1:
 		kind, names = word, names[1:]
 	}
 	fleet, err := c.fleet(e.Client, kind)
@@ -160,10 +168,8 @@ func (c *thawCommand) plan(ctx context.Context, e status.Examiner) (writes []ste
 	for _, missing := range survey.Missing {
 		say("Some XRs may be left out, since %s.", missing)
 	}
-	if writes, err = steer.ThawFleet(survey.XRs, names); err != nil {
-		return nil, refusal{err}
-	}
-	return writes, nil
+	writes, err := steer.ThawFleet(survey.XRs, names)
+	return writes, refused(err)
 }
 
 func (c *thawCommand) confirm(ctx context.Context, xrs int) error {

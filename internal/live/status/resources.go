@@ -60,6 +60,7 @@ type replayed struct {
 func (x *XR) readReplay(result *replay.Result, shown []condition) {
 	run := result.Run
 	x.Replayed, x.isWhole = true, !run.Skips()
+	x.needsEachReady = x.isWhole && run.Desired.GetComposite().GetReady() != fnv1.Ready_READY_TRUE
 	p := replayed{result, map[string]condition{}, map[string]*Resource{}, map[string]*Resource{}, run.Waiting()}
 	for _, c := range shown {
 		p.shown[c.kind] = c
@@ -270,7 +271,8 @@ func (p replayed) addActions() {
 		case r.Pending != "":
 		case r.live == nil && wanted != nil:
 			r.Pending, r.Kind = Create, cmp.Or(r.Kind, kube.FromStruct(wanted).Kind())
-		case r.live == nil:
+		case r.live == nil: // A later step has taken it out.
+			delete(p.resources, name)
 		case p.Run.Replaces(name):
 			r.Pending = Replace
 		case wanted == nil:

@@ -83,6 +83,8 @@ type XR struct {
 	annotated kube.Object
 	// isHidden says that only its claim could be read, and isWhole that every step was replayed.
 	isHidden, isWhole bool
+	// needsEachReady says that the XR is known to turn Ready only once each resource shows as ready.
+	needsEachReady bool
 	// isFatal says that a step fails in the cluster.
 	isFatal bool
 }

@@ -102,7 +102,7 @@ func (x *XR) ownVerdict() Verdict {
 	}
 	// Unless updates are ordered, a step counts a resource as done once it has sent it its change.
 	for _, r := range x.Resources {
-		if r.isUnsynced || x.Replayed && r.State != Ready {
+		if r.isUnsynced || x.needsEachReady && r.State != Ready {
 			return Verdict{Why: r.Name + " isn't done: " + cmp.Or(r.Detail, string(r.State))}
 		}
 	}
