@@ -97,7 +97,8 @@ func whyBehind(xr, claim kube.Object, isSuperseded bool) string {
 
 // ofCrossplane reports whether a field of a claim's spec is machinery, which its XR needn't have alike.
 func ofCrossplane(field string) bool {
-	return strings.HasPrefix(field, "composit") || slices.Contains([]string{"resourceRef", "writeConnectionSecretToRef", "publishConnectionDetailsTo"}, field)
+	others := []string{"compositeDeletePolicy", "resourceRef", "writeConnectionSecretToRef", "publishConnectionDetailsTo"}
+	return strings.HasPrefix(field, "composition") || slices.Contains(others, field)
 }
 
 func isPassedOn(claim, xr kube.Object) bool {
