@@ -102,7 +102,7 @@ func playEdit(t testing.TB, s scenario, log *strings.Builder) error {
 	c.install(s.edited, s.editedSpec)
 	c.converge(s.slow)
 	want := onThePeer(t, s.edited, s.editedSpec)
-	if s.newlyReadsWhatGoes(before, want) || s.readsStatusOfUnknownOrigin() {
+	if s.newlyReadsWhatIsGone(before, want) || s.readsStatusOfUnknownOrigin() {
 		c.thawAll()
 	}
 	for name := range want {
@@ -119,12 +119,14 @@ func playEdit(t testing.TB, s scenario, log *strings.Builder) error {
 	return nil
 }
 
-// newlyReadsWhatGoes reports whether a resource is first read in the very edit that drops it. It
-// may have no memo to say whose it is, and then can't be told from another function's that is lost.
-func (s scenario) newlyReadsWhatGoes(before, after map[string]string) bool {
+// newlyReadsWhatIsGone reports whether the edit begins to read a resource that it drops, or that no template
+// has. Nothing says whose that is, so it can't be told from another function's that is lost, or yet to come.
+func (s scenario) newlyReadsWhatIsGone(before, after map[string]string) bool {
 	return slices.ContainsFunc(s.edited.reads(), func(r read) bool {
-		origin := string(s.edited.originOf(r.from))
-		return before[origin] != "" && after[origin] == "" && !slices.Contains(s.composition.reads(), r)
+		origin := s.edited.originOf(r.from)
+		isDropped := before[string(origin)] != "" && after[string(origin)] == ""
+		isNowhere := origin.isPart() && s.edited.indexOf(origin) < 0
+		return (isDropped || isNowhere) && !slices.Contains(s.composition.reads(), r)
 	})
 }
 

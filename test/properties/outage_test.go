@@ -2,6 +2,7 @@ package properties
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -41,7 +42,9 @@ func playOutages(t testing.TB, s scenario, log *strings.Builder) error {
 			c.settle()
 		}
 		for _, deed := range c.deeds {
-			if deed[0] == '-' || !o.touches(source(deed[1:])) {
+			isOwn := deed[0] != '-' && o.touches(source(deed[1:]))
+			isLearnedAnew := deed[0] == '*' && s.composition.losesMemoOfGuard(o)
+			if !isOwn && !isLearnedAnew {
 				return fmt.Errorf("the outage does %s", deed)
 			}
 		}
@@ -69,4 +72,11 @@ func (c *cluster) hasNowhereToRemember(o outage) bool {
 		}
 	}
 	return false
+}
+
+// losesMemoOfGuard reports whether an outage deletes a resource while another that its guard tests is in
+// trouble. The memo of that test goes with it, so the step learns as in a first rollout, and writes memos.
+func (c composition) losesMemoOfGuard(o outage) bool {
+	testsResource := func(guard read) bool { return c.disturbs(o, guard) && c.originOf(guard.from).isPart() }
+	return slices.ContainsFunc(c.parts, func(p part) bool { return o.deletes(source(p.name)) && slices.ContainsFunc(p.guards, testsResource) })
 }

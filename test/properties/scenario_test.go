@@ -68,6 +68,8 @@ type trial struct{ testing.TB }
 
 type stopped struct{ error }
 
+func (t trial) Fatal(args ...any) { t.Fatalf("%s", fmt.Sprint(args...)) }
+
 func (trial) Fatalf(format string, args ...any) { panic(stopped{fmt.Errorf(format, args...)}) }
 
 func (p property) try(t *testing.T, s scenario) (log *strings.Builder, err error) {

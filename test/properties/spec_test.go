@@ -74,9 +74,7 @@ func (c composition) mayFreeze(resource string, o outage) bool {
 	if c.hides(o, p) || c.mayBeIncomplete(index, o) {
 		return true
 	}
-	// Nothing can know what tpl would have printed. It may add to the lookup before it, or write the XR's status.
-	hidesUnknownText := slices.ContainsFunc(c.parts, func(other part) bool { return other.printer == byTpl && c.hides(o, other) })
-	if hidesUnknownText && slices.ContainsFunc(slices.Concat(p.guards, p.fields), c.mayComeFromUnknownText) {
+	if c.mayComeFromUnknownText(index, o) {
 		return true
 	}
 	return slices.ContainsFunc(p.fields, func(field read) bool {
@@ -95,9 +93,17 @@ func (c composition) hides(o outage, p part) bool {
 	return slices.ContainsFunc(p.guards, func(guard read) bool { return c.disturbs(o, guard) })
 }
 
-func (c composition) mayComeFromUnknownText(r read) bool {
-	origin := c.originOf(r.from)
-	return origin == site || origin == shared || r.from.isRelay()
+// mayComeFromUnknownText reports whether a block with tpl may have a hand in a part. Nothing can know what one
+// that didn't run would print: it may write the XR's status, or add lines to the lookup or the field before it.
+func (c composition) mayComeFromUnknownText(index int, o outage) bool {
+	p := c.parts[index]
+	isLookedUpOrRelayed := func(r read) bool { return r.from == site || r.from == shared || r.from.isRelay() }
+	isHidden := func(other part) bool { return other.printer == byTpl && c.hides(o, other) }
+	if slices.ContainsFunc(c.parts, isHidden) && slices.ContainsFunc(slices.Concat(p.guards, p.fields), isLookedUpOrRelayed) {
+		return true
+	}
+	mayAddLines := func(later part) bool { return later.step == p.step && later.printer == byTpl && len(later.guards) > 0 }
+	return len(p.fields) > 0 && c.disturbs(o, p.fields[len(p.fields)-1]) && slices.ContainsFunc(c.parts[index+1:], mayAddLines)
 }
 
 // disturbs reports whether an outage changes what a read prints.
