@@ -5,6 +5,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
@@ -71,7 +72,7 @@ func (o *outcome) judgeIncomplete() (warnings []message.Problem, err error) {
 		if d == nil || lack == nil {
 			continue
 		}
-		mistake := first(d.Provenance.Faults(), isMistake)
+		mistake := first(d.Provenance.Faults(), o.isMistake)
 		mayBeWaitedOut := m.HasPredecessors() || mistake == nil && (d.Provenance.Unknown() || mayBeMended(d.Provenance))
 		switch {
 		case hasError(d) && !mayBeWaitedOut:
@@ -94,7 +95,7 @@ func (o *outcome) judgeUnused() (warnings []message.Problem, err error) {
 		return nil, nil
 	}
 	for _, fault := range o.Set.Unused {
-		if isMistake(fault) || len(o.graph.Waves()) == 0 {
+		if o.isMistake(fault) || len(o.graph.Waves()) == 0 {
 			return nil, fault.Problem()
 		}
 		warnings = append(warnings, fault.Problem())
@@ -134,8 +135,10 @@ var metaNouns = map[document.Role]string{
 	document.Requirements:      "ExtraResources",
 }
 
-// isMistake reports whether no value that may still come could mend a fault.
-func isMistake(f *value.Fault) bool { return !mayBeMended(f.Inputs) }
+// isMistake reports whether no value that may still come, or come back, could mend a fault.
+func (o *outcome) isMistake(f *value.Fault) bool {
+	return !mayBeMended(f.Inputs) && len(o.lossCauses(o.origins.Gather(f.Inputs), o.lost, evidence.Looped)) == 0
+}
 
 func mayBeMended(m *value.Provenance) bool {
 	return readsComposed(m) || slices.ContainsFunc(m.Absent(), func(l *value.Lookup) bool { return l.Source != nil })

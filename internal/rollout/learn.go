@@ -76,8 +76,16 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 func (l *learner) needsNoFindings(m *member) bool {
 	e := m.document.Provenance.Evidence()
 	return len(e.Tested) == 0 && !slices.ContainsFunc(e.Values, func(p *value.Path) bool {
-		return p.Map || p.Source.Kind != request.Composed || !l.graph.Precedes(p.Source.Name, &m.Node)
+		return p.Map || p.Source.Kind != request.Composed || !l.countsAsPredecessor(p.Source.Name, m)
 	})
+}
+
+// countsAsPredecessor is also true of a resource that is only kept, if the member has needed no findings of it so far.
+func (l *learner) countsAsPredecessor(name string, m *member) bool {
+	if source := l.named(name); source != nil && source.role == plan.Dropped && l.decision(source).Outcome == plan.Kept {
+		return m.isLive() && (m.record == nil || m.record.Inside.Empty())
+	}
+	return l.graph.Precedes(name, &m.Node)
 }
 
 func (l *learner) record(p *value.Provenance, how evidence.Recording) memo.Findings {

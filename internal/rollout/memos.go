@@ -66,7 +66,7 @@ func (ms *memos) appendInferred(edits []object.Edit, m *member, obj object.View)
 	text := strings.Join(m.dependencies(), ", ")
 	isNew := m.isLive() && text != m.annotations.Get(keys.DependsOn).Str()
 	switch {
-	case isNew && m.document != nil && ms.learner.isUnsettled(m) && !ms.changes(m, obj):
+	case isNew && m.document != nil && (!ms.learner.isCalm || ms.learner.isUnsettled(m)) && !ms.changes(m, obj):
 		return ms.appendLive(edits, m, keys.DependsOn)
 	case len(m.Inferred()) > 0:
 		return append(edits, object.Edit{Key: keys.DependsOn, Text: text})

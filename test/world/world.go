@@ -151,7 +151,7 @@ func (w *World) runStep(req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse 
 	var asked *fnv1.Requirements
 	for range 5 {
 		rsp := functiontest.OverTheWire(w.t, w.function, req)
-		if proto.Equal(asked, rsp.GetRequirements()) {
+		if proto.Equal(asked, rsp.GetRequirements()) || len(functiontest.Messages(rsp, fnv1.Severity_SEVERITY_FATAL)) > 0 {
 			return rsp
 		}
 		asked, req.Context, req.RequiredResources = rsp.GetRequirements(), rsp.GetContext(), map[string]*fnv1.Resources{}

@@ -202,3 +202,33 @@ a map in the XR's status comes back a reconcile after its source:
     story: [+app, ~app]
   - {environment: {}, unwritten: true}
   - {environment: {tags: {team: red}}, unwritten: true}
+
+the readers of a kept predecessor aren't written to:
+  - steps:
+      - |
+        {{- if $env.network }}
+        === db 1
+        {{- end }}
+        === app 2
+        spec: {host: {{ $db.status.host }} }
+    input: {waves: {infer: true}}
+    environment: {network: n1}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {environment: {}, unwritten: true}
+
+an error that a lost lookup causes isn't Fatal:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          site: {apiVersion: v1, kind: ConfigMap, matchName: site, namespace: team}
+        {{- $site := dict }}{{ with getExtraResources . "site" }}{{ $site = (index . 0).resource }}{{ end }}
+        === dns 1
+        spec: {zone: {{ $site.data.domain | upper }} }
+        === app 1
+        spec: {size: {{ $xr.spec.size }} }
+    spec: {size: 1}
+    required: {site: [{data: {domain: example.org}}]}
+    story: [+app +dns]
+  - {required: {}, spec: {size: 2}, story: [~app]}
