@@ -28,7 +28,7 @@ func (r possibleAliases) join(o possibleAliases) possibleAliases {
 }
 
 // HasAliases reports whether the provenance names a map that a choice might have gone to.
-func (p *Provenance) HasAliases() bool { return p != nil && !p.aliases.none() }
+func (p *Provenance) HasAliases() bool { return !p.rare().aliases.none() }
 
 // WithAliases returns the provenance of a choice, which names the values that the choice
 // might have gone to.
@@ -52,7 +52,7 @@ type AliasFinder struct {
 
 // FindAliases reports false if no value could add to the choice's provenance.
 func (t *Tracker) FindAliases(choice *Provenance) (AliasFinder, bool) {
-	return AliasFinder{tracker: t, choice: choice}, t.mutable && choice != nil && !choice.aliases.all
+	return AliasFinder{tracker: t, choice: choice}, t.mutable && choice != nil && !choice.rare().aliases.all
 }
 
 // Add names a value that the choice might have gone to. It reports whether more could matter.
@@ -63,8 +63,8 @@ func (f *AliasFinder) Add(v Value) bool {
 		}
 		return len(f.found.maps) <= maxAliases
 	})
-	if v.From.HasAliases() && !f.found.covers(v.From.aliases) {
-		f.found = f.found.join(v.From.aliases)
+	if v.From.HasAliases() && !f.found.covers(v.From.rare().aliases) {
+		f.found = f.found.join(v.From.rare().aliases)
 		f.found.maps = slices.Clip(f.found.maps)
 	}
 	return !f.found.all
@@ -72,10 +72,10 @@ func (f *AliasFinder) Add(v Value) bool {
 
 // Provenance returns that of the choice, with its aliases.
 func (f *AliasFinder) Provenance() *Provenance {
-	if f.choice.orEmpty().aliases.covers(f.found) {
+	if f.choice.rare().aliases.covers(f.found) {
 		return f.choice
 	}
 	c := f.choice.fork()
-	c.aliases = c.aliases.join(f.found)
+	c.ownRare().aliases = f.choice.rare().aliases.join(f.found)
 	return c
 }

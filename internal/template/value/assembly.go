@@ -16,13 +16,13 @@ type Assembly struct {
 // Assembled returns text, a new value, with what it was put together from.
 func Assembled(text string, from *Provenance, a Assembly) Value {
 	a.text, from = text, from.fork()
-	from.assembly = &a
+	from.ownRare().assembly = &a
 	return Value{text, from}
 }
 
 // Assembly returns what the value was put together from, or nil.
 func (v Value) Assembly() *Assembly {
-	a := v.From.orEmpty().assembly
+	a := v.From.rare().assembly
 	if text, isText := v.Data.(string); a == nil || !isText || text != a.text {
 		return nil
 	}
@@ -30,13 +30,13 @@ func (v Value) Assembly() *Assembly {
 }
 
 func joinAssemblies(a, b *Provenance) *Assembly {
-	if a.assembly == nil {
+	if a.rare().assembly == nil {
 		a, b = b, a
 	}
-	if a.assembly == nil || b.assembly != nil {
+	if a.rare().assembly == nil || b.rare().assembly != nil {
 		return nil
 	}
-	joined := *a.assembly
+	joined := *a.rare().assembly
 	joined.Since = Join(joined.Since, b.Derived())
 	return &joined
 }

@@ -177,23 +177,30 @@ func (c *Census) openProvenance(p *Provenance) {
 	countSet(c, p.reads)
 	countSet(c, p.needs)
 	countSet(c, p.absent)
-	countSet(c, p.faults)
-	countSet(c, p.aliases.maps)
 	if e := p.evidence; e != nil {
 		c.size += int64(unsafe.Sizeof(*e))
 		countSet(c, e.Values)
 		countSet(c, e.Tested)
 		countSet(c, e.Tests)
 	}
-	for _, m := range p.aliases.maps {
-		c.data(m)
-	}
-	if c.Assembly(p.assembly); p.draft != nil {
-		c.text(p.draft.of)
+	if p.rarities != nil {
+		c.openRarities(p.rarities)
 	}
 	c.Provenance(p.decision)
 	c.Provenance(p.afterGuard)
 	c.Provenance(p.derived)
+}
+
+func (c *Census) openRarities(r *rarities) {
+	c.size += int64(unsafe.Sizeof(*r))
+	countSet(c, r.faults)
+	countSet(c, r.aliases.maps)
+	for _, m := range r.aliases.maps {
+		c.data(m)
+	}
+	if c.Assembly(r.assembly); r.draft != nil {
+		c.text(r.draft.of)
+	}
 }
 
 func (c *Census) openPath(p *Path) {

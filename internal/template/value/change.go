@@ -113,15 +113,16 @@ func (t *Tracker) makeAliasesDepend(of *Provenance, c Change, condition *Provena
 	if !of.HasAliases() {
 		return
 	}
-	if of.aliases.all {
+	aliases := of.rare().aliases
+	if aliases.all {
 		t.makeAllDepend(t.evaluator.Variables(), c, condition)
 		return
 	}
 	var roots [maxAliases]Value
-	for i, m := range of.aliases.maps {
+	for i, m := range aliases.maps {
 		roots[i].Data = m
 	}
-	t.makeAllDepend(roots[:len(of.aliases.maps)], c, condition)
+	t.makeAllDepend(roots[:len(aliases.maps)], c, condition)
 }
 
 func (t *Tracker) makeMapDepend(m *Map, c Change, condition *Provenance) {

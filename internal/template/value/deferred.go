@@ -120,7 +120,7 @@ func (t *Tracker) MoveNewKeys(target, source Value, condition *Provenance) (othe
 
 // onlyDecides reports whether the provenance says no more than that of a decision on it.
 func (p *Provenance) onlyDecides() bool {
-	return p == nil || len(p.needs)+len(p.absent)+len(p.faults)+len(p.flows) == 0 && p.partOf == nil && !p.secret && !p.volatile
+	return p == nil || len(p.needs)+len(p.absent)+len(p.Faults())+len(p.Flows()) == 0 && p.partOf == nil && !p.secret && !p.volatile
 }
 
 func (d *deferredChanges) add(c Change, condition *Provenance) {

@@ -18,21 +18,22 @@ func Drafted(v Value, text string) Value {
 	if v.From.Unknown() {
 		v.Data = text
 	}
+	of, _ := v.Data.(string)
 	v.From = v.From.fork()
-	v.From.draft = &draft{text: text}
-	v.From.draft.of, _ = v.Data.(string)
+	v.From.ownRare().draft = &draft{of: of, text: text}
 	return v
 }
 
 // Draft returns the value's draft, or "" if it has none.
 func (v Value) Draft() string {
-	if v.From == nil || v.From.draft == nil {
+	d := v.From.rare().draft
+	if d == nil {
 		return ""
 	}
-	if text, ok := v.Data.(string); !ok || text != v.From.draft.of {
+	if text, ok := v.Data.(string); !ok || text != d.of {
 		return ""
 	}
-	return v.From.draft.text
+	return d.text
 }
 
 // Incomplete reports whether the value is unknown, or made from an absent key.

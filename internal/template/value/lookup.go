@@ -30,7 +30,7 @@ func (t *Tracker) Get(of Value, key string, site Site) (v Value, found bool) {
 		if m.search(key) < 0 && m.keyed == nil {
 			from = t.step(from, key)
 		}
-		if v.From.at == nil {
+		if v.From.rare().at == nil {
 			key = ""
 		}
 		return Value{From: t.lookUp(from, key, true, site)}, false
@@ -130,7 +130,7 @@ func (t *Tracker) lookUp(m *Provenance, key string, missing bool, site Site) *Pr
 	}
 	l := &Lookup{Source: m.partOf, Place: where, Expression: text, Missing: missing}
 	c := m.fork()
-	if t.Traced && m.at != &t.recoded {
+	if t.Traced && m.rare().at != &t.recoded {
 		t.trace(c, l, key)
 	}
 	if missing {
@@ -144,11 +144,11 @@ func (t *Tracker) lookUp(m *Provenance, key string, missing bool, site Site) *Pr
 	return c
 }
 
-// trace records l as the step from m.at to one of its keys.
+// trace records l as the step from m's own lookup to one of its keys.
 func (t *Tracker) trace(m *Provenance, l *Lookup, key string) {
 	t.Keep(lookupSize)
 	t.lookups = append(t.lookups, l)
-	whole := m.at
+	whole := m.rare().at
 	if whole != nil {
 		l.Path = slices.Clip(whole.Path)
 		if key != "" && key[0] == '[' {
@@ -160,8 +160,9 @@ func (t *Tracker) trace(m *Provenance, l *Lookup, key string) {
 	if key != "" {
 		l.Path = append(l.Path, key)
 	}
-	m.flows = slices.DeleteFunc(slices.Clone(m.flows), func(f *Lookup) bool { return f == whole })
-	m.at, m.flows = l, append(m.flows, l)
+	r := m.ownRare()
+	r.flows = slices.DeleteFunc(slices.Clone(r.flows), func(f *Lookup) bool { return f == whole })
+	r.at, r.flows = l, append(r.flows, l)
 }
 
 // Recoded returns m, the provenance of a value that encodes or decodes another, with
@@ -172,7 +173,7 @@ func (t *Tracker) Recoded(m, from *Provenance) *Provenance {
 	}
 	c := m.fork()
 	if c.partOf, c.path = from.partOf, nil; t.Traced {
-		c.at = &t.recoded
+		c.ownRare().at = &t.recoded
 	}
 	return c
 }
@@ -182,11 +183,12 @@ func (v Value) Use(u Use) { v.From.noteUse(u) }
 
 // noteUse keeps the use that says most about the value's type.
 func (p *Provenance) noteUse(u Use) {
-	if p == nil || p.at == nil {
+	at := p.rare().at
+	if at == nil {
 		return
 	}
-	if old := p.at.Use; old == AsText || old == AsCondition || old == AsMap && u != AsCondition {
-		p.at.Use = u
+	if old := at.Use; old == AsText || old == AsCondition || old == AsMap && u != AsCondition {
+		at.Use = u
 	}
 }
 

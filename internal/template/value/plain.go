@@ -143,7 +143,7 @@ func (c *Converter) copy(v Value, depth int) Value {
 	c.Nodes++
 	if v.From.HasAliases() {
 		v.From = v.From.fork()
-		v.From.aliases = possibleAliases{}
+		v.From.ownRare().aliases = possibleAliases{}
 	}
 	switch x := v.Data.(type) {
 	case *Map:

@@ -1,9 +1,6 @@
 package value
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // maxFaults bounds a provenance's faults. The run reports the rest as unused.
 const maxFaults = 32
@@ -12,15 +9,14 @@ const maxFaults = 32
 // changes, and nil is that of a value that depends on nothing. It
 // belongs to one run.
 type Provenance struct {
-	reads, needs  []*Source // Sorted by id.
-	absent, flows []*Lookup
-	faults        []*Fault
-	aliases       possibleAliases
+	reads, needs []*Source // Sorted by id.
+	// rarities is nil for most. Read it through rare.
+	rarities *rarities
+	absent   []*Lookup
 
 	// partOf is the source that the value is a part of, so a key that the value
-	// lacks is absent from that source. at says which part, in a traced run.
+	// lacks is absent from that source.
 	partOf *Source
-	at     *Lookup
 
 	// path is the part of partOf that the value is, if the run gathers evidence.
 	path     *Path
@@ -30,8 +26,6 @@ type Provenance struct {
 	// enlisted says that the deferred changes know of its aliases, and visited is for a census.
 	enlisted bool
 	visited  uint32
-	draft    *draft
-	assembly *Assembly
 
 	decision, afterGuard, derived *Provenance // Remembered results.
 }
@@ -56,13 +50,15 @@ func (p *Provenance) Needs() []*Source { return p.orEmpty().needs }
 func (p *Provenance) Absent() []*Lookup { return p.orEmpty().absent }
 
 // Faults returns the errors that make the value unknown.
-func (p *Provenance) Faults() []*Fault { return p.orEmpty().faults }
+func (p *Provenance) Faults() []*Fault { return p.rare().faults }
 
 // Flows returns the keys that the value is made from, in a traced run.
-func (p *Provenance) Flows() []*Lookup { return p.orEmpty().flows }
+func (p *Provenance) Flows() []*Lookup { return p.rare().flows }
 
 // Unknown reports whether the value has faults.
-func (p *Provenance) Unknown() bool { return p != nil && len(p.faults) > 0 }
+func (p *Provenance) Unknown() bool {
+	return p != nil && p.rarities != nil && len(p.rarities.faults) > 0
+}
 
 // Secret reports whether the value is made from a secret.
 func (p *Provenance) Secret() bool { return p != nil && p.secret }
@@ -127,7 +123,7 @@ func (r *recentJoins) of(a, b *Provenance) *Provenance {
 func join(a, b *Provenance) *Provenance {
 	whole, evidence := joinWholes(a, b), a.evidence.join(b.evidence)
 	switch {
-	case a.assembly != nil || b.assembly != nil:
+	case a.rare().assembly != nil || b.rare().assembly != nil:
 	case evidence == a.evidence && a.isSamePart(whole) && a.coversBesidesEvidence(b):
 		return a
 	case evidence.size() == b.evidence.size() && b.isSamePart(whole) && b.coversBesidesEvidence(a):
@@ -136,18 +132,14 @@ func join(a, b *Provenance) *Provenance {
 	reads := union(a.reads, b.reads)
 	joined := newProvenance(reads)
 	joined.reads, joined.needs, joined.evidence = reads, union(a.needs, b.needs), evidence
-	joined.partOf, joined.at, joined.path = whole.partOf, whole.at, whole.path
+	joined.partOf, joined.path = whole.partOf, whole.path
 	joined.secret, joined.volatile = a.secret || b.secret, a.volatile || b.volatile
-	joined.draft, joined.assembly = cmp.Or(a.draft, b.draft), joinAssemblies(a, b)
-	if !a.isOrdinary() || !b.isOrdinary() {
-		joined.absent, joined.flows = joinAbsent(a.absent, b.absent), appendNew(a.flows, b.flows, maxFlows)
-		joined.faults, joined.aliases = appendNew(a.faults, b.faults, maxFaults), a.aliases.join(b.aliases)
-	}
+	joined.absent, joined.rarities = joinAbsent(a.absent, b.absent), joinRarities(a, b, whole.rare().at)
 	return joined
 }
 
 func (p *Provenance) isSamePart(o *Provenance) bool {
-	return p.partOf == o.partOf && p.at == o.at && p.path == o.path
+	return p.partOf == o.partOf && p.rare().at == o.rare().at && p.path == o.path
 }
 
 // joinWholes returns the one that says which part of a source the join is.
@@ -168,14 +160,9 @@ func (p *Provenance) covers(o *Provenance) bool {
 }
 
 func (p *Provenance) coversBesidesEvidence(o *Provenance) bool {
-	return (p.secret || !o.secret) && (p.volatile || !o.volatile) && (p.draft != nil || o.draft == nil) &&
+	return (p.secret || !o.secret) && (p.volatile || !o.volatile) &&
 		subset(o.reads, p.reads) && (len(o.needs) == 0 || subset(o.needs, p.needs)) &&
-		(o.isOrdinary() || coversAbsent(p.absent, o.absent) && holdsAll(p.faults, o.faults) && holdsAll(p.flows, o.flows) && p.aliases.covers(o.aliases))
-}
-
-// isOrdinary reports whether the sets that most provenances leave empty are so.
-func (p *Provenance) isOrdinary() bool {
-	return len(p.absent)+len(p.faults)+len(p.flows) == 0 && p.aliases.none()
+		coversAbsent(p.absent, o.absent) && p.rare().covers(o.rare())
 }
 
 // Decision returns the provenance of a decision taken on the value. It reads what the
@@ -185,12 +172,13 @@ func (p *Provenance) Decision() *Provenance {
 		return nil
 	}
 	if p.decision == nil {
-		if len(p.reads) == 0 && len(p.faults) == 0 {
+		if len(p.reads) == 0 && !p.Unknown() {
 			return nil
 		}
 		p.noteUse(AsCondition)
 		p.decision = newProvenance(p.reads)
-		p.decision.reads, p.decision.faults, p.decision.aliases, p.decision.evidence = p.reads, p.faults, p.aliases, p.evidence.decided()
+		p.decision.reads, p.decision.evidence = p.reads, p.evidence.decided()
+		p.decision.rarities = rarities{faults: p.rare().faults, aliases: p.rare().aliases}.kept()
 		if p.Unknown() { // A guard excuses a missing value, but not an error.
 			p.decision.needs = p.needs
 		}
@@ -252,13 +240,13 @@ func (p *Provenance) Under(condition *Provenance) *Provenance {
 
 // Derived returns the provenance of a new value that a function made from this one.
 func (p *Provenance) Derived() *Provenance {
-	if p == nil || p.partOf == nil && p.aliases.none() && p.assembly == nil {
+	if p == nil || p.partOf == nil && !p.HasAliases() && p.rare().assembly == nil {
 		return p
 	}
 	if p.derived == nil {
 		p.derived = p.fork()
-		p.derived.path, p.derived.assembly = nil, nil
-		p.derived.partOf, p.derived.at, p.derived.aliases = nil, nil, possibleAliases{}
+		p.derived.partOf, p.derived.path = nil, nil
+		p.derived.rarities = rarities{faults: p.rare().faults, flows: p.rare().flows, draft: p.rare().draft}.kept()
 	}
 	return p.derived
 }
@@ -266,7 +254,7 @@ func (p *Provenance) Derived() *Provenance {
 // Failed returns the provenance of a value that the fault left unknown.
 func Failed(f *Fault) *Provenance {
 	m := f.Inputs.Derived().fork()
-	m.faults = appendNew([]*Fault{f}, m.faults, maxFaults)
+	m.ownRare().faults = appendNew([]*Fault{f}, m.Faults(), maxFaults)
 	return m
 }
 
@@ -303,7 +291,10 @@ func (p *Provenance) outsideGroup() *Provenance {
 		return nil
 	}
 	c := p.fork()
-	c.partOf, c.at, c.path = nil, nil, nil
+	c.partOf, c.path = nil, nil
+	if c.rare().at != nil {
+		c.ownRare().at = nil
+	}
 	if p.path != nil {
 		c.evidence = p.evidence.moved(p.path, nil)
 	}

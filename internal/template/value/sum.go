@@ -11,8 +11,9 @@ type addends struct {
 	reads, needs   setSum[*Source]
 	values, tested setSum[*Path]
 	tests          setSum[*Outcome]
-	// rest has all else that those bring, and unusual are joined as a whole.
+	// rest and rare have all else that those bring, and unusual are joined as a whole.
 	rest    Provenance
+	rare    rarities
 	unusual []*Provenance
 	last    *Provenance
 }
@@ -36,7 +37,9 @@ func (s *Sum) add(p *Provenance) {
 	if p == a.last {
 		return
 	}
-	if a.last = p; len(p.absent)+len(p.faults)+len(p.flows) > 0 || p.assembly != nil || p.draft != nil || p.Group() != nil {
+	a.last = p
+	rare := p.rare()
+	if len(p.absent)+len(rare.faults)+len(rare.flows) > 0 || rare.assembly != nil || rare.draft != nil || p.Group() != nil {
 		a.unusual = append(a.unusual, p)
 		return
 	}
@@ -49,11 +52,11 @@ func (s *Sum) add(p *Provenance) {
 	}
 	rest := &a.rest
 	if rest.partOf == nil {
-		rest.partOf, rest.at, rest.path = p.partOf, p.at, p.path
+		rest.partOf, rest.path, a.rare.at = p.partOf, p.path, rare.at
 	}
 	rest.secret, rest.volatile = rest.secret || p.secret, rest.volatile || p.volatile
 	if p.HasAliases() {
-		rest.aliases = rest.aliases.join(p.aliases)
+		a.rare.aliases = a.rare.aliases.join(rare.aliases)
 	}
 }
 
@@ -62,7 +65,7 @@ func (s *Sum) Provenance() *Provenance {
 	if a := s.many; a != nil {
 		all := newProvenance(s.first.reads)
 		*all = a.rest
-		all.reads, all.needs = a.reads.union(), a.needs.union()
+		all.reads, all.needs, all.rarities = a.reads.union(), a.needs.union(), a.rare.kept()
 		all.evidence = newEvidence(Evidence{Values: a.values.union(), Tested: a.tested.union(), Tests: a.tests.union()})
 		s.first, s.many = Join(Join(s.first, all), reduce(a.unusual, Join)), nil
 	}
