@@ -21,6 +21,9 @@ type memos struct {
 
 	learner *learner
 	hosting hosting
+	printer memo.Printer
+	// room is for the memo that is being made. Most have one record.
+	room [1]memo.Record
 }
 
 func newMemos(o *outcome) *memos {
@@ -99,10 +102,11 @@ func (ms *memos) appendMemo(edits []object.Edit, m *member, obj object.View) []o
 	if isNeeded {
 		next = slices.Insert(next, own, record)
 	}
-	text, live := next.String(), m.annotations.Get(keys.Memo).Str()
-	if text != live && isNeeded && m.isLive() {
-		next[own] = ms.learner.withoutOutage(m, record, func() bool { return ms.decision(m).Outcome == plan.Emitted && ms.changes(m, obj) })
+	var text string
+	if isNeeded && m.isLive() {
 		text = ms.textOf(m, obj, next, own)
+	} else {
+		text = ms.printer.Text(next)
 	}
 	// A document that is a copy of another object may have a memo to take out.
 	if text == "" && !kube.Annotations(obj).Get(keys.Memo).Exists() || text == "" && ms.decision(m).Outcome == plan.Kept {
@@ -113,21 +117,25 @@ func (ms *memos) appendMemo(edits []object.Edit, m *member, obj object.View) []o
 
 // textOf returns the text of a live resource's next memo, in which this step's record is at own.
 func (ms *memos) textOf(m *member, obj object.View, next memo.Memo, own int) string {
+	live := m.annotations.Get(keys.Memo).Str()
+	if live != "" && ms.printer.Text(next) == live {
+		return live
+	}
+	next[own] = ms.learner.withoutOutage(m, next[own], func() bool { return ms.decision(m).Outcome == plan.Emitted && ms.changes(m, obj) })
 	// Later steps add their records again. An old version's text may say the same.
-	if len(m.memo) >= len(next) && next.String() == m.memo[:len(next)].String() {
-		return m.annotations.Get(keys.Memo).Str()
+	if len(m.memo) >= len(next) && ms.printer.Text(next) == ms.printer.Text(m.memo[:len(next)]) {
+		return live
 	}
 	// Of Kubernetes' kinds, only a Deployment gets a new generation for an annotation.
 	if isKind(m.live, "apps", "Deployment") && !applied.WouldChange(m.live, obj) {
 		next[own].Restamp = memo.Restamp{From: generationOf(m.judged()), To: generationOf(m.live) + 1}
 	}
-	return next.String()
+	return ms.printer.Text(next)
 }
 
-// recordsOfOthers returns the records of other steps that stay on the resource.
+// recordsOfOthers returns the records of other steps that stay on the resource. They are good until the next call.
 func (ms *memos) recordsOfOthers(m *member) memo.Memo {
-	// Most memos have one record, which then needs no more room.
-	others := make(memo.Memo, 0, 1)
+	others := ms.room[:0]
 	isKeptHere := ms.decision(m).Outcome == plan.Kept && (m.decided == nil || m.decided.Outcome != plan.Kept)
 	switch {
 	case isKeptHere:

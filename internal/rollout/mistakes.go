@@ -17,8 +17,8 @@ func (q *inquiry) addMistakes(s *plan.Snapshot) {
 	inCluster := !kube.CreatedAt(q.xr).IsZero()
 	for m := range q.all {
 		if r := &s.Resources[m.ID()]; m.role == plan.Printed && m.isLive() && inCluster {
-			if was, is := typeOf(m.live), typeOf(m.document.Object); was != is && was != "" && is != "" && !m.mayBeReplaced() {
-				r.Retyped = "the template makes the " + was + " a " + is
+			if was, is := typeOf(m.live), typeOf(m.document.Object); was != is && was.isKnown() && is.isKnown() && !m.mayBeReplaced() {
+				r.Retyped = "the template makes the " + was.String() + " a " + is.String()
 			}
 		}
 	}
@@ -41,13 +41,21 @@ func (q *inquiry) addMistakes(s *plan.Snapshot) {
 	q.addSuccessors(s)
 }
 
-// typeOf returns an object's kind and group, as in Instance.rds.example.org.
-func typeOf(obj object.View) string {
-	if !obj.Get("kind").Exists() || !obj.Get("apiVersion").Exists() {
-		return ""
+// An objectType is a kind and its group. It is zero for an object that doesn't say both.
+type objectType struct{ kind, group string }
+
+func typeOf(obj object.View) objectType {
+	kind, apiVersion := obj.Get("kind"), obj.Get("apiVersion")
+	if !kind.Exists() || !apiVersion.Exists() {
+		return objectType{}
 	}
-	return strings.TrimSuffix(obj.Get("kind").Str()+"."+kube.Group(obj.Get("apiVersion").Str()), ".")
+	return objectType{kind: kind.Str(), group: kube.Group(apiVersion.Str())}
 }
+
+func (t objectType) isKnown() bool { return t != objectType{} }
+
+// String gives the type as in Instance.rds.example.org.
+func (t objectType) String() string { return strings.TrimSuffix(t.kind+"."+t.group, ".") }
 
 // addSuccessors pairs each dropped resource with a new one that describes the same object. Crossplane
 // would delete the object and create it again. That is a mistake if the text has simply renamed it.
@@ -85,7 +93,10 @@ func (q *inquiry) addSuccessors(s *plan.Snapshot) {
 }
 
 // An identity is what makes two objects the same one.
-type identity struct{ kind, namespace, name string }
+type identity struct {
+	kind            objectType
+	namespace, name string
+}
 
 func (c *call) identify(obj object.View) identity {
 	metadata := obj.Get("metadata")

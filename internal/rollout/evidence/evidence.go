@@ -107,9 +107,13 @@ type Gatherer struct {
 	// Budget aborts a call that is out of time.
 	Budget *limit.Budget
 
-	// gathered saves doing it again, as the documents of one block share a provenance.
+	// gathered saves doing it again: each stage asks, and the documents of one block share a provenance. held is its size.
 	gathered map[*value.Provenance]*Evidence
+	held     int64
 }
+
+// mostHeld is the bytes of evidence past which a Gatherer keeps only what is costly to gather again.
+const mostHeld = 1 << 20
 
 // testOf returns an outcome as a test on the value at an address, which it was on or was copied from.
 func testOf(o *value.Outcome, on request.Address) Test {
@@ -159,13 +163,16 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 		return e
 	}
 	e := g.Direct(p)
-	if !slices.ContainsFunc(p.Reads(), func(s *value.Source) bool { return s.Kind != request.Composed && s.Kind != request.AnyComposed }) {
+	mayBeRelayed := slices.ContainsFunc(p.Reads(), func(s *value.Source) bool { return s.Kind != request.Composed && s.Kind != request.AnyComposed })
+	if mayBeRelayed || g.held < mostHeld {
+		if g.gathered == nil {
+			g.gathered = map[*value.Provenance]*Evidence{}
+		}
+		g.gathered[p], g.held = e, g.held+e.Size()
+	}
+	if !mayBeRelayed {
 		return e
 	}
-	if g.gathered == nil {
-		g.gathered = map[*value.Provenance]*Evidence{}
-	}
-	g.gathered[p] = e
 	var followed map[*Evidence]bool
 	// The list grows, as one field of the XR's status may be made from another.
 	for i := 0; i < len(e.Reads); i++ { //nolint:intrange // A range would miss what is added.

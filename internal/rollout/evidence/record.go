@@ -100,6 +100,7 @@ func (r *recorder) untestable(reads []Read) []memo.Test {
 // addTests learns outcomes only from subjects that are done. Of the others it keeps what was known.
 func (r *recorder) addTests(tests []Test, recorded []memo.Test) {
 	learns := false
+	recorded = slices.Grow(recorded, len(tests))
 	for i, t := range tests {
 		if i == 0 || t.Subject != tests[i-1].Subject {
 			learns = !r.Provisional && r.works(t.Subject)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,15 +53,22 @@ const (
 )
 
 // String returns the annotation's text, which is empty for a memo with no record.
-func (m Memo) String() string {
+func (m Memo) String() string { return new(Printer).Text(m) }
+
+// A Printer writes the memos of one call in turn, in one working space. The zero Printer is ready.
+type Printer struct{ out writer }
+
+// Text is Memo.String.
+func (p *Printer) Text(m Memo) string {
+	const usualLength = 512
 	if len(m) == 0 {
 		return ""
 	}
-	w := append(make(writer, 0, 512), versionLine...)
+	p.out = append(slices.Grow(p.out[:0], usualLength), versionLine...)
 	for i := range m {
-		w.record(&m[i])
+		p.out.record(&m[i])
 	}
-	return string(w)
+	return string(p.out)
 }
 
 type writer []byte

@@ -44,15 +44,10 @@ type secondPass struct {
 
 func (p *secondPass) run() {
 	p.standings = p.firstStandings
-	for _, rule := range rules {
-		if rule.amongOthers == nil {
-			continue
-		}
-		for i, waits := range rule.amongOthers(p) {
-			if r, d := &p.Resources[i], &p.decisions[i]; rule.applies(p.facts, r) {
-				d.add(rule.name, waits)
-				d.Outcome, d.KeptFields = outcomeOf(r, d)
-			}
+	for i := range rules {
+		rule := &rules[i]
+		if rule.amongOthers != nil {
+			p.apply(rule)
 		}
 		// What is held or kept for an outage mustn't hold up the order, so turns are known only now.
 		if rule.name == Substitute {
@@ -62,6 +57,15 @@ func (p *secondPass) run() {
 	p.letUsagesGo()
 	for i := range p.decisions {
 		p.conclude(&p.Resources[i], &p.decisions[i])
+	}
+}
+
+func (p *secondPass) apply(rule *rule) {
+	for i, waits := range rule.amongOthers(p) {
+		if r, d := &p.Resources[i], &p.decisions[i]; rule.applies(p.facts, r) {
+			d.add(rule.name, waits)
+			d.Outcome, d.KeptFields = outcomeOf(r, d)
+		}
 	}
 }
 
