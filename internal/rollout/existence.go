@@ -159,7 +159,8 @@ func (q *inquiry) expected() stream.Printable {
 		}
 		block := q.evidenceOfShaper(i)
 		isUndone := func(name string) bool { return q.named(name) != nil && !q.works(name) }
-		if slices.ContainsFunc(block.Resources(), isUndone) || len(q.lossCauses(block, q.lost, evidence.Printed)) > 0 {
+		lacksValue := len(q.lossCauses(block, q.lost, evidence.Printed)) > 0 || len(q.origins.stale(block, true)) > 0
+		if slices.ContainsFunc(block.Resources(), isUndone) || lacksValue {
 			all = append(all, withheld...)
 		}
 	}

@@ -63,6 +63,7 @@ func inquire(o *observation) *inquiry {
 		return q
 	}
 	q.memory = q.recall()
+	q.sources.Written = q.findings.Written()
 	// A new resource may stand in for a dropped one, so those come first.
 	var dropped []*examination
 	for m := range o.all {

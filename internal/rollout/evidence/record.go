@@ -62,7 +62,7 @@ func (r *recorder) addRead(read Read) {
 	}
 	switch p := r.Find(a); {
 	// The status lags: a field is still there in the call that stops writing it, and not yet in the call that writes it again.
-	case inStatus && (read.Written && p.Found > 0 || (read.Written || p.Found > 0) && r.before().IsWritten(a)):
+	case inStatus && p.Found > 0 && (read.Written || r.Written[a]), inStatus && (read.Written || p.Found > 0) && r.before().IsWritten(a):
 		f.Written = append(f.Written, a)
 	case p.Found == 0 && r.Absent:
 		f.Absent = append(f.Absent, a)

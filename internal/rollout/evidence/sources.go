@@ -24,6 +24,8 @@ type Sources struct {
 	Works func(name string) bool
 	// IsForeign reports whether a live resource is a later step's, or may be another function's.
 	IsForeign func(name string) (certainly, maybe bool)
+	// Written has the fields of the XR's status that any of the step's memos knows the pipeline to write.
+	Written map[request.Address]bool
 
 	lookups map[request.Address]lookup
 }
@@ -89,6 +91,17 @@ func (b Before) IsForeign(name string) bool {
 // IsWritten reports whether the pipeline wrote that field of the XR's status.
 func (b Before) IsWritten(a request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.IsWritten(a) })
+}
+
+// Written returns those fields, as far as the findings can list them.
+func (b Before) Written() map[request.Address]bool {
+	written := map[request.Address]bool{}
+	for _, f := range b {
+		for _, a := range f.Written {
+			written[a] = true
+		}
+	}
+	return written
 }
 
 // IsInWritten is IsWritten for the field, or for a map that it is in.

@@ -13,7 +13,9 @@ func mergeFuncs() table {
 	merging := func(changes eval.Changing) *eval.Func {
 		return &eval.Func{
 			Params: params(eval.Dict, eval.Dict), Variadic: true, TakesUnknown: true, Shares: eval.SharesFirst, Changes: changes,
-			Run: func(c *eval.Call) (value.Value, error) { return merger{c, changes == eval.ChangesEmpty}.all() },
+			Run: func(c *eval.Call) (value.Value, error) {
+				return merger{Call: c, fill: changes == eval.ChangesEmpty}.all()
+			},
 		}
 	}
 	fill, overwrite := merging(eval.ChangesEmpty), merging(eval.ChangesAll)
@@ -26,6 +28,8 @@ type merger struct {
 	*eval.Call
 	// fill keeps what the target holds, unless that is empty.
 	fill bool
+	// mayShare says that with other data the target could hold maps that it doesn't now.
+	mayShare bool
 }
 
 func (m merger) all() (value.Value, error) {
@@ -100,6 +104,8 @@ func (m merger) merge(target, source value.Value, at places, condition *value.Pr
 	if !m.Tracker.OK(m.Tracker.Budget().Nest(depth)) || !m.Tracker.Charge(keySize*int64(from.Len())) {
 		return nil
 	}
+	// A key that the target lacks may be another map's only by what came before this merge.
+	m.mayShare = mapOf(target).Shape().HasAliases()
 	// With other data the source may have any key.
 	m.MakeDepend(target, m.beneath(), m.Tracker.WithAliases(value.Join(source.From.Decision(), from.Rest().Decision()), source))
 	if source.From.Unknown() {
@@ -130,6 +136,10 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, at places, conditi
 	usable := !e.Gone && !next.From.Unknown()
 	bothMaps := usable && nextIsMap && mapOf(old) != nil
 	unsure := m.Tracker.WithAliases(value.Join(next.From.Decision(), e.Has.Decision()), next)
+	overlaid := old
+	if !m.mayShare {
+		overlaid = entry.Value.With(target.From.Decision())
+	}
 
 	switch {
 	case bothMaps:
@@ -141,9 +151,9 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, at places, conditi
 	case usable && isForeign(next.Data) && value.True(old.Data), usable && nextIsMap && value.True(old.Data) && isContainer(old.Data):
 		return m.mergeForeign(target, e.Key, old, next, condition)
 	case nextIsMap:
-		m.MakeDepend(old, m.beneath(), value.Join(unsure, old.From.Decision()))
+		m.MakeDepend(overlaid, m.beneath(), value.Join(unsure, old.From.Decision()))
 	default:
-		m.MakeDepend(old, m.beneath(), unsure)
+		m.MakeDepend(overlaid, m.beneath(), unsure)
 	}
 
 	holds, decision := value.Test(old)

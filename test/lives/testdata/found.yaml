@@ -232,3 +232,47 @@ an error that a lost lookup causes isn't Fatal:
     required: {site: [{data: {domain: example.org}}]}
     story: [+app +dns]
   - {required: {}, spec: {size: 2}, story: [~app]}
+
+merging the environment doesn't tie its keys to each other:
+  - steps:
+      - |
+        === db
+        spec: {size: {{ (mergeOverwrite (dict "size" "small") ($env | default dict)).size }} }
+        === app
+        spec: {host: {{ $xr.spec.name }}.{{ $env.domain }} }
+    spec: {name: shop}
+    environment: {size: large, domain: example.org, network: {id: n1}}
+    story: [+app +db]
+  - {environment: {size: large, domain: example.org}, unwritten: true}
+  - {spec: {name: store}, story: [~app]}
+
+a resource is deleted while the XR loses the status that its guard reads:
+  - steps:
+      - |
+        >>> XApp
+        status: {network: {{ $env.network }} }
+        {{- if $xr.status.network }}
+        === db
+        {{- end }}
+      - |
+        === app
+        spec: {host: {{ $db.status.host | default "none" }} }
+    environment: {network: n1}
+    statuses: {db: {host: h1}}
+    story: [+app, +db, ~app]
+  - {delete: [db], loseStatus: true, story: [+db]}
+
+an edit adds a reader of a field of the XR's status, and stops writing that:
+  - steps:
+      - |
+        >>> XApp
+        status: {network: {{ $env.network }} }
+        === db
+        spec: {network: {{ $xr.status.network | default "none" }} }
+    environment: {network: n1}
+    story: [+db, ~db]
+  - steps:
+      - |
+        === app
+        spec: {network: {{ $xr.status.network | default "none" }} }
+    story: [+app -db, ~app]
