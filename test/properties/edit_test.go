@@ -119,14 +119,18 @@ func playEdit(t testing.TB, s scenario, log *strings.Builder) error {
 	return nil
 }
 
-// newlyReadsWhatIsGone reports whether the edit begins to read a resource that it drops, or that no template
-// has. Nothing says whose that is, so it can't be told from another function's that is lost, or yet to come.
+// newlyReadsWhatIsGone reports whether the edit begins to read a resource, or a field of the XR's status,
+// that it drops or that no template has. Nothing says whose that is, so it can't be told from
+// another function's that is lost, or yet to come.
 func (s scenario) newlyReadsWhatIsGone(before, after map[string]string) bool {
 	return slices.ContainsFunc(s.edited.reads(), func(r read) bool {
 		origin := s.edited.originOf(r.from)
 		isDropped := before[string(origin)] != "" && after[string(origin)] == ""
-		isNowhere := origin.isPart() && s.edited.indexOf(origin) < 0
-		return (isDropped || isNowhere) && !slices.Contains(s.composition.reads(), r)
+		i := s.edited.indexOf(origin)
+		isNowhere := origin.isRelay() || origin.isPart() && (i < 0 || s.edited.parts[i].isNamedByGuard())
+		// A bare read gets a guard, which reads more.
+		isNew := !slices.Contains(s.composition.reads(), r) || origin.isRelay() && r.is(bare|strict)
+		return (isDropped || isNowhere) && isNew
 	})
 }
 

@@ -33,6 +33,9 @@ func playSpecChanges(t testing.TB, s scenario, log *strings.Builder) error {
 	for i, o := range s.outages {
 		before, oldSize, next := c.specs(), c.spec.Size, c.spec
 		next.Size = fmt.Sprint("size-", i+2)
+		if c.hasNowhereToRemember(o) {
+			continue
+		}
 		c.begin(o)
 		if s.sudden {
 			// What reads the XR's status may wait for the reconcile that writes it.
@@ -93,16 +96,18 @@ func (c composition) hides(o outage, p part) bool {
 	return slices.ContainsFunc(p.guards, func(guard read) bool { return c.disturbs(o, guard) })
 }
 
-// mayComeFromUnknownText reports whether a block with tpl may have a hand in a part. Nothing can know what one
-// that didn't run would print: it may write the XR's status, or add lines to the lookup or the field before it.
+// mayComeFromUnknownText reports whether a block with tpl may have a hand in a part. Nothing can know what it
+// would print on another course: it may write the XR's status, or add lines to the lookup or the field before it.
 func (c composition) mayComeFromUnknownText(index int, o outage) bool {
 	p := c.parts[index]
 	isLookedUpOrRelayed := func(r read) bool { return r.from == site || r.from == shared || r.from.isRelay() }
-	isHidden := func(other part) bool { return other.printer == byTpl && c.hides(o, other) }
-	if slices.ContainsFunc(c.parts, isHidden) && slices.ContainsFunc(slices.Concat(p.guards, p.fields), isLookedUpOrRelayed) {
+	isUnknown := func(other part) bool { return other.printer == byTpl && len(other.guards) > 0 }
+	isHidden := func(other part) bool { return c.hides(o, other) }
+	mayChange := slices.ContainsFunc(c.parts, isUnknown) && slices.ContainsFunc(c.parts, isHidden)
+	if mayChange && slices.ContainsFunc(slices.Concat(p.guards, p.fields), isLookedUpOrRelayed) {
 		return true
 	}
-	mayAddLines := func(later part) bool { return later.step == p.step && later.printer == byTpl && len(later.guards) > 0 }
+	mayAddLines := func(later part) bool { return later.step == p.step && isUnknown(later) }
 	return len(p.fields) > 0 && c.disturbs(o, p.fields[len(p.fields)-1]) && slices.ContainsFunc(c.parts[index+1:], mayAddLines)
 }
 
