@@ -177,25 +177,23 @@ func (l *learner) gracesOf(m *member, next *memo.Record) []memo.Grace {
 
 // withoutOutage returns the record with its old findings, if the new ones are those of an outage that changes nothing else.
 func (l *learner) withoutOutage(m *member, next memo.Record, changes func() bool) memo.Record {
-	if m.remembered() != nil && m.document != nil && (l.isUnsettled(m) || l.onlyForgets(m, &next)) && !changes() {
+	if m.remembered() != nil && m.document != nil && (l.isUnsettled(m) || l.canWait(m, &next)) && !changes() {
 		next.Around, next.Inside, next.Mark, next.Blind = m.record.Around, m.record.Inside, m.record.Mark, false
 		next.Graces = l.gracesOf(m, &next)
 	}
 	return next
 }
 
-// onlyForgets reports whether a record would only drop values that are still there, while another resource
-// waits for an outage. A block that doesn't run may have had a hand in the maps that this document reads.
-func (l *learner) onlyForgets(m *member, next *memo.Record) bool {
+// canWait reports whether a record has no new value and no new guard to learn, while another resource waits
+// for an outage. A block that doesn't run may have had a hand in the maps that this document reads.
+func (l *learner) canWait(m *member, next *memo.Record) bool {
 	isOwn := func(loss evidence.Loss) bool { return m.remembered().HasFound(loss.Address) }
 	if l.isCalm || slices.ContainsFunc(l.losses[m.ID()], isOwn) || next.Mark != m.record.Mark {
 		return false
 	}
-	learnsNothing := func(now, before memo.Findings) bool {
-		more := evidence.Less(now, before)
-		return len(more.Found)+len(more.Tests)+len(more.Written)+len(more.Absent) == 0
-	}
-	return learnsNothing(next.Around, m.record.Around) && learnsNothing(next.Inside, m.record.Inside)
+	around, inside := evidence.Less(next.Around, m.record.Around), evidence.Less(next.Inside, m.record.Inside)
+	values := func(f memo.Findings) int { return len(f.Found) + len(f.Written) + len(f.Absent) }
+	return values(around)+values(inside)+len(around.Tests) == 0
 }
 
 // isUnsettled reports whether a document reads something that has lost a value, is in trouble, or is about to change.

@@ -155,6 +155,7 @@ func (q *inquiry) fieldCauses(m *member, inside, around *evidence.Evidence, lose
 	}
 	before, own := m.remembered(), q.losses[m.ID()]
 	causes := slices.Concat(q.lossCauses(inside, q.lost, evidence.Looped), q.shrunkCauses(m, inside, only(own, hasShrunk)))
+	causes = append(causes, q.unrememberedShrinking(inside, before, loses)...)
 	// A flip on a resource that is done blocks only a replacement.
 	matters := func(t evidence.Test) bool { return q.state(m).replaces || q.sources.IsTroubled(t.Subject, before) }
 	for _, e := range [...]*evidence.Evidence{inside, around} {
@@ -202,6 +203,22 @@ func (q *inquiry) shrunkCauses(m *member, e *evidence.Evidence, shrunk []evidenc
 				c.Kind = plan.Blanked
 			}
 			causes = append(causes, c)
+		}
+	}
+	return causes
+}
+
+// unrememberedShrinking returns the resources that are ready and out of sync, and of which a value may have
+// turned empty or lost an item. A document that needs only its predecessors' values has no findings to tell.
+func (q *inquiry) unrememberedShrinking(e *evidence.Evidence, before evidence.Before, loses bool) []plan.Cause {
+	var causes []plan.Cause
+	for _, r := range e.Reads {
+		source := q.named(r.Address.Resource())
+		if r.Tested || source == nil || !q.state(source).troubled || before.HasFound(r.Address.Subject()) {
+			continue
+		}
+		if loses || q.finder.Find(r.Address).Size == 0 {
+			causes = append(causes, q.resourceCause(plan.Shrunk, source.Name, q.findings))
 		}
 	}
 	return causes

@@ -223,11 +223,18 @@ func (g *Gatherer) followAside(e *Evidence) {
 // addRelayedTests counts a test on a value that is passed on as one on the resources that it is copied from.
 func (g *Gatherer) addRelayedTests(e *Evidence, p *value.Provenance) {
 	for _, outcome := range p.Evidence().Tests {
-		for _, o := range g.originsOf(request.AddressOf(outcome.Path)) {
-			limit.Must(g.Budget.Charge(o.Evidence.Size()))
-			for _, r := range o.Evidence.Reads {
-				if canFlip(r.Address) && !r.Tested && !o.Open {
+		// The list grows, as one field of the XR's status may be copied from another.
+		origins := g.originsOf(request.AddressOf(outcome.Path))
+		for i := 0; i < len(origins); i++ { //nolint:intrange // A range would miss what is added.
+			limit.Must(g.Budget.Charge(origins[i].Evidence.Size()))
+			for _, r := range origins[i].Evidence.Reads {
+				switch {
+				case r.Tested || origins[i].Open:
+				case canFlip(r.Address):
 					e.Tests = append(e.Tests, testOf(outcome, r.Address))
+				case request.StatusRoot.Holds(r.Address):
+					further := slices.DeleteFunc(g.originsOf(r.Address), func(o Origin) bool { return slices.Contains(origins, o) })
+					origins = append(origins, further...)
 				}
 			}
 		}

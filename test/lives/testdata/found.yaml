@@ -276,3 +276,45 @@ an edit adds a reader of a field of the XR's status, and stops writing that:
         === app
         spec: {network: {{ $xr.status.network | default "none" }} }
     story: [+app -db, ~app]
+
+a predecessor that is out of sync empties a value that is read with no guard:
+  - steps:
+      - |
+        === db 1
+        === app 2
+        spec: {url: "https://{{ $db.status.host }}/shop", zones: {{ $db.status.zones | toJson }} }
+    statuses: {db: {host: h1, zones: [a, b]}}
+    story: [+db, +app]
+  - statuses: {db: {host: "", zones: [a], conditions: [{type: Ready, status: "True"}, {type: Synced, status: "False"}]}}
+    unwritten: true
+  - statuses: {db: {host: h2, zones: [a, b], conditions: [{type: Ready, status: "True"}, {type: Synced, status: "False"}]}}
+    story: [~app]
+
+a test flips on a status that passes through two fields of the XR's:
+  - steps:
+      - |
+        === db
+        >>> XApp
+        status:
+          first: {{ $db.status.state | default "unknown" }}
+          second: {{ $xr.status.first | default "unknown" }}
+        {{- if eq ($xr.status.second | default "") "available" }}
+        === app
+        {{- end }}
+    statuses: {db: {state: available}}
+    story: [+db, +app]
+  - {statuses: {db: {state: backing-up}}, says: [app would be deleted]}
+
+a test flips that keeps one resource, and changes nothing in another:
+  - steps:
+      - |
+        === db
+        === dashboard
+        spec: {shown: {{ if or (eq ($db.status.state | default "") "available") $xr.spec.always }}true{{ else }}false{{ end }} }
+        {{- if eq ($db.status.state | default "") "available" }}
+        === app
+        {{- end }}
+    spec: {always: true}
+    statuses: {db: {state: available}}
+    story: [+dashboard +db, +app]
+  - {statuses: {db: {state: backing-up}}, unwritten: true}
