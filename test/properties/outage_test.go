@@ -67,7 +67,8 @@ func (c *cluster) hasNowhereToRemember(o outage) bool {
 		}
 	}
 	for step, r := range c.composition.readsBySteps() {
-		if r.is(negative) && !remembers[step] && o.touches(c.composition.originOf(r.from)) {
+		printsMore := r.is(negative) || strings.Contains(r.text, "STAND-IN")
+		if printsMore && !remembers[step] && o.touches(c.composition.originOf(r.from)) {
 			return true
 		}
 	}

@@ -97,14 +97,17 @@ func (c composition) hides(o outage, p part) bool {
 }
 
 // mayComeFromUnknownText reports whether a block with tpl may have a hand in a part. Nothing can know what it
-// would print on another course: it may write the XR's status, or add lines to the lookup or the field before it.
+// would print on another course: it may write the XR's status or the context, or add lines to the lookup or the field before it.
 func (c composition) mayComeFromUnknownText(index int, o outage) bool {
 	p := c.parts[index]
-	isLookedUpOrRelayed := func(r read) bool { return r.from == site || r.from == shared || r.from.isRelay() }
+	writesContext := slices.ContainsFunc(c.relays, func(r relay) bool { return r.inContext && r.step < p.step })
+	mayBeWritten := func(r read) bool {
+		return r.from == site || r.from == shared || r.from.isRelay() || writesContext && (r.from == environment || r.from == network)
+	}
 	isUnknown := func(other part) bool { return other.printer == byTpl && len(other.guards) > 0 }
 	isHidden := func(other part) bool { return c.hides(o, other) }
 	mayChange := slices.ContainsFunc(c.parts, isUnknown) && slices.ContainsFunc(c.parts, isHidden)
-	if mayChange && slices.ContainsFunc(slices.Concat(p.guards, p.fields), isLookedUpOrRelayed) {
+	if mayChange && slices.ContainsFunc(slices.Concat(p.guards, p.fields), mayBeWritten) {
 		return true
 	}
 	mayAddLines := func(later part) bool { return later.step == p.step && isUnknown(later) }
@@ -129,5 +132,5 @@ func (c composition) mayPrecede(s source, index int) bool {
 	if other < 0 || !slices.Contains(c.usesWaves[p.step:], true) {
 		return false
 	}
-	return c.infer && other < index || c.annotated && c.parts[other].wave < p.wave
+	return c.infer && other != index || c.annotated && c.parts[other].wave < p.wave
 }
