@@ -79,7 +79,7 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		}
 		decision := q.evidenceOfShaper(i)
 		tests.Tests, tests.Aside = append(tests.Tests, decision.Tests...), append(tests.Aside, decision.Aside...)
-		e.causes = append(e.causes, q.lossCauses(decision, own, evidence.Looped)...)
+		e.causes = append(e.causes, q.lossCauses(decision, own, evidence.Merged)...)
 		if isOwn && shaper.Withholds(kind, name) {
 			e.causes = append(e.causes, q.awaitedBy(decision, name, around)...)
 		}

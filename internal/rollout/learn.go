@@ -108,7 +108,7 @@ func (l *learner) stillRemembered(m *member, p *value.Provenance, in evidence.Be
 		if isThawed || !in.HasFound(loss.Address) || l.hasEnded(loss, in) {
 			return false
 		}
-		_, turnsOn := l.sources.TurnsOn(l.origins.Gather(p), loss, evidence.Looped)
+		_, turnsOn := l.sources.TurnsOn(l.origins.Gather(p), loss, evidence.Merged)
 		return turnsOn
 	})
 }

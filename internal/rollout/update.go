@@ -43,7 +43,7 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 	hasCause := len(stale) > 0 && !q.usesWaves || slices.ContainsFunc(ifItLoses, func(c plan.Cause) bool { return c.Kind != plan.Blanked })
 	fields := fieldsOf{inquiry: q, document: d}
 	for _, change := range e.changes {
-		field := plan.Change{Path: q.pathOf(d, change), Adds: change.Adds, Removes: change.Removes}
+		field := plan.Change{Path: q.pathOf(m, change), Adds: change.Adds, Removes: change.Removes}
 		if hasCause || len(ifItLoses) > 0 && (change.Loses || d.Provenance.Incomplete()) {
 			field.Causes, field.Entangled = fields.causesOf(m, change)
 		}
@@ -80,10 +80,12 @@ func blankCause(change applied.Change) plan.Cause {
 	return plan.Cause{Kind: plan.NoValue, Part: text, Key: text}
 }
 
-// pathOf names a changed field for a message. In a document with a secret, a key that the text doesn't spell out may be one.
-func (q *inquiry) pathOf(d *document.Document, change applied.Change) string {
-	path := change.Path
-	if d.Provenance.Secret() || slices.ContainsFunc(q.lost, q.sources.IsSecret) {
+// pathOf names a changed field for a message. A key that the text doesn't spell out may be a secret, if the document
+// has one or may have had one. With no memo, nothing says what a key that is removed was made from.
+func (q *inquiry) pathOf(m *member, change applied.Change) string {
+	path, d := change.Path, m.document
+	mayHaveHadSecret := slices.ContainsFunc(q.lost, q.sources.IsSecret) || change.Removes && (m.remembered() == nil || readsKind(d.Provenance, request.Required))
+	if d.Provenance.Secret() || mayHaveHadSecret {
 		public := d.Piece.Public()
 		if hidden := slices.IndexFunc(path, func(step applied.Step) bool { return !strings.Contains(public, step.Key) }); hidden >= 0 {
 			path = path[:max(1, hidden)]
@@ -156,6 +158,7 @@ func (q *inquiry) fieldCauses(m *member, inside, around *evidence.Evidence, lose
 	before, own := m.remembered(), q.losses[m.ID()]
 	causes := slices.Concat(q.lossCauses(inside, q.lost, evidence.Looped), q.shrunkCauses(m, inside, only(own, hasShrunk)))
 	causes = append(causes, q.unrememberedShrinking(inside, before, loses)...)
+	causes = append(causes, q.lossCauses(inside, only(own, q.isUnnamedBy(m)), evidence.Merged)...)
 	// A flip on a resource that is done blocks only a replacement.
 	matters := func(t evidence.Test) bool { return q.state(m).replaces || q.sources.IsTroubled(t.Subject, before) }
 	for _, e := range [...]*evidence.Evidence{inside, around} {
@@ -180,6 +183,14 @@ func (q *inquiry) fieldCauses(m *member, inside, around *evidence.Evidence, lose
 		causes = append(causes, q.predecessorCauses(m, inside)...)
 	}
 	return causes
+}
+
+// isUnnamedBy returns a test for the resources that are gone, and that a document no longer reads by name.
+func (q *inquiry) isUnnamedBy(m *member) func(evidence.Loss) bool {
+	return func(loss evidence.Loss) bool {
+		isInside := func(r evidence.Read) bool { return loss.Gone.Holds(r.Address) }
+		return loss.Gone.Parent() == request.ComposedRoot && !q.origins.Gather(m.document.Provenance).HasRead(isInside)
+	}
 }
 
 // flipsWhole reports whether a test has flipped for the whole document, which is what the

@@ -140,6 +140,8 @@ const (
 	Printed
 	// Looped also counts a map that a range goes over.
 	Looped
+	// Merged also counts any read of the map of all resources, for one that is gone. A merged copy of that map can't tell which one it lacks.
+	Merged
 )
 
 // TurnsOn reports whether the evidence turns on a loss, and what it reads of that.
@@ -178,10 +180,10 @@ func usesWhole(e *Evidence, r Read, loss Loss, scope Scope) bool {
 	switch {
 	case scope == ByKey:
 		return false
-	case !r.Tested:
+	case !r.Tested, scope == Merged && r.Address == request.ComposedRoot && loss.Gone == loss.Gone.Subject():
 		return true
 	case r.Looped: // What is lost inside an entry that is still there has reads of its own.
-		return scope == Looped && loss.Gone.Parent() == r.Address
+		return scope >= Looped && loss.Gone.Parent() == r.Address
 	case (r.Address + "/*").Holds(loss.Gone): // A test on a list doesn't look into its items.
 		return false
 	}

@@ -45,7 +45,7 @@ type Decision struct {
 
 	Outcome Outcome
 	Waits   []Wait
-	// KeptFields are places among the resource's Changes.
+	// KeptFields are the places, among the Changes of an Emitted resource, of those that aren't applied.
 	KeptFields []int
 	// Token is the entry of the XR's annotation thaw that would end the waits, or "" if none could.
 	Token string

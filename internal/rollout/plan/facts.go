@@ -64,16 +64,14 @@ func (f *facts) awaitedBy(n *graph.Node) []string {
 	return names
 }
 
-// comesFirst reports whether a cause's resource is r, or waits for r. Then r mustn't wait for it in turn.
-func (f *facts) comesFirst(r *Resource, c Cause) bool {
-	return r.Node != nil && f.reach.WaitsFor(c.Resource, r.Node)
-}
-
-// mayBeSubstitute reports whether a new resource can be held for a cause that it is printed for. The
-// order passes over a substitute, so only a source that needs its values would wait for ever.
-func (f *facts) mayBeSubstitute(r *Resource, c Cause) bool {
+// isNeededBy reports whether the source of a cause can't come back until a new resource is created. The order
+// passes over a substitute, so that is needed only by a source that lacks its values.
+func (f *facts) isNeededBy(r *Resource, c Cause, isSubstitute bool) bool {
+	if r.Action != Create || !f.reach.WaitsFor(c.Resource, r.Node) {
+		return false
+	}
 	source := f.named(c.Resource)
-	return !f.comesFirst(r, c) || source != nil && source != r && len(f.awaitedBy(source.Node)) == 0
+	return !isSubstitute || source == nil || source == r || len(f.awaitedBy(source.Node)) > 0
 }
 
 func (f *facts) isDue(r *Resource) bool { return r.Node == nil || f.firstStandings[r.Node.ID()].Due }
@@ -124,7 +122,8 @@ func (f *facts) isDroppedOnPurpose(r *Resource) bool {
 	if onPurpose, known := f.purposes[r]; known {
 		return onPurpose
 	}
-	// For a block that waits for the resource itself, only a live one can recover.
+	// The rules below ask the same of their sources, and may come back to this resource. Until
+	// then it counts as dropped on purpose unless it is live, since only a live one can recover.
 	f.purposes[r] = r.Live == nil
 	waits := slices.Concat(lostValue(f, r), sourceNotDone(f, r), statusFlipped(f, r), newPrerequisite(f, r), statusChanging(f, r))
 	f.purposes[r] = len(waits) == 0 || r.Follows

@@ -29,7 +29,7 @@ func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
 	}
 	return p.each(func(r *Resource, _ *Decision) []Wait {
 		for _, c := range r.Causes {
-			if w, kept := keptFor[c.Key]; kept && r.Action == Create && c.Kind != Lost && p.mayBeSubstitute(r, c) {
+			if w, kept := keptFor[c.Key]; kept && r.Action == Create && c.Kind != Lost && !p.isNeededBy(r, c, true) {
 				return []Wait{{On: w.On, Key: w.Key, Why: w.Why, Reason: Waiting, Whole: true, Substitute: true}}
 			}
 		}

@@ -16,8 +16,7 @@ const (
 func lostValue(f *facts, r *Resource) []Wait {
 	waits := waitsFor(r, Lost, func(c Cause, _ *Change) *Wait {
 		source := f.sourceOf(c)
-		wouldDeadlock := r.Action == Create && f.comesFirst(r, c) && !(c.DecidesExistence && f.mayBeSubstitute(r, c))
-		if source == sourceRemoved || wouldDeadlock {
+		if source == sourceRemoved || f.isNeededBy(r, c, c.DecidesExistence) {
 			return nil
 		}
 		w := &Wait{Why: "since " + c.missing(), Reason: WaitingForValue, Substitute: c.DecidesExistence}
@@ -143,9 +142,8 @@ func waitsFor(r *Resource, kind CauseKind, judge func(Cause, *Change) *Wait) []W
 		if w == nil {
 			return
 		}
-		// Half of a release may be worse than none, but a resource that waits for itself must be able to heal.
-		isEntangled := field != nil && field.Entangled && c.Resource != r.Name
-		w.On, w.Key, w.Whole = c.Resource, c.Key, w.Whole || r.Action != Update || field == nil || isEntangled
+		w.On, w.Key = c.Resource, c.Key
+		w.Whole = w.Whole || !canGoOnWithout(r, field, c)
 		i := slices.IndexFunc(waits, func(known Wait) bool { return known.Key == w.Key && known.Why == w.Why })
 		if i < 0 {
 			i, waits = len(waits), append(waits, *w)
@@ -161,6 +159,12 @@ func waitsFor(r *Resource, kind CauseKind, judge func(Cause, *Change) *Wait) []W
 		}
 	}
 	return waits
+}
+
+// canGoOnWithout reports whether the rest of a resource is applied while a cause blocks one field. Half of
+// a release may be worse than none, but a resource that waits for itself must be able to heal.
+func canGoOnWithout(r *Resource, field *Change, c Cause) bool {
+	return r.Action == Update && field != nil && (!field.Entangled || c.Resource == r.Name)
 }
 
 func (c Cause) missing() string {

@@ -81,13 +81,12 @@ func (d *Decision) add(rule Rule, waits []Wait) {
 func outcomeOf(r *Resource, d *Decision) (outcome Outcome, keptFields []int) {
 	blocked := false
 	for _, w := range d.Waits {
-		if !d.lifts(r, w) {
-			blocked = blocked || w.Whole
-		} else if r.Lack == nil {
-			continue
+		isLifted := d.lifts(r, w)
+		blocked = blocked || w.Whole && !isLifted
+		// A thaw applies only the rest of an incomplete document, so its blocked fields stay even then.
+		if !isLifted || r.Lack != nil {
+			keptFields = append(keptFields, w.Fields...)
 		}
-		// A thaw applies the rest of an incomplete document. No field that lacks a value goes with it.
-		keptFields = append(keptFields, w.Fields...)
 	}
 	switch {
 	case blocked && r.Live == nil && r.Role != Details:

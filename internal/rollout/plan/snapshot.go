@@ -115,7 +115,8 @@ type Resource struct {
 	Name   string
 	Role   Role
 	Action Action
-	// Node is its place in the order. It is nil for Absent and Details.
+	// Node is its place in the order. It is nil for Absent and Details. It is a Member, which
+	// the rollout waits for, if this step or an earlier one gives it a wave: a Dropped one never is.
 	Node  *graph.Node
 	Place message.Place
 

@@ -289,3 +289,37 @@ the condition names the changes that wait with a field which is made from the sp
     environment: {subnet: 7}
     story: [+app]
   - {environment: {}, spec: {region: north, image: v2}, says: [spec.subnet of app would change, spec.image must wait too]}
+
+a resource that is gone is looked up in a copy of all that are observed:
+  - steps:
+      - |
+        {{- $state := dict "observed" (dict "all" (dict)) }}
+        {{- $_ := set $state "observed" (merge $state.observed (dict "all" (.observed.resources | default dict))) }}
+        {{- $_ := set $state "observed" (merge $state.observed (dict "more" 1)) }}
+        {{- $entry := get $state.observed.all "db" | default dict }}
+        {{- $status := ($entry.resource | default dict).status | default dict }}
+        {{- $_ := set $state "observed" (merge $state.observed (dict "db" (dict "id" ($status.id | default "pending")))) }}
+        === db
+        === net
+        === app
+        spec: {id: {{ $state.observed.db.id }} }
+    statuses: {db: {id: d1}}
+    story: [+app +db +net, ~app]
+  - {delete: [db], trouble: {db: bare}, story: [+db], unwritten: true}
+
+a key that was made from a secret isn't named when its lookup finds nothing:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          login: {apiVersion: v1, kind: Secret, matchName: login, namespace: team}
+        === app
+        spec:
+          users:
+            admin: x
+            {{- range getExtraResources . "login" }}
+            {{ b64dec .resource.data.user }}: x
+            {{- end }}
+    required: {login: [{apiVersion: v1, kind: Secret, metadata: {name: login}, data: {user: aHVudGVyMg==}}]}
+    story: [+app]
+  - {required: {}, says: [spec.users of app], neverSay: [hunter2]}
