@@ -52,8 +52,10 @@ type event struct {
 	Withheld *bool
 	// Unwritten says that no live resource changes, not even in our annotations.
 	Unwritten bool
-	Specs     map[string]world.Object
-	Details   map[string]string
+	// Conditions has the reasons of the XR's conditions by their types, and Marks the resources' ready marks.
+	Conditions, Marks map[string]string
+	Specs             map[string]world.Object
+	Details           map[string]string
 }
 
 // TestStories plays the lives in testdata, each a list of events under its name.
@@ -196,6 +198,12 @@ func (e event) check(w *world.World, story []string) (problems []string) {
 	mention(e.Says, w.Condition().GetMessage(), true)
 	mention(e.Warns, strings.Join(w.Warnings, "\n"), true)
 	mention(e.NeverSay, fmt.Sprint(w.Warnings, w.XR["status"], memosOf(w)), false)
+	for conditionType, reason := range e.Conditions {
+		compare("the reason of "+conditionType, reason, kube.Object(w.XR).Condition(conditionType).Str("reason"))
+	}
+	for name, mark := range e.Marks {
+		compare("the mark of "+name, mark, w.Responses[len(w.Responses)-1].GetDesired().GetResources()[name].GetReady().String())
+	}
 	for name, spec := range e.Specs {
 		compare("the spec of "+name, any(spec), w.Live[name].Applied["spec"])
 	}
