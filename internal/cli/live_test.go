@@ -106,6 +106,20 @@ To stop waiting:
 	c.wantWrites()
 }
 
+func TestReadmeShowsRealStatus(t *testing.T) {
+	t.Parallel()
+	readme, err := os.ReadFile(filepath.Join("..", "..", "README.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	shown := regexp.MustCompile("(?s)```text\n(XApp .*?\n)\\.\\.\\.\n```").FindSubmatch(readme)
+	// A busy machine may take a minute.
+	output := regexp.MustCompile(`9\dm`).ReplaceAllString(shopInAnOutage(t).run("status xapp/demo", 0), "90m")
+	if shown == nil || !strings.HasPrefix(output, string(shown[1])) {
+		t.Errorf("the README doesn't show how this starts:\n%s", output)
+	}
+}
+
 func TestStatusShowsWhatTheNextReconcileDoes(t *testing.T) {
 	t.Parallel()
 	alwaysReady := world.Object{"conditions": []any{world.Object{"type": "Ready", "status": "True"}}}
