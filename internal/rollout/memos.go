@@ -265,8 +265,8 @@ func (ms *memos) releasesOf(m *member) (next []memo.Release) {
 // withSpent returns the counts of used tokens with one more under each key. counts are those so far.
 func withSpent(spent []memo.Spent, keys []string, counts map[string]int) []memo.Spent {
 	for _, key := range keys {
-		others := slices.DeleteFunc(slices.Clone(spent), func(s memo.Spent) bool { return s.Key == key })
-		spent = append(others, memo.Spent{Key: key, Count: counts[key] + 1})
+		spent = slices.DeleteFunc(slices.Clone(spent), func(s memo.Spent) bool { return s.Key == key })
+		spent = append(spent, memo.Spent{Key: key, Count: counts[key] + 1})
 	}
 	return spent
 }

@@ -148,6 +148,16 @@ spec:
             type: array
           metadata:
             type: object
+          onOutage:
+            default: Keep
+            description: |-
+              OnOutage says what a resource does when a value that it is made from goes
+              missing: it stays as it is (Keep), or does what the template then says
+              (Follow). A resource's annotation on-outage overrides it.
+            enum:
+            - Keep
+            - Follow
+            type: string
           options:
             description: |-
               Options are those of Go's text/template: missingkey=default,
@@ -223,9 +233,9 @@ spec:
                 type: string
               grace:
                 description: |-
-                  Grace is how long a resource stays frozen for a guarded value that has
-                  gone missing, and how long a dropped Job may go on running. It is a
-                  duration such as 30s or 1h, and defaults to 15m.
+                  Grace is how long a field is kept for a key that looks removed on purpose,
+                  such as one tag of several. It is a duration such as 30s or 1h, and
+                  defaults to 15m.
                 type: string
               infer:
                 description: |-

@@ -175,7 +175,7 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 	}
 	var followed map[*Evidence]bool
 	// The list grows, as one field of the XR's status may be made from another.
-	for i := 0; i < len(e.Reads); i++ { //nolint:intrange // A range would miss what is added.
+	for i := 0; i < len(e.Reads); i++ { // A range would miss what is added.
 		read := e.Reads[i]
 		origins := g.originsOf(read.Address)
 		e.Reads[i].Written = read.Written || standFor(origins, relayAddress(read.Address))
@@ -206,7 +206,7 @@ func (g *Gatherer) isAccountedFor(r Read) bool {
 
 // followAside adds what the values that are read aside are made from in turn.
 func (g *Gatherer) followAside(e *Evidence) {
-	for i := 0; i < len(e.Aside); i++ { //nolint:intrange // A range would miss what is added.
+	for i := 0; i < len(e.Aside); i++ { // A range would miss what is added.
 		for _, read := range e.Aside[i].Reads {
 			origins := g.originsOf(read.Address)
 			read.Written = read.Written || standFor(origins, relayAddress(read.Address))
@@ -225,7 +225,7 @@ func (g *Gatherer) addRelayedTests(e *Evidence, p *value.Provenance) {
 	for _, outcome := range p.Evidence().Tests {
 		// The list grows, as one field of the XR's status may be copied from another.
 		origins := g.originsOf(request.AddressOf(outcome.Path))
-		for i := 0; i < len(origins); i++ { //nolint:intrange // A range would miss what is added.
+		for i := 0; i < len(origins); i++ { // A range would miss what is added.
 			limit.Must(g.Budget.Charge(origins[i].Evidence.Size()))
 			for _, r := range origins[i].Evidence.Reads {
 				switch {

@@ -110,9 +110,9 @@ func sameObjects(p *secondPass) iter.Seq2[int, []Wait] {
 // did before, or has yet to finish its ordered update. What it keeps is such a user in turn.
 func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 	return func(yield func(int, []Wait) bool) {
-		users := make([]int, len(p.Resources))
-		for i := range users {
-			users[i] = i
+		users := make([]int, 0, len(p.Resources))
+		for i := range p.Resources {
+			users = append(users, i)
 		}
 		for ; len(users) > 0; users = users[1:] {
 			user := &p.Resources[users[0]]
