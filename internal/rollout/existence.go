@@ -95,6 +95,13 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		c.OnStatus = c.OnStatus && (flip.Outright || !flip.OnConditions && !q.Set.Printable.Spells(name))
 		e.causes = append(e.causes, c)
 	}
+	// A resource that is gone has no memo, but the step's hosts remember its tests on lookups.
+	if m == nil {
+		isOnUnready := func(t evidence.Test) bool { return t.Subject.Lookup() != "" && q.sources.IsTroubled(t.Subject, q.findings) }
+		for _, flip := range q.sources.Flips(tests, q.findings, isOnUnready) {
+			e.causes = append(e.causes, q.flipCause(flip, q.findings))
+		}
+	}
 	// The memo doesn't know a list's items. A loop that could print the resource, and didn't, may have lost one.
 	for _, t := range tests.Tests {
 		if t.Loop && t.Holds && t.Subject.Resource() != "" && around.HadHeld(t) && !q.Set.Printable.Spells(name) {

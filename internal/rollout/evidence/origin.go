@@ -32,8 +32,8 @@ func standFor(origins []Origin, a request.Address) bool {
 	}
 	isWritten := false
 	for _, o := range origins {
-		// Another function may write more keys into a map of the context, as into the environment.
-		if o.Open || !o.Address.Holds(a) && !request.StatusRoot.Holds(a) {
+		// The environment's maps have more keys than our steps write into them.
+		if o.Open || !o.Address.Holds(a) && request.EnvironmentRoot.Overlaps(a) {
 			continue
 		}
 		if o.Evidence.Touches(o.Address) {

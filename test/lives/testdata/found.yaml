@@ -65,11 +65,13 @@ a field that a guard leaves out is also made from the spec:
 a guard on the spec around a document doesn't tie its fields to the spec:
   - steps:
       - |
+        {{- $tags := dict "app" "shop" }}
         {{- if $xr.spec.enabled }}
         === app
         spec:
           size: {{ $xr.spec.size }}
-          tags: {{ merge (dict "app" "shop") ($env.tags | default dict) | toJson }}
+          {{- with $env.tags }}{{ $_ := set $tags "team" .team }}{{ end }}
+          tags: {{ toJson $tags }}
         {{- end }}
     spec: {enabled: true, size: 1}
     environment: {tags: {team: red}}
@@ -80,12 +82,16 @@ a later step's resource is deleted while its reader changes:
   - steps:
       - |
         === app
-        spec: {size: {{ $xr.spec.size }}, host: {{ $db.status.host | default "none" }} }
+        spec:
+          size: {{ $xr.spec.size }}
+          {{- if not $db.status.host }}
+          offline: true
+          {{- end }}
       - === db
     spec: {size: 1}
     statuses: {db: {host: h1}}
     story: [+app +db, ~app]
-  - {delete: [db], trouble: {db: bare}, spec: {size: 2}, story: [+db ~app], specs: {app: {size: 2, host: h1}}}
+  - {delete: [db], trouble: {db: bare}, spec: {size: 2}, story: [+db ~app], specs: {app: {size: 2}}}
 
 a resource is deleted while the value of its guard is lost:
   - steps:
@@ -318,3 +324,34 @@ a test flips that keeps one resource, and changes nothing in another:
     statuses: {db: {state: available}}
     story: [+dashboard +db, +app]
   - {statuses: {db: {state: backing-up}}, unwritten: true}
+
+a map in the context loses a key because the spec does:
+  - steps:
+      - |
+        >>> Context
+        data:
+          tags: {{ $xr.spec.tags | toJson }}
+      - |
+        === app
+        spec: {{ $.context.tags | toJson }}
+    spec: {tags: {team: red, tier: gold}}
+    story: [+app]
+  - {spec: {tags: {team: red}}, story: [~app]}
+
+a resource is deleted while the object that its guard tests is unready:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          shared: {apiVersion: example.org/v1, kind: Network, matchName: shared}
+        {{- $shared := dict }}{{ with getExtraResources . "shared" }}{{ $shared = (index . 0).resource }}{{ end }}
+        {{- if eq (getResourceCondition "Ready" $shared).Status "True" }}
+        === db
+        {{- end }}
+        === app
+        spec: {host: {{ $db.status.host | default "none" }} }
+    required: {shared: [{status: {conditions: [{type: Ready, status: "True"}]}}]}
+    statuses: {db: {host: h1}}
+    story: [+app +db, ~app]
+  - {delete: [db], required: {shared: [{status: {conditions: [{type: Ready, status: "False"}]}}]}}
+  - {required: {shared: [{status: {conditions: [{type: Ready, status: "True"}]}}]}, story: [+db]}
