@@ -271,17 +271,21 @@ func TestLittleIsAllocatedBehindTheBudget(t *testing.T) {
 	req := requestOf(t, nil)
 	req.Context, _ = structpb.NewStruct(map[string]any{"large": map[string]any{"text": strings.Repeat("x", limit.MiB)}})
 	pool := limit.NewPool(limit.Limits{Time: time.Minute, Memory: 32 * limit.MiB, Depth: 100}, 1)
-	for name, template := range map[string]string{
-		"WideCycleAsJSON":    wide + `{{ toJson $m }}`,
-		"WideCycleAsYAML":    wide + `{{ toYaml $m }}`,
-		"CopiesOfTheContext": `{{ range until 300 }}{{ $_ := (deepCopy $.context).large }}{{ end }}`,
+	for name, tc := range map[string]struct {
+		template string
+		mostMiB  uint64
+	}{
+		"WideCycleAsJSON":    {wide + `{{ toJson $m }}`, 96},
+		"WideCycleAsYAML":    {wide + `{{ toYaml $m }}`, 96},
+		"CopiesOfTheContext": {`{{ range until 300 }}{{ $_ := (deepCopy $.context).large }}{{ end }}`, 96},
+		"SmallMapsAsYAML":    {`{{ $d := dict "n" 1 }}{{ range 64 }}{{ $d = dict "left" $d "right" $d }}{{ end }}{{ toYaml $d }}`, 40},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			_, _ = render(pool.Start(t.Context()), inline(template), req)
+			_, _ = render(pool.Start(t.Context()), inline(tc.template), req)
 			runtime.ReadMemStats(&after)
-			if allocated := (after.TotalAlloc - before.TotalAlloc) / limit.MiB; allocated > 96 {
+			if allocated := (after.TotalAlloc - before.TotalAlloc) / limit.MiB; allocated > tc.mostMiB {
 				t.Errorf("it allocated %d MiB", allocated)
 			}
 		})

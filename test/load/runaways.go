@@ -26,6 +26,7 @@ var runaways = []runaway{
 	{name: "regular expressions", template: `{{ $s := repeat 100000 "ab" }}{{ range 1000000 }}{{ $_ := regexMatch "(a|b)*c" $s }}{{ end }}`},
 
 	{name: "doubling string", template: `{{ $s := "x" }}{{ range until 64 }}{{ $s = print $s $s }}{{ end }}`},
+	{name: "doubling dict as YAML", template: `{{ $d := dict "n" 1 }}{{ range 64 }}{{ $d = dict "left" $d "right" $d }}{{ end }}{{ toYaml $d }}`},
 	{name: "growing output", template: `{{ range 1000000 }}{{ repeat 100000 "#" }}{{ end }}`},
 	{name: "growing dict", template: `{{ $d := dict }}{{ range $i := until 100000 }}{{ $_ := set $d (toString $i) (repeat 100000 "x") }}{{ end }}`},
 	{name: "many small values", template: `{{ $d := dict }}{{ range $i := until 100000 }}{{ $_ := set $d (toString $i) (splitList "" (repeat 10000 "x")) }}{{ end }}`},

@@ -10,8 +10,9 @@ type Converter struct {
 	// Size is roughly the bytes that the data takes as text, and Nodes the number
 	// of its values. A part that is there twice counts twice.
 	Size, Nodes int64
-	charged     int64
-	masks       bool
+	// goMaps counts the Go maps that it has made.
+	goMaps, charged int64
+	masks           bool
 }
 
 // Converter returns a Converter that has met nothing yet.
@@ -57,6 +58,7 @@ func (c *Converter) plainMap(m *Map, depth int) map[string]any {
 		return nil
 	}
 	m.load()
+	c.goMaps++
 	if !c.enter(len(m.entries), depth) {
 		return nil
 	}
@@ -97,7 +99,7 @@ func (c *Converter) plainList(list []any, depth int) []any {
 // enter reports whether a container may be copied. The copy so far is held where
 // the budget can't see it, so all of it is charged anew as it grows.
 func (c *Converter) enter(length, depth int) bool {
-	if held := (c.Nodes + int64(length)) * entrySize; held > c.charged+c.charged/4 {
+	if held := (c.Nodes+int64(length))*entrySize + c.goMaps*goMapSize; held > c.charged+c.charged/4 {
 		c.charged = held
 		c.tracker.Charge(held)
 	}

@@ -7,9 +7,11 @@ import (
 // Rough sizes in bytes, for the budget.
 const (
 	// ElemSize is that of a list's element with a small value.
-	ElemSize    = 32
-	entrySize   = 96
-	mapSize     = 128
+	ElemSize  = 32
+	entrySize = 96
+	mapSize   = 128
+	// goMapSize is that of the smallest map[string]any, which has room for eight keys.
+	goMapSize   = 352
 	sourceSize  = 384
 	lookupSize  = 256
 	pathSize    = 512
