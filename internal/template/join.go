@@ -31,7 +31,7 @@ type joined struct {
 	parts  []source.Part
 	starts []int
 	// lines are the offsets at which body's lines start.
-	lines []int
+	lines []int32
 }
 
 func join(parts []source.Part, d delims) *joined {
@@ -63,16 +63,16 @@ func join(parts []source.Part, d delims) *joined {
 		part := &j.parts[i]
 		part.Name, part.Text = strings.Clone(part.Name), j.body[j.starts[i]:][:len(part.Text)]
 	}
-	j.lines = make([]int, 1, strings.Count(j.body, "\n")+2)
+	j.lines = make([]int32, 1, strings.Count(j.body, "\n")+2)
 	for line := range strings.Lines(j.body) {
-		j.lines = append(j.lines, j.lines[len(j.lines)-1]+len(line))
+		j.lines = append(j.lines, j.lines[len(j.lines)-1]+int32(len(line))) //nolint:gosec // No budget allows a text of 2 GiB.
 	}
 	return j
 }
 
 // size returns the bytes that it holds.
 func (j *joined) size() int64 {
-	const perLine, perPart = 8, 256
+	const perLine, perPart = 4, 256
 	return int64(len(j.body) + perLine*len(j.lines) + perPart*len(j.parts))
 }
 
@@ -93,7 +93,7 @@ func (j *joined) locate(offset int) message.Place {
 	line := j.lineOf(offset)
 	// Counting characters in a line of megabytes would make each place costly.
 	const longLine = 1024
-	before := j.body[max(start, j.lines[line]):offset]
+	before := j.body[max(start, int(j.lines[line])):offset]
 	column := len(before)
 	if column < longLine {
 		column = utf8.RuneCountInString(before)
@@ -101,4 +101,6 @@ func (j *joined) locate(offset int) message.Place {
 	return message.Place{File: part.Name, Line: max(1, part.FirstLine) + line - j.lineOf(start), Column: part.Indent + column + 1}
 }
 
-func (j *joined) lineOf(offset int) int { return sort.SearchInts(j.lines, offset+1) - 1 }
+func (j *joined) lineOf(offset int) int {
+	return sort.Search(len(j.lines), func(i int) bool { return int(j.lines[i]) > offset }) - 1
+}

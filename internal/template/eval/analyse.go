@@ -47,25 +47,44 @@ type frame struct {
 
 // effectsSince returns how to get the effects of the block just compiled, or
 // nil if the count of writes hasn't moved.
-func (c *compiler) effectsSince(writes int, repeats bool, read func(*analysis)) func() *effects {
+func (c *compiler) effectsSince(writes int, repeats bool, read func(*analysis)) *lazyEffects {
 	if c.writes == writes {
 		return nil
 	}
-	c.size += effectsSize
-	return c.program.effectsOf(repeats, read)
+	return c.effectsOf(repeats, read)
 }
 
-func (p *Program) effectsOf(repeats bool, read func(*analysis)) func() *effects {
-	return sync.OnceValue(func() *effects {
-		a := &analysis{program: p, stored: map[*call][]stored{}, frame: newFrame(nil, nil)}
-		if read(a); repeats {
-			a.repeat(read)
-		}
-		if !a.spend(0) {
-			return roughEffects(p, read)
-		}
-		return a.result()
-	})
+func (c *compiler) effectsOf(repeats bool, read func(*analysis)) *lazyEffects {
+	c.size += effectsSize
+	l := &c.lazyEffects.take(1, c.nodes)[0]
+	l.program, l.repeats, l.read = c.program, repeats, read
+	return l
+}
+
+// lazyEffects are a block's, worked out when a run first needs them.
+type lazyEffects struct {
+	program *Program
+	repeats bool
+	read    func(*analysis)
+
+	once  sync.Once
+	found *effects
+}
+
+func (l *lazyEffects) get() *effects {
+	l.once.Do(func() { l.found, l.read = l.analyse(), nil })
+	return l.found
+}
+
+func (l *lazyEffects) analyse() *effects {
+	a := &analysis{program: l.program, stored: map[*call][]stored{}, frame: newFrame(nil, nil)}
+	if l.read(a); l.repeats {
+		a.repeat(l.read)
+	}
+	if !a.spend(0) {
+		return roughEffects(l.program, l.read)
+	}
+	return a.result()
 }
 
 // roughEffects assumes that a block too tangled to follow changes all that it names.

@@ -104,7 +104,7 @@ func (a *analysis) helper(name string, dot aliases) {
 	a.frame, a.grew = a.frame.caller, grew || a.stores > stores
 }
 
-func (constant) analyse(*analysis) aliases { return nil }
+func (*constant) analyse(*analysis) aliases { return nil }
 
 func (*mistake) analyse(*analysis) aliases { return nil }
 
@@ -145,7 +145,7 @@ func (s *selection) analyse(a *analysis) aliases {
 		}
 	}
 	as := s.of.analyse(a)
-	for _, name := range s.fields {
+	for _, name := range s.names {
 		as = a.part(as, name)
 	}
 	return as

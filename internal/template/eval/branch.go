@@ -29,7 +29,7 @@ type branch struct {
 	site *Site
 
 	outline *Outline
-	effects func() *effects
+	effects *lazyEffects
 	// jumps are the ways in which it may leave the loop around it, and rest is
 	// what those would pass over.
 	jumps jump
@@ -69,7 +69,7 @@ func (b *branch) exec(r *run) jump {
 // decided runs the body of a block whose course depends on something, or skips
 // it if that is unknown. Whatever the block prints or may change, on any course,
 // then depends on the same.
-func (r *run) decided(decision *value.Provenance, e func() *effects, n Note, body func() jump) jump {
+func (r *run) decided(decision *value.Provenance, e *lazyEffects, n Note, body func() jump) jump {
 	n.Start, n.Provenance, n.Block = len(r.out.text), decision.Derived(), true
 	if r.tracker.ByField {
 		n.Unprinted = r.peekAtIdleCourse(n)

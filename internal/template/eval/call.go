@@ -36,7 +36,7 @@ type call struct {
 }
 
 // bind checks the number of arguments, and gives each literal the type that is wanted.
-func (c *call) bind(keep func(expression) expression) {
+func (c *call) bind(keep func(literal any) *constant) {
 	problem := ""
 	switch fixed := len(c.fn.Params); {
 	case c.fn.Variadic && len(c.args) < fixed-1:
@@ -55,7 +55,7 @@ func (c *call) bind(keep func(expression) expression) {
 		if x, err := literal(untyped.node, *c.param(i)); err != nil {
 			c.args[i] = &mistake{fmt.Sprintf("argument %d of %s: %v", i+1, c.name, err), c.site}
 		} else {
-			c.args[i] = keep(constant{Data: x})
+			c.args[i] = keep(x)
 		}
 	}
 }
@@ -216,7 +216,7 @@ func guarded(fn *Func, c *Call) (v value.Value, err error) {
 // isFixed reports whether an expression is a literal, or a map or list of literals.
 func isFixed(e expression) bool {
 	switch e := e.(type) {
-	case constant:
+	case *constant:
 		return true
 	case *call:
 		return e.problem == "" && (e.name == "dict" || e.name == "list") && e.isLiteral()
@@ -227,7 +227,7 @@ func isFixed(e expression) bool {
 // isLiteral reports whether the call makes a map or list of literals.
 func (c *call) isLiteral() bool {
 	for _, arg := range c.args {
-		if _, ok := arg.(constant); !ok {
+		if _, ok := arg.(*constant); !ok {
 			return false
 		}
 	}

@@ -75,7 +75,7 @@ func (c *compiler) closeScope(n int) {
 
 // site returns the site of what is at pos, in the expression that starts at from.
 func (c *compiler) site(from, pos parse.Pos) *Site {
-	s := &c.sites.take(1, &c.size)[0]
+	s := &c.sites.take(1, c.nodes)[0]
 	s.point(c.text, from, pos)
 	return s
 }
@@ -105,7 +105,7 @@ func (c *compiler) list(list *parse.ListNode) []statement {
 	if !c.enter(list.Pos) {
 		return nil
 	}
-	out := c.statements.take(len(list.Nodes), &c.size)
+	out := c.statements.take(len(list.Nodes), c.nodes)
 	for i, node := range list.Nodes {
 		out[i] = c.statement(node)
 	}
@@ -115,7 +115,7 @@ func (c *compiler) list(list *parse.ListNode) []statement {
 func (c *compiler) statement(node parse.Node) statement {
 	switch n := node.(type) {
 	case *parse.TextNode:
-		t := &c.texts.take(1, &c.size)[0]
+		t := &c.texts.take(1, c.nodes)[0]
 		t.text = c.text.Body[n.Pos:][:len(n.Text)]
 		t.site.point(c.text, noExpression, n.Pos)
 		return t
@@ -154,7 +154,7 @@ func (c *compiler) action(pipe *parse.PipeNode) statement {
 	if call, ok := e.(*call); ok {
 		p.lines = call.fn.Lines
 		if name, ok := call.renderedHelper(); ok {
-			p.outline = c.program.newOutline([]statement{&helperCall{name: constant{Data: name}, layouts: layouts}})
+			p.outline = c.program.newOutline([]statement{&helperCall{name: &constant{Data: name}, layouts: layouts}})
 		}
 	}
 	return p
@@ -163,7 +163,7 @@ func (c *compiler) action(pipe *parse.PipeNode) statement {
 func (c *compiler) templateAction(n *parse.TemplateNode) statement {
 	c.uses(n.Name)
 	c.size += int64(unsafe.Sizeof(helperCall{}))
-	h := &helperCall{name: constant{Data: n.Name}, dot: constant{}, site: c.site(n.Pos, n.Pos)}
+	h := &helperCall{name: &constant{Data: n.Name}, dot: &constant{}, site: c.site(n.Pos, n.Pos)}
 	if n.Pipe != nil {
 		h.dot = c.pipeline(n.Pipe)
 	}

@@ -48,7 +48,7 @@ func (c *compiler) commands(pipe *parse.PipeNode) expression {
 			defer c.leave()
 		}
 		if !c.enter(command.Pos) {
-			return constant{}
+			return &constant{}
 		}
 		var site *Site
 		if e != nil || !c.cannotFail(command.Args) {
@@ -92,9 +92,9 @@ func (c *compiler) command(words []parse.Node, piped expression, site *Site) exp
 	}
 	switch v := e.(type) {
 	case variable:
-		return c.leaf(wholeCommand(v))
+		return c.slotted(wholeCommand(v))
 	case *unsureVariable:
-		return kept(c, &c.selections, selection{of: e, result: true})
+		return kept(c, &c.selections, selection{of: e, chain: c.chain(nil), result: true})
 	}
 	return e
 }
@@ -102,9 +102,9 @@ func (c *compiler) command(words []parse.Node, piped expression, site *Site) exp
 func (c *compiler) operand(node parse.Node, site *Site) expression {
 	switch n := node.(type) {
 	case *parse.DotNode:
-		return c.leaf(variable(c.dot))
+		return c.slotted(variable(c.dot))
 	case *parse.FieldNode:
-		return c.selection(c.leaf(variable(c.dot)), n.Ident, site)
+		return c.selection(c.slotted(variable(c.dot)), n.Ident, site)
 	case *parse.VariableNode:
 		v := c.variable(n.Ident[0], c.scope[n.Ident[0]], site)
 		if len(n.Ident) == 1 {
@@ -122,11 +122,11 @@ func (c *compiler) operand(node parse.Node, site *Site) expression {
 	if err != nil {
 		return &mistake{err.Error(), site}
 	}
-	return c.leaf(constant{Data: x})
+	return c.constant(x)
 }
 
 func (c *compiler) selection(of expression, fields []string, site *Site) *selection {
-	return kept(c, &c.selections, selection{of: of, fields: c.chain(fields), site: site})
+	return kept(c, &c.selections, selection{of: of, chain: c.chain(fields), site: site})
 }
 
 func (c *compiler) arguments(words []parse.Node, piped expression, site *Site) []expression {
@@ -134,7 +134,7 @@ func (c *compiler) arguments(words []parse.Node, piped expression, site *Site) [
 	if piped != nil {
 		n++
 	}
-	args := c.argumentLists.take(n, &c.size)
+	args := c.argumentLists.take(n, c.nodes)
 	for i, word := range words {
 		if args[i] = c.operand(word, site); isLiteral(word) {
 			args[i] = &untypedLiteral{args[i], word}
@@ -151,11 +151,11 @@ func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expre
 	if fn == nil {
 		known := slices.AppendSeq(slices.Collect(maps.Keys(builtins())), maps.Keys(c.program.options.Funcs))
 		c.fail(n.Pos, fmt.Errorf("function %q is not defined%s", n.Ident, message.Hint(n.Ident, known)))
-		return constant{}
+		return &constant{}
 	}
 	declared := len(c.declared)
 	call := kept(c, &c.calls, call{callee: c.callee(n.Ident, fn), args: c.arguments(words, piped, site), piped: piped != nil, site: site})
-	call.bind(c.leaf)
+	call.bind(c.constant)
 	call.passesOn = fn.Defaults && call.piped && len(call.args) == 2 && isFixed(call.args[0])
 	if fn.Changes != ChangesNothing || fn.Runs == RunsText {
 		c.writes++
@@ -168,8 +168,7 @@ func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expre
 	}
 	if fn.stopsAt != nil && call.problem == "" {
 		// Any operand may be the result, so all count as moved.
-		c.size += effectsSize
-		s := &shortCircuit{call: call, effects: c.program.effectsOf(false, func(a *analysis) { a.escape(call.analyse(a)) })}
+		s := &shortCircuit{call: call, effects: c.effectsOf(false, func(a *analysis) { a.escape(call.analyse(a)) })}
 		for _, name := range c.declared[declared:] {
 			slot, _ := c.slotOf(name)
 			s.declares, c.unsure[slot] = append(s.declares, slot), true
@@ -188,7 +187,7 @@ func (c *compiler) variable(name string, slots []int, site *Site) expression {
 	if c.unsure[slots[last]] {
 		return &unsureVariable{variable(slots[last]), c.variable(name, slots[:last], site)}
 	}
-	return c.leaf(variable(slots[last]))
+	return c.slotted(variable(slots[last]))
 }
 
 func undefined(name string, site *Site) expression {

@@ -64,12 +64,12 @@ type change struct {
 // makeEffectsDepend makes all that a block may assign or change depend on its
 // decision, whether or not it runs. It returns the provenance for what the block
 // does store.
-func (r *run) makeEffectsDepend(of func() *effects, decision *value.Provenance) *value.Provenance {
+func (r *run) makeEffectsDepend(of *lazyEffects, decision *value.Provenance) *value.Provenance {
 	// An enclosing block with the same condition has already done this.
 	if of == nil || decision.AddsNothingTo(r.condition) {
 		return decision
 	}
-	e := of()
+	e := of.get()
 	if e.rough && !r.tracker.OK(r.tracker.Budget().Check()) {
 		return decision
 	}

@@ -16,7 +16,7 @@ type expression interface {
 
 type constant value.Value
 
-func (c constant) eval(*run) value.Value { return value.Value(c) }
+func (c *constant) eval(*run) value.Value { return value.Value(*c) }
 
 // A variable is the slot of a variable, or of dot.
 type variable int
@@ -109,13 +109,17 @@ func (r *run) store(slot int, v value.Value, assigned bool) {
 
 // A selection is a chain of keys, fields and methods.
 type selection struct {
+	*chain
+
 	of     expression
-	fields []string
 	method *methodArguments
 	// result says that it is a whole command, whose null counts as missing.
 	result bool
 	site   *Site
 }
+
+// A chain is the names of a selection. A program's selections of the same names share it.
+type chain struct{ names []string }
 
 // methodArguments go to the last name of a selection. The last of them may be piped.
 type methodArguments struct {
@@ -138,8 +142,8 @@ func (s *selection) eval(r *run) value.Value {
 
 func (s *selection) follow(r *run, args []expression) value.Value {
 	v := s.of.eval(r)
-	for i, name := range s.fields {
-		if i < len(s.fields)-1 {
+	for i, name := range s.names {
+		if i < len(s.names)-1 {
 			v = r.field(v, name, nil, s.site)
 		} else {
 			v = r.field(v, name, args, s.site)
@@ -157,7 +161,7 @@ func (s *selection) callMethod(r *run) value.Value {
 	piped := args[last].eval(r)
 	top := r.reserve(1) // On the stack, the budget sees it.
 	r.stack[top] = piped
-	v := s.follow(r, append(args[:last:last], constant(piped)))
+	v := s.follow(r, append(args[:last:last], new(constant(piped))))
 	r.stack = r.stack[:top]
 	return v.With(unknownOf(piped))
 }
@@ -236,7 +240,7 @@ func (r *run) callMethod(of value.Value, name string, method reflect.Value, args
 		return r.fault(site, discreetf("cannot call method %s: %v", name, err), of.From)
 	}
 	c := &call{callee: &callee{name: name, fn: fn}, args: slices.Clone(args), site: site}
-	c.bind(func(e expression) expression { return e })
+	c.bind(func(x any) *constant { return &constant{Data: x} })
 	return c.evalOn(r, of.From.Derived())
 }
 

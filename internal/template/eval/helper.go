@@ -16,7 +16,7 @@ const anyHelper = "\x00"
 const madeName = "tpl"
 
 func helperName(e expression) string {
-	if c, ok := e.(constant); ok {
+	if c, ok := e.(*constant); ok {
 		if name, ok := c.Data.(string); ok {
 			return name
 		}

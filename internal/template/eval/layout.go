@@ -38,7 +38,10 @@ func laidOut(e expression) (expression, []layout) {
 	}
 	l := layout{kind: c.fn.Layout}
 	if l.kind != LayoutTrim {
-		width, _ := c.args[0].(constant)
+		width, isConstant := c.args[0].(*constant)
+		if !isConstant {
+			return e, nil
+		}
 		if l.width, ok = width.Data.(int); !ok || l.width < 0 || l.width > widestLayout {
 			return e, nil
 		}

@@ -15,7 +15,7 @@ type loop struct {
 	breaks  bool
 
 	outline *Outline
-	effects func() *effects
+	effects *lazyEffects
 }
 
 // A pass is the state of a running loop. After a break or continue that depends
@@ -64,7 +64,7 @@ func (l *loop) exec(r *run) jump {
 	}
 	j := r.decided(decision, l.effects, n, func() jump { return l.iterate(r, &turns) })
 	if l.effects != nil && !decision.Unknown() && !value.True(v.Data) {
-		for _, slot := range l.effects().assigned {
+		for _, slot := range l.effects.get().assigned {
 			*r.slot(slot) = value.AsUnassigned(*r.slot(slot), v)
 		}
 	}

@@ -15,7 +15,7 @@ func (l *loop) indexesMembers(r *run, v value.Value, decision *value.Provenance)
 	if group == nil || l.effects == nil || l.breaks || len(l.variables) < 2 || !decision.ReadsNoMoreThan(group.Provenance()) {
 		return false
 	}
-	e := l.effects()
+	e := l.effects.get()
 	if len(e.assigned) > 0 || slices.ContainsFunc(e.changes, func(c change) bool { return !c.byLoopKey }) {
 		return false
 	}

@@ -3,14 +3,16 @@ package eval
 import (
 	"strings"
 	"unsafe"
+
+	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 )
 
 // Rough sizes in bytes of what a program holds outside its nodes' arrays.
 const (
-	constantSize = 48
-	routineSize  = 256
-	// effectsSize includes what a run finds out about the block.
-	effectsSize = 320
+	literalSize = 16
+	routineSize = 256
+	// effectsSize is for what a run finds out about a block.
+	effectsSize = 256
 )
 
 // Size returns roughly the bytes that the program holds, apart from its text.
@@ -21,6 +23,8 @@ func (p *Program) Size() int64 { return p.size }
 type nodes struct {
 	// size counts the bytes of the arrays.
 	size int64
+	// leastArray is in bytes. It spares a large program hundreds of small arrays.
+	leastArray int
 
 	sites        pile[Site]
 	texts        pile[literalText]
@@ -33,16 +37,23 @@ type nodes struct {
 	assignments  pile[assignment]
 	selections   pile[selection]
 	calls        pile[call]
+	lazyEffects  pile[lazyEffects]
+	constants    pile[constant]
+	chains       pile[chain]
+	callees      pile[callee]
 
 	statements    pile[statement]
 	argumentLists pile[expression]
 	names         pile[string]
+	letters       pile[byte]
 	courseLists   pile[*following]
 
 	// Large templates repeat these by the thousand, so equal ones are kept once.
-	leaves  map[expression]expression
-	chains  map[string][]string
-	callees map[string]*callee
+	wordOf     map[string]string
+	constantOf map[any]*constant
+	chainOf    map[string]*chain
+	calleeOf   map[string]*callee
+	variableOf map[expression]expression
 }
 
 // A pile hands out the elements of arrays that grow with the demand.
@@ -51,10 +62,11 @@ type pile[T any] struct {
 	taken int
 }
 
-func (p *pile[T]) take(n int, size *int64) []T {
+func (p *pile[T]) take(n int, all *nodes) []T {
 	if n > len(p.free) {
-		p.free = make([]T, n+p.taken/8)
-		*size += int64(len(p.free)) * int64(unsafe.Sizeof(p.free[0])) //nolint:gosec // Sizes are small.
+		each := int(unsafe.Sizeof(p.free[0])) //nolint:gosec // Sizes are small.
+		p.free = make([]T, n+max(p.taken/8, all.leastArray/each))
+		all.size += int64(len(p.free) * each)
 	}
 	taken := p.free[:n:n]
 	p.free, p.taken = p.free[n:], p.taken+n
@@ -63,41 +75,69 @@ func (p *pile[T]) take(n int, size *int64) []T {
 
 // kept returns a copy of a node in its pile.
 func kept[T any](c *compiler, in *pile[T], node T) *T {
-	at := &in.take(1, &c.size)[0]
+	at := &in.take(1, c.nodes)[0]
 	*at = node
 	return at
 }
 
-// leaf returns the one expression for a constant or a variable.
-func (n *nodes) leaf(e expression) expression {
-	if n.leaves[e] == nil {
-		n.size += constantSize
-		n.leaves[e] = e
+// longestWord is the length up to which a literal is likely to be a key.
+const longestWord = 64
+
+// word returns the one copy of a name or a key. A run compares these all the time, so they lie close together.
+func (c *compiler) word(text string) string {
+	own, known := c.wordOf[text]
+	if !known {
+		own = wire.String(append(c.letters.take(len(text), c.nodes)[:0], text...))
+		c.wordOf[text] = own
 	}
-	return n.leaves[e]
+	return own
+}
+
+// constant returns the one constant for a literal.
+func (c *compiler) constant(x any) *constant {
+	if c.constantOf[x] == nil {
+		if text, isText := x.(string); isText && len(text) <= longestWord {
+			x = c.word(text)
+		}
+		c.size += literalSize
+		c.constantOf[x] = kept(c, &c.constants, constant{Data: x})
+	}
+	return c.constantOf[x]
+}
+
+// slotted returns the one expression for a variable.
+func (c *compiler) slotted(e expression) expression {
+	if c.variableOf[e] == nil {
+		c.size += literalSize
+		c.variableOf[e] = e
+	}
+	return c.variableOf[e]
 }
 
 // callee returns the one callee for a function.
-func (n *nodes) callee(name string, fn *Func) *callee {
-	if n.callees[name] == nil {
-		n.size += constantSize
-		n.callees[name] = &callee{name: name, fn: fn}
+func (c *compiler) callee(name string, fn *Func) *callee {
+	if c.calleeOf[name] == nil {
+		c.calleeOf[name] = kept(c, &c.callees, callee{name: name, fn: fn})
 	}
-	return n.callees[name]
+	return c.calleeOf[name]
 }
 
-// chain returns the one slice for these field names.
-func (n *nodes) chain(names []string) []string {
+// chain returns the one chain for these names.
+func (c *compiler) chain(names []string) *chain {
 	key := strings.Join(names, ".")
-	if n.chains[key] == nil {
-		n.chains[key] = append(n.names.take(len(names), &n.size)[:0], names...)
+	if c.chainOf[key] == nil {
+		own := c.names.take(len(names), c.nodes)
+		for i, name := range names {
+			own[i] = c.word(name)
+		}
+		c.chainOf[key] = kept(c, &c.chains, chain{names: own})
 	}
-	return n.chains[key]
+	return c.chainOf[key]
 }
 
 // outline returns the outline of a block that has these two courses.
 func (c *compiler) outline(one, other []statement) *Outline {
-	courses := c.courseLists.take(2, &c.size)
+	courses := c.courseLists.take(2, c.nodes)
 	courses[0], courses[1] = kept(c, &c.courses, following{list: one}), kept(c, &c.courses, following{list: other})
 	return kept(c, &c.outlines, Outline{program: c.program, courses: courses})
 }

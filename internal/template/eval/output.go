@@ -56,12 +56,12 @@ type Note struct {
 	// Unprinted is what the values in the course that didn't run would be made from, as far as that
 	// shows without running it. It is only for a run ByField.
 	Unprinted *value.Provenance
-	// Outline is what a block, or a helper whose result is unknown, may print.
-	Outline *Outline
 	// Lines says that a value is made to be whole lines.
 	Lines bool
 	// Indent is the least indentation of those lines.
 	Indent int
+	// Outline is what a block, or a helper whose result is unknown, may print.
+	Outline *Outline
 	// Draft is an encoded map or list, with a Placeholder for each incomplete entry.
 	Draft string
 	// Foreseen is what a skipped block would print, if Options.Foresee asks for it.

@@ -49,7 +49,7 @@ func (p *peeker) valueOf(e expression) value.Value {
 		return e.eval(p.run)
 	case *selection:
 		v := p.valueOf(e.of)
-		for _, key := range e.fields {
+		for _, key := range e.names {
 			v, _ = p.run.tracker.Get(v, key, e.site)
 		}
 		return v

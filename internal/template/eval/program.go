@@ -124,7 +124,11 @@ func (p *Program) add(t Text, b *limit.Budget) error {
 		return err
 	}
 	inOrder := slices.SortedFunc(maps.Values(trees), func(a, b *parse.Tree) int { return int(a.Root.Pos - b.Root.Pos) })
-	all := &nodes{leaves: map[expression]expression{}, chains: map[string][]string{}, callees: map[string]*callee{}}
+	all := &nodes{
+		leastArray: min(len(t.Body)/64, 2<<10),
+		wordOf:     map[string]string{}, constantOf: map[any]*constant{}, chainOf: map[string]*chain{}, calleeOf: map[string]*callee{},
+		variableOf: map[expression]expression{},
+	}
 	defer func() { p.size += all.size }()
 	for _, tree := range inOrder {
 		if tree.Name != t.Name && p.helpers[tree.Name] != nil && parse.IsEmptyTree(tree.Root) {

@@ -5,7 +5,7 @@ import "github.com/syncwaves/function-sync-waves/internal/template/value"
 // A shortCircuit is an `and` or an `or`, which may leave arguments out.
 type shortCircuit struct {
 	*call
-	effects func() *effects
+	effects *lazyEffects
 	// declares are the slots of the variables that its arguments declare.
 	declares []int
 }

@@ -36,7 +36,7 @@ func (d *drawing) startLine(continued bool) {
 // spelling returns the literal part of what an expression prints.
 func spelling(e expression) string {
 	switch e := e.(type) {
-	case constant:
+	case *constant:
 		if text, isText := e.Data.(string); isText {
 			return text
 		}
