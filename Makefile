@@ -83,7 +83,7 @@ e2e-bench: e2e-tools ## Measure long and many rollouts on a real control plane (
 	$(E2E) -run='^$$' -bench='$(RUN)' -benchtime=1x . -patience=15m $(E2EFLAGS)
 
 e2e-tools: build server release
-	@tools/install kubernetes crossplane crossplane-core crossplane-manifests function-go-templating function-environment-configs
+	@tools/install kubernetes crossplane crossplane-core crossplane-manifests function-go-templating function-environment-configs function-patch-and-transform
 
 alerts-test: ## Test the Prometheus rules of example/operating
 	@tools/install promtool

@@ -85,3 +85,62 @@ func ownServer(tb testing.TB, xr *cluster.XR) *cluster.Server {
 	plane.Route(tb, xr.Name, server.Address)
 	return server
 }
+
+// wantAlways checks that the XR has had these conditions at every write since it was in that state.
+func wantAlways(t *testing.T, xr *cluster.XR, since *kube.Object, conditions ...string) {
+	t.Helper()
+	for _, c := range xr.History().Of("").After(kube.Revision(since)) {
+		for _, condition := range conditions {
+			if !kube.Is(c.Object, condition) {
+				t.Errorf("at %d the XR's %s is %+v", c.Revision, condition, kube.ConditionOf(c.Object, condition))
+			}
+		}
+	}
+}
+
+// wantUnharmedButForMemos checks that only memos have been written to the resources since the snapshot.
+func wantUnharmedButForMemos(t *testing.T, xr *cluster.XR, snapshot map[string]*kube.Object) {
+	t.Helper()
+	wantUnharmedButFor(t, xr, snapshot, "memo")
+}
+
+// wantUnharmedButFor checks that only those annotations of ours have been written to the resources since the snapshot.
+func wantUnharmedButFor(t *testing.T, xr *cluster.XR, snapshot map[string]*kube.Object, annotations ...string) {
+	t.Helper()
+	rest := func(o *kube.Object) map[string]any {
+		fields := content(o)
+		for _, annotation := range annotations {
+			unstructured.RemoveNestedField(fields, "metadata", "annotations", prefix+annotation)
+		}
+		return fields
+	}
+	history := xr.History()
+	for name, old := range snapshot {
+		for _, c := range history.Of(name).After(kube.Revision(old)) {
+			if diff := cmp.Diff(rest(old), rest(c.Object)); diff != "" || cluster.Deleting(c) {
+				t.Errorf("%s was deleted or changed at %d (-before +after):\n%s", name, c.Revision, diff)
+			}
+		}
+	}
+}
+
+// settled waits for the rollout and the writes that follow it, and returns the XR.
+func settled(xr *cluster.XR) *kube.Object {
+	xr.WaitForWaves("Complete")
+	xr.WaitReady()
+	xr.Reconcile()
+	return xr.Object()
+}
+
+func memoOf(o *kube.Object) string { return o.GetAnnotations()[prefix+"memo"] }
+
+// wantNotWritten checks that nothing at all has been written to the resources since the snapshot.
+func wantNotWritten(t *testing.T, xr *cluster.XR, snapshot map[string]*kube.Object, names ...string) {
+	t.Helper()
+	history := xr.History()
+	for _, name := range names {
+		if writes := history.Of(name).After(kube.Revision(snapshot[name])); len(writes) > 0 {
+			t.Errorf("%s was written:\n%s\nThe first write (-before +after):\n%s", name, writes, cmp.Diff(content(snapshot[name]), content(writes[0].Object)))
+		}
+	}
+}

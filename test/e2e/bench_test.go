@@ -29,6 +29,7 @@ func BenchmarkFleet200(b *testing.B) { benchmarkRollouts(b, 200, 5) }
 
 // benchmarkRollouts times XRs from the first one's creation until the last is Ready.
 func benchmarkRollouts(b *testing.B, count, waves int) {
+	plane.UseStockCircuitBreaker(b)
 	var peak float64
 	var calls int
 	for b.Loop() {

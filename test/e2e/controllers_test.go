@@ -60,3 +60,52 @@ func TestAPauseReachesEveryWave(t *testing.T) {
 		xr.WaitForWaves("Complete")
 	}
 }
+
+// Crossplane answers a step's first call with the last good reconcile's lookups, and keeps those after a Fatal.
+func TestPointingALookupElsewhereEndsAFatal(t *testing.T) {
+	t.Parallel()
+	for name, annotation := range map[string]string{"NoWaves": "", "Waves": wave(1)} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			xr := plane.NewXR(t, cluster.Namespaced)
+			first, second := inNamedConfigMap(t, xr, "first"), inNamedConfigMap(t, xr, "second")
+			first.put(map[string]any{"size": "small"})
+			second.put(map[string]any{"size": "large"})
+			xr.Compose(cluster.Step{Template: lookUpConfigMap(xr, specField("config")) +
+				`{{- if .requiredResources }}{{ $found := getExtraResources . "settings" }}{{ if not $found }}{{ fail "no settings" }}{{ end }}` + "\n" +
+				thing(cluster.Namespaced, "db", "{{ (first $found).resource.data.size }}", annotation) + "{{- end }}"})
+			xr.Create(map[string]any{"config": "first"})
+			xr.WaitForField("db", valueField, "small")
+
+			first.remove()
+			xr.WaitForCondition("Synced", "ReconcileError", "fatal", "no settings")
+			xr.Change(map[string]any{"config": "second"})
+			xr.WaitForField("db", valueField, "large")
+			xr.WaitForCondition("Synced", "ReconcileSuccess")
+			wantUntouched(t, xr, "db")
+		})
+	}
+}
+
+// Once a rollout has opened the circuit breaker, Crossplane drops the XR's events but for one in 30 s.
+func TestAnEditAfterALongRollout(t *testing.T) { //nolint:paralleltest // It restarts Crossplane.
+	plane.UseStockCircuitBreaker(t)
+	xr := plane.NewXR(t, cluster.Namespaced)
+	xr.Compose(cluster.Step{Template: chain(30) + thing(cluster.Namespaced, "app", specField("version"), wave(31))})
+	xr.Create(map[string]any{"version": "v1"})
+	xr.WaitReady()
+	xr.WaitForWaves("Complete")
+
+	// That one event may bring one of the edits, but not both.
+	for _, version := range []string{"v2", "v3"} {
+		if responsive := kube.ConditionOf(xr.Object(), "Responsive"); responsive.Status != "False" {
+			t.Fatalf("the circuit breaker isn't open, so this shows nothing: %+v", responsive)
+		}
+		edited := time.Now()
+		xr.Change(map[string]any{"version": version})
+		xr.WaitForField("app", valueField, version)
+		if took := time.Since(edited); took > 15*time.Second {
+			t.Errorf("%s arrived after %s", version, took)
+		}
+	}
+}

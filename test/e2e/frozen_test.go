@@ -47,9 +47,10 @@ func TestFrozen(t *testing.T) {
 			before := xr.Snapshot()
 
 			disturb(t, xr)
-			xr.WaitForWaves("Waiting", "server", "Frozen")
-			// This would change every dependent, were it not frozen.
+			xr.WaitForWaves("Waiting", "server")
+			// In every dependent, this changes a field that is made from the server too.
 			xr.Change(map[string]any{"edition": "new"})
+			xr.WaitForWaves("Waiting", dependents...)
 			xr.Reconcile()
 			wantUnharmed(t, xr, before, dependents...)
 

@@ -16,6 +16,15 @@ var everySecond = map[string]any{"ttl": "1s"}
 // wantIdle checks that several reconciles write nothing, and that no result has become an event.
 func wantIdle(t *testing.T, xr *cluster.XR, server *cluster.Server, callsPerReconcile int) {
 	t.Helper()
+	wantNoWrites(t, xr, server, callsPerReconcile)
+	if events := results(xr); len(events) > 0 {
+		t.Errorf("results became events: %q", events)
+	}
+}
+
+// wantNoWrites checks that several reconciles write neither the XR nor its resources.
+func wantNoWrites(t *testing.T, xr *cluster.XR, server *cluster.Server, callsPerReconcile int) {
+	t.Helper()
 	state := func() map[string]int64 {
 		all := revisions(xr.Snapshot())
 		all["the XR"] = kube.Revision(xr.Object())
@@ -33,9 +42,6 @@ func wantIdle(t *testing.T, xr *cluster.XR, server *cluster.Server, callsPerReco
 	server.WaitForCalls(t, 5*callsPerReconcile)
 	if diff := cmp.Diff(before, state()); diff != "" {
 		t.Errorf("writes while idle (-before +after):\n%s", diff)
-	}
-	if events := results(xr); len(events) > 0 {
-		t.Errorf("results became events: %q", events)
 	}
 }
 
@@ -55,7 +61,7 @@ func TestWaitingIsQuiet(t *testing.T) {
 	xr.Set(provider.Ready, "b")
 	xr.WaitReady()
 	xr.Set(provider.Blank, "a")
-	xr.WaitForWaves("Waiting", "Frozen")
+	xr.WaitForWaves("Waiting", "Kept: b")
 	wantIdle(t, xr, server, 1)
 	// A field of the XR's status keeps its value while that of its source is gone.
 	xr.WaitForField("", "status.outputs.first", provider.ID(xr.WaitFor("a")))

@@ -222,7 +222,7 @@ func TestLiveThawsAFleet(t *testing.T) {
 	first, second := plane.NewXR(t, cluster.Namespaced), plane.NewXR(t, cluster.Namespaced)
 	s := inConfigMap(t, first)
 	s.put(allSettings())
-	first.Compose(s.pipeline(cluster.Step{Template: fromSettings()})...)
+	first.Compose(s.pipeline(cluster.Step{Template: fromSettings(cluster.Namespaced, inOrder)})...)
 	second.ShareComposition(first)
 	fleet := []*cluster.XR{first, second}
 	for _, xr := range fleet {

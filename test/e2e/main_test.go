@@ -18,11 +18,10 @@ var commands = flag.String("commands", cluster.Repository("bin", "function"), "t
 func TestMain(m *testing.M) {
 	function := flag.String("function", cluster.Repository("bin", "server"), "the binary that serves")
 	flag.Parse()
-	benchmarking := flag.Lookup("test.bench").Value.String() != ""
 
 	var err error
 	code := 1
-	if plane, err = cluster.Start(cluster.Options{Function: *function, StockCircuitBreaker: benchmarking}); err != nil {
+	if plane, err = cluster.Start(cluster.Options{Function: *function}); err != nil {
 		fmt.Fprintln(os.Stderr, "Cannot start the control plane:", err)
 	} else {
 		code = m.Run()

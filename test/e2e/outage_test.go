@@ -1,229 +1,192 @@
 package e2e
 
 import (
-	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/syncwaves/function-sync-waves/test/e2e/internal/cluster"
 	"github.com/syncwaves/function-sync-waves/test/e2e/internal/kube"
 	"github.com/syncwaves/function-sync-waves/test/e2e/internal/provider"
 )
 
-// settings are an object outside the XR, whose data a template has as $settings.
-type settings struct {
-	t      *testing.T
-	object *kube.Object
-	// before are the steps that fetch the object, and prelude starts the template.
-	before  []cluster.Step
-	prelude string
+func containerOf(deployment *kube.Object) *kube.Object {
+	return kube.Items(deployment, "spec.template.spec.containers")[0]
 }
 
-func inConfigMap(t *testing.T, xr *cluster.XR) settings {
-	t.Helper()
-	return settings{t: t, object: kube.Ref("v1", "ConfigMap", xr.Namespace, "settings"), prelude: fmt.Sprintf(`---
-apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
-kind: ExtraResources
-requirements:
-  settings: {apiVersion: v1, kind: ConfigMap, matchName: settings, namespace: %s}
-{{- $settings := dict }}
-{{- range getExtraResources . "settings" }}{{ $settings = .resource.data }}{{ end }}
-`, xr.Namespace)}
-}
-
-func inEnvironmentConfig(t *testing.T, xr *cluster.XR) settings {
-	t.Helper()
-	name := xr.Name + "-environment"
-	plane.Route(t, name, plane.ServeTool(t, "function-environment-configs").Address)
-	return settings{
-		t: t, object: kube.Ref("apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", "", name),
-		prelude: `{{- $settings := index .context "apiextensions.crossplane.io/environment" }}` + "\n",
-		before: []cluster.Step{{Function: name, Input: map[string]any{
-			"apiVersion": "environmentconfigs.fn.crossplane.io/v1beta1", "kind": "Input",
-			"spec": map[string]any{
-				// By default a missing EnvironmentConfig is Fatal, and our step is never called.
-				"policy":             map[string]any{"resolution": "Optional"},
-				"environmentConfigs": []any{map[string]any{"type": "Reference", "ref": map[string]any{"name": name}}},
-			},
-		}}},
+func TestLostSettings(t *testing.T) {
+	t.Parallel()
+	// The outage outlasts this grace many times over.
+	briefGrace := map[string]any{"ttl": "1s", "waves": map[string]any{"grace": "1s"}}
+	cases := map[string]struct {
+		source func(*testing.T, *cluster.XR) settings
+		style  style
+		input  map[string]any
+	}{
+		"Lookup":           {inConfigMap, plain, everySecond},
+		"EnvironmentWaves": {inEnvironmentConfig, inOrder, briefGrace},
 	}
-}
-
-func (s settings) pipeline(last cluster.Step) []cluster.Step {
-	last.Template = s.prelude + last.Template
-	return append(s.before, last)
-}
-
-func (s settings) put(data map[string]any) {
-	s.t.Helper()
-	s.object.Object["data"] = data
-	plane.Apply(s.t, s.object)
-}
-
-func (s settings) remove() {
-	s.t.Helper()
-	cluster.Must(s.t, plane.Client.Delete(s.t.Context(), s.object, metav1.DeletePropagationBackground))
-}
-
-func forEachKindOfSettings(t *testing.T, test func(*testing.T, *cluster.XR, settings)) {
-	t.Helper()
-	for name, keep := range map[string]func(*testing.T, *cluster.XR) settings{"ConfigMap": inConfigMap, "EnvironmentConfig": inEnvironmentConfig} {
+	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			xr := plane.NewXR(t, cluster.Namespaced)
-			test(t, xr, keep(t, xr))
+			scope := cluster.Namespaced
+			xr := plane.NewXR(t, scope)
+			server, s := ownServer(t, xr), tc.source(t, xr)
+			s.put(allSettings())
+			step := cluster.Step{Function: xr.Name, Template: fromSettings(scope, tc.style) + webServer(tc.style.second), Input: tc.input}
+			xr.Compose(s.mixedPipeline(scope, step)...)
+			xr.Create(nil)
+			others := []string{"bucket", "db", "vault", "cache-north", "monitor"}
+			all := append([]string{"web"}, others...)
+			ready := settledWith(xr, all...)
+			wantIdle(t, xr, server, 1)
+			before := xr.Snapshot()
+
+			t.Log("The outage writes nothing.")
+			s.remove()
+			xr.WaitForCondition(tc.style.condition, "WaitingForValue", "db", "vault", "cache-north", "web")
+			wantNoWrites(t, xr, server, 1)
+			wantNotWritten(t, xr, before, all...)
+			wantAlways(t, xr, ready, "Ready")
+
+			t.Log("A new image arrives during it.")
+			xr.Change(map[string]any{"image": "web:2"})
+			xr.WaitUntil("web", "at web:2", func(o *kube.Object) bool { return kube.Text(containerOf(o), "image") == "web:2" })
+			xr.Reconcile()
+
+			t.Log("Its end writes nothing either.")
+			s.put(allSettings())
+			xr.WaitForCondition(tc.style.condition, "Complete")
+			wantOnly(t, xr, all...)
+			wantNotWritten(t, xr, before, others...)
+			history := xr.History()
+			for _, c := range history.Of("web") {
+				if region := kube.Text(kube.Items(containerOf(c.Object), "env")[0], "value"); region != "north" || c.Object.GetGeneration() > before["web"].GetGeneration()+1 {
+					t.Errorf("at %d web has the region %q, in generation %d", c.Revision, region, c.Object.GetGeneration())
+				}
+			}
+			if created := history.Of("cache-pending"); len(created) > 0 {
+				t.Errorf("a resource was named after the default:\n%s", created)
+			}
 		})
 	}
 }
 
-// fromSettings has a value, a whole resource and a name that each come from a guarded read.
-func fromSettings() string {
-	scope := cluster.Namespaced
-	return thing(scope, "db", `{{ $settings.size | default "small" }}`, wave(1)) +
-		"{{- if $settings.backups }}\n" + thing(scope, "vault", idOf("db"), wave(2)) + "{{- end }}\n" +
-		thing(scope, `cache-{{ $settings.region | default "pending" }}`, "cache", wave(2))
-}
-
-func allSettings() map[string]any {
-	return map[string]any{"size": "large", "backups": "daily", "region": "north"}
-}
-
-// wantAlways checks that the XR has had these conditions at every write since it was in that state.
-func wantAlways(t *testing.T, xr *cluster.XR, since *kube.Object, conditions ...string) {
-	t.Helper()
-	for _, c := range xr.History().Of("").After(kube.Revision(since)) {
-		for _, condition := range conditions {
-			if !kube.Is(c.Object, condition) {
-				t.Errorf("at %d the XR's %s is %+v", c.Revision, condition, kube.ConditionOf(c.Object, condition))
-			}
-		}
-	}
-}
-
-// wantUnharmedButForMemos checks that only memos have been written to the resources since the snapshot.
-func wantUnharmedButForMemos(t *testing.T, xr *cluster.XR, snapshot map[string]*kube.Object) {
-	t.Helper()
-	withoutMemo := func(o *kube.Object) map[string]any {
-		fields := content(o)
-		unstructured.RemoveNestedField(fields, "metadata", "annotations", prefix+"memo")
-		return fields
-	}
-	history := xr.History()
-	for name, old := range snapshot {
-		for _, c := range history.Of(name).After(kube.Revision(old)) {
-			if diff := cmp.Diff(withoutMemo(old), withoutMemo(c.Object)); diff != "" || cluster.Deleting(c) {
-				t.Errorf("%s was deleted or changed at %d (-before +after):\n%s", name, c.Revision, diff)
-			}
-		}
-	}
-}
-
-// settled waits for the rollout and the writes that follow it, and returns the XR.
-func settled(xr *cluster.XR) *kube.Object {
-	xr.WaitForWaves("Complete")
-	xr.WaitReady()
-	xr.Reconcile()
-	return xr.Object()
-}
-
-func TestSettingsThatComeBack(t *testing.T) {
+func TestTheGraceForARemovedTag(t *testing.T) {
 	t.Parallel()
-	forEachKindOfSettings(t, func(t *testing.T, xr *cluster.XR, s settings) {
-		s.put(allSettings())
-		xr.Compose(s.pipeline(cluster.Step{Template: fromSettings()})...)
-		xr.Create(nil)
-		ready, before := settled(xr), xr.Snapshot()
+	const (
+		grace = 12 * time.Second
+		// The other functions ask to be called after a minute, less a tenth at most.
+		nextCall = 54 * time.Second
+	)
+	for name, pauses := range map[string]bool{"Untouched": false, "Paused": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			scope := cluster.Namespaced
+			xr := plane.NewXR(t, scope)
+			s := inEnvironmentConfig(t, xr)
+			s.put(map[string]any{"tags": map[string]any{"team": "shop", "trial": "yes"}})
+			input := map[string]any{"ttl": "1h", "waves": map[string]any{"grace": grace.String()}}
+			xr.Compose(s.mixedPipeline(scope, cluster.Step{Template: thing(scope, "db", "{{ toJson ($settings.tags | default dict) }}"), Input: input})...)
+			xr.Create(nil)
+			ready := settledWith(xr, "db")
 
-		s.remove()
-		xr.Reconcile()
-		xr.WaitForWaves("WaitingForValue", "is missing", "grace", "db", "vault", "cache-north")
-		wantOnly(t, xr, "db", "vault", "cache-north")
-
-		s.put(allSettings())
-		xr.Reconcile()
-		xr.WaitForWaves("Complete")
-		wantUnharmedButForMemos(t, xr, before)
-		wantAlways(t, xr, ready, "Ready")
-		if created := xr.History().Of("cache-pending"); len(created) > 0 {
-			t.Errorf("a resource was named after the default:\n%s", created)
-		}
-	})
-}
-
-func TestSettingsThatStayAway(t *testing.T) {
-	t.Parallel()
-	const grace = 10 * time.Second
-	forEachKindOfSettings(t, func(t *testing.T, xr *cluster.XR, s settings) {
-		s.put(allSettings())
-		// An hour outlasts the test's patience, so the function must ask to be woken sooner.
-		input := map[string]any{"ttl": "1h", "waves": map[string]any{"grace": grace.String()}}
-		xr.Compose(s.pipeline(cluster.Step{Template: fromSettings(), Input: input})...)
-		xr.Create(nil)
-		ready := settled(xr)
-
-		removed := time.Now()
-		s.remove()
-		// One event lets the function see the gap. Nothing touches the XR after that.
-		plane.Kubectl(t, "annotate", "--namespace", xr.Namespace, "app", xr.Name, "e2e.example.org/wake=once")
-		xr.WaitForField("db", valueField, "small")
-		// The memo has the start of the grace in whole seconds.
-		if waited := time.Since(removed); waited < grace-time.Second {
-			t.Errorf("the default took over after %s, within the grace", waited)
-		}
-		xr.WaitGone("vault", "cache-north")
-		xr.WaitForReady("cache-pending")
-		xr.WaitForWaves("Complete")
-
-		during := xr.History().Of("").After(kube.Revision(ready)).Where(func(c cluster.Change) bool {
-			return strings.Contains(kube.ConditionOf(c.Object, "WavesReady").Message, "the grace ends")
+			started := time.Now()
+			s.put(map[string]any{"tags": map[string]any{"team": "shop"}})
+			xr.WaitForWaves("WaitingForValue", "trial", "missing for 12s")
+			if pauses {
+				xr.Pause()
+				<-time.After(grace) // The first grace ends meanwhile.
+				started = time.Now()
+				xr.Resume()
+			}
+			db := xr.WaitUntil("db", "without the tag", func(o *kube.Object) bool { return kube.Field(o, valueField+".trial") == nil })
+			// The memo has the start of the grace in whole seconds.
+			if waited := time.Since(started); waited < grace-time.Second || waited > nextCall {
+				t.Errorf("the tag went after %s, with a grace of %s", waited, grace)
+			}
+			if kube.Text(db, valueField+".team") != "shop" {
+				t.Errorf("the other tag went too: %v", kube.Field(db, valueField))
+			}
+			xr.WaitForWaves("Complete")
+			wantAlways(t, xr, ready, "Ready")
 		})
-		if len(during) == 0 {
-			t.Error("the XR never told of the grace")
-		}
-		for _, c := range during {
-			if !cluster.Ready(c) {
-				t.Errorf("at %d, during the grace, the XR isn't Ready", c.Revision)
-			}
-		}
-	})
-}
-
-func TestMemosAreQuiet(t *testing.T) {
-	t.Parallel()
-	xr := plane.NewXR(t, cluster.Namespaced)
-	server, s := ownServer(t, xr), inConfigMap(t, xr)
-	s.put(allSettings())
-	xr.Compose(s.pipeline(cluster.Step{Function: xr.Name, Template: fromSettings() + webServer(wave(2)), Input: everySecond})...)
-	xr.Create(nil)
-	settled(xr)
-	for name, o := range xr.Snapshot() {
-		if memoOf(o) == "" {
-			t.Errorf("%s has no memo", name)
-		}
 	}
-	// Crossplane calls once more in each reconcile, with what the step has asked for.
-	wantIdle(t, xr, server, 2)
-
-	s.remove()
-	xr.WaitForWaves("WaitingForValue", "grace")
-	wantIdle(t, xr, server, 2)
 }
 
-func memoOf(o *kube.Object) string { return o.GetAnnotations()[prefix+"memo"] }
+// offeredToken waits until the condition of the claim, or else of the XR, offers a token for a resource.
+func offeredToken(t *testing.T, xr *cluster.XR, conditionType, name string) string {
+	t.Helper()
+	pattern := regexp.MustCompile(`[=,](` + name + `@[0-9a-f]+)`)
+	var match []string
+	cluster.Eventually(t, func() error {
+		message := kube.ConditionOf(xr.Root(), conditionType).Message
+		match = pattern.FindStringSubmatch(message)
+		return cluster.Expect(match != nil, "%s offers no token for %s: %s", conditionType, name, message)
+	})
+	return match[1]
+}
 
-// webServer is a Deployment that has a guarded read of the settings.
-func webServer(annotations ...string) string {
-	return document("apps/v1", "Deployment", "web", `spec:
-  selector: {matchLabels: {app: web}}
-  template:
-    metadata: {labels: {app: web}}
-    spec:
-      containers: [{name: web, image: {{ $settings.image | default "web" }} }]`, annotations...)
+// It runs by itself, because Crossplane sends all XRs' events through one queue, and drops what doesn't fit.
+func TestATokenWorksOnce(t *testing.T) { //nolint:paralleltest,tparallel // See above.
+	cases := map[string]struct {
+		scope cluster.Scope
+		style style
+	}{
+		"Waves": {cluster.Namespaced, inOrder},
+		"Claim": {cluster.Claimed, plain},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			xr := plane.NewXR(t, tc.scope)
+			s, condition := inEnvironmentConfig(t, xr), tc.style.condition
+			s.put(allSettings())
+			xr.Compose(s.mixedPipeline(tc.scope, cluster.Step{Template: fromSettings(tc.scope, tc.style)})...)
+			xr.Create(nil)
+			all := []string{"bucket", "db", "vault", "cache-north", "monitor"}
+			settledWith(xr, all...)
+			first := xr.Snapshot()
+
+			s.remove()
+			tokens := []string{offeredToken(t, xr, condition, "db"), offeredToken(t, xr, condition, "vault")}
+			xr.WaitForWarning("vault would be deleted", tokens[1])
+			// A Warning in each reconcile would use up the 25 that Kubernetes lets through, and the thaw's would be lost.
+			for range 3 {
+				xr.Reconcile()
+			}
+			wantNotWritten(t, xr, first, all...)
+
+			t.Log("Tokens confirm a change and a deletion, and nothing else.")
+			xr.Annotate(prefix+"thaw", strings.Join(tokens, ","))
+			xr.WaitForField("db", valueField, "small")
+			xr.WaitGone("vault")
+			xr.WaitForWarning("thaw has ended the wait of vault")
+			wantOnly(t, xr, "bucket", "db", "cache-north", "monitor")
+
+			t.Log("Left on, they do nothing in the next outage.")
+			s.put(allSettings())
+			xr.WaitForField("db", valueField, "large")
+			xr.WaitForCondition(condition, "Complete")
+			settledWith(xr, all...)
+			second := xr.Snapshot()
+			s.remove()
+			xr.WaitForCondition(condition, "WaitingForValue", "db@", "vault@")
+			xr.Reconcile()
+			if left := xr.Object().GetAnnotations()[prefix+"thaw"]; left != strings.Join(tokens, ",") {
+				t.Errorf("the XR's thaw is %q, so this shows nothing", left)
+			}
+
+			t.Log("Nor does a bare name.")
+			xr.Annotate(prefix+"thaw", "vault")
+			xr.WaitForCondition(condition, "WaitingForValue", "thaw does nothing for vault")
+			xr.Reconcile()
+			wantNotWritten(t, xr, second, all...)
+		})
+	}
 }
 
 // An annotation raises a Deployment's generation, so that it looks half-way through a rollout.
@@ -232,13 +195,13 @@ func TestAMemoLeavesADeploymentDone(t *testing.T) {
 	xr := plane.NewXR(t, cluster.Namespaced)
 	s := inConfigMap(t, xr)
 	s.put(map[string]any{"other": "value"})
-	xr.Compose(s.pipeline(cluster.Step{Template: webServer(wave(1)) + thing(cluster.Namespaced, "dns", "web", wave(2)), Input: everySecond})...)
+	xr.Compose(s.pipeline(cluster.Step{Template: webServer(wave(1)) + thing(cluster.Namespaced, "dns", "web", wave(2))})...)
 	xr.Create(nil)
 	ready, before := settled(xr), xr.Snapshot()
 	xr.Set(provider.Paused, "web")
 
 	// The value equals the default, so only the memo changes.
-	s.put(map[string]any{"image": "web"})
+	s.put(map[string]any{"region": "pending"})
 	web := xr.WaitUntil("web", "given another memo", func(o *kube.Object) bool { return memoOf(o) != memoOf(before["web"]) })
 	if seen := kube.Field(web, "status.observedGeneration"); seen == web.GetGeneration() {
 		t.Fatalf("the Deployment's controller has seen generation %v, so this shows nothing", seen)
@@ -247,6 +210,63 @@ func TestAMemoLeavesADeploymentDone(t *testing.T) {
 	wantAlways(t, xr, ready, "Ready", "WavesReady")
 	wantUnharmedButForMemos(t, xr, before)
 
-	s.put(map[string]any{"image": "other"})
+	s.put(map[string]any{"region": "north"})
 	xr.WaitForWaves("Waiting", "web")
+}
+
+func TestOurAnnotationsRestartNoNestedPods(t *testing.T) {
+	t.Parallel()
+	scope := cluster.Namespaced
+	inner, xr := plane.NewXR(t, scope), plane.NewXR(t, scope)
+	inner.Compose(cluster.Step{Template: document("apps/v1", "Deployment", "web", `spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata:
+      labels: {app: web}
+      annotations: {{ toJson .observed.composite.resource.metadata.annotations }}
+    spec:
+      containers: [{name: web, image: web}]`, `ready: "True"`)})
+	s := inEnvironmentConfig(t, xr)
+	s.put(map[string]any{"other": "value"})
+	step := func(number int) []cluster.Step {
+		site := document(cluster.APIVersion, "App", "site", `    example.org/team: {{ $settings.team | default "shop" }}
+spec: {size: `+specField("size")+`, crossplane: {compositionRef: {name: `+inner.Name+`}}}`, wave(number), `protect: "true"`)
+		return s.mixedPipeline(scope, withWaves(thing(scope, "db", "db", wave(1))+site, "updates", "Ordered"))
+	}
+	xr.Compose(step(2)...)
+	xr.Create(map[string]any{"size": "small"})
+	settled(xr)
+	web := xr.WaitFor("web")
+
+	for _, change := range []struct {
+		annotation string
+		cause      func()
+	}{
+		{"memo", func() { s.put(map[string]any{"team": "shop"}) }},
+		{"revision", func() { xr.Change(map[string]any{"size": "large"}) }},
+		{"sync-wave", func() { xr.Compose(step(3)...) }},
+	} {
+		key := prefix + change.annotation
+		old := xr.Snapshot()["site"].GetAnnotations()[key]
+		change.cause()
+		xr.WaitUntil("site", "given another "+change.annotation, func(o *kube.Object) bool { return o.GetAnnotations()[key] != old })
+		settled(xr)
+	}
+
+	// The user's own annotation does arrive, and after all of ours.
+	s.put(map[string]any{"team": "bank"})
+	restarted := xr.WaitUntil("web", "given the new team", func(o *kube.Object) bool { return podAnnotations(o)["example.org/team"] == "bank" })
+	for _, c := range xr.History().Of("web") {
+		got := podAnnotations(c.Object)
+		isOurs := func(key string) bool { return strings.HasPrefix(key, prefix) }
+		isExpected := maps.Equal(got, podAnnotations(web)) || maps.Equal(got, podAnnotations(restarted))
+		if !isExpected || slices.ContainsFunc(slices.Collect(maps.Keys(got)), isOurs) {
+			t.Errorf("at %d the Pods have the annotations %v", c.Revision, got)
+		}
+	}
+}
+
+func podAnnotations(deployment *kube.Object) map[string]string {
+	template, _ := kube.Field(deployment, "spec.template").(map[string]any)
+	return (&kube.Object{Object: template}).GetAnnotations()
 }

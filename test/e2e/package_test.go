@@ -33,13 +33,10 @@ import (
 func TestPackage(t *testing.T) {
 	t.Parallel()
 	const function = "packaged"
-	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
-	t.Cleanup(server.Close)
-	ours := server.Listener.Addr().String() + "/team/function-sync-waves:v1.0.0"
-	other := server.Listener.Addr().String() + "/team/other-function:v2.0.0"
+	ours := newRegistry(t) + "/team/function-sync-waves:v1.0.0"
 
 	t.Log("The package is pushed and installed.")
-	crossplane(t, "xpkg", "push", "--package-files", cluster.Repository("dist", "function-sync-waves-"+runtime.GOARCH+".xpkg"), ours)
+	crossplane(t, "xpkg", "push", "--package-files", ourPackage(), ours)
 	config := exampleFile(t, "runtime-config.yaml")
 	plane.Apply(t, config)
 	crossplane(t, "xpkg", "install", "function", ours, function, "--runtime-config", config.GetName())
@@ -47,13 +44,6 @@ func TestPackage(t *testing.T) {
 	served := plane.Serve(t, binary, plane.NewAddress(), arguments(config)...)
 	actAsRuntime(t, function, ours, served.Address)
 	wantValidCRD(t, manifests)
-
-	t.Log("It changes places with another package, which stands for function-go-templating's.")
-	crossplane(t, "xpkg", "push", "--package-files", buildOtherPackage(t), other)
-	for _, next := range []struct{ reference, address string }{{other, plane.PeerAddress()}, {ours, served.Address}} {
-		plane.Kubectl(t, "patch", "function", function, "--type=merge", fmt.Sprintf(`--patch={"spec":{"package":%q}}`, next.reference))
-		actAsRuntime(t, function, next.reference, next.address)
-	}
 
 	t.Log("The binary from the package serves Crossplane, and nobody without a certificate.")
 	xr := plane.NewXR(t, cluster.Namespaced)
@@ -72,6 +62,18 @@ func TestPackage(t *testing.T) {
 	}
 }
 
+// newRegistry starts a registry for the length of a test, and returns its address.
+func newRegistry(t *testing.T) string {
+	t.Helper()
+	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
+}
+
+func ourPackage() string {
+	return cluster.Repository("dist", "function-sync-waves-"+runtime.GOARCH+".xpkg")
+}
+
 func crossplane(t *testing.T, args ...string) {
 	t.Helper()
 	_, err := plane.Run(t.Context(), cluster.Tool("crossplane"), args...)
@@ -85,6 +87,7 @@ func arguments(config *kube.Object) []string {
 	return args
 }
 
+// buildOtherPackage returns a package that stands for function-go-templating's, and ships the same CRD.
 func buildOtherPackage(t *testing.T) string {
 	t.Helper()
 	root, output := t.TempDir(), filepath.Join(t.TempDir(), "other.xpkg")

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/syncwaves/function-sync-waves/test/e2e/internal/cluster"
@@ -238,37 +239,71 @@ func wantSyncedSince(t *testing.T, xr *cluster.XR, since int64) {
 	}
 }
 
-// Unlike a Job that has ended, this one is held by a Usage, and takes a while to go.
-func TestReplacingAResourceThatIsInUse(t *testing.T) {
+// A provider deletes whatever external name the object has by then, and Crossplane gives the new object the old one's name.
+func TestReplacingAManagedResource(t *testing.T) {
 	t.Parallel()
-	xr := plane.NewXR(t, cluster.Namespaced)
-	cache := document(cluster.APIVersion, "Thing", "cache", "  name: cache\nspec: {forProvider: {value: "+specField("version")+" }}", wave(2), `replace: "true"`)
-	xr.Compose(reversed(thingsIn(cluster.Namespaced, "db | | app") + cache))
-	xr.Create(map[string]any{"version": "v1"})
-	xr.WaitReady()
-	waitForProtection(t, xr, 2)
-	old, since := xr.Snapshot()["cache"], kube.Revision(xr.Object())
+	cases := map[string]struct {
+		scope                  cluster.Scope
+		name, others, deletion string
+		protection             int
+	}{
+		"GeneratedName":        {cluster.Namespaced, "", "db | | app", "Unordered", 0},
+		"GeneratedNameReverse": {cluster.Namespaced, "", "db | | app", "Reverse", 2},
+		"FixedNameReverse":     {cluster.Namespaced, "  name: cache\n", "db | | app", "Reverse", 2},
+		// No other resource's memo can remember the old object.
+		"AloneInAClaim": {cluster.Claimed, "", "", "Unordered", 0},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			body := "    " + provider.ExternalName + ": cache-" + specField("version") + "\n" + tc.name + "spec: {forProvider: {value: " + specField("version") + " }}"
+			cache := document(cluster.APIVersion, tc.scope.Thing, "cache", body, wave(2), `replace: "true"`)
+			xr := plane.NewXR(t, tc.scope)
+			xr.Compose(withWaves(thingsIn(tc.scope, tc.others)+cache, "deletion", tc.deletion))
+			xr.Create(map[string]any{"version": "v1"})
+			xr.WaitReady()
+			waitForProtection(t, xr, tc.protection)
+			old, since := xr.Snapshot()["cache"], kube.Revision(xr.Object())
 
-	xr.Set(provider.Paused, "cache")
-	xr.Change(map[string]any{"version": "v2"})
-	xr.WaitUntil("cache", "being deleted", deleting)
-	xr.WaitForWaves("Waiting", "the object that it replaces is gone")
-	xr.Set(provider.Ready, "cache")
-	xr.WaitUntil("cache", "a new object at v2", func(o *kube.Object) bool {
-		return o.GetUID() != old.GetUID() && kube.Text(o, valueField) == "v2" && kube.Is(o, "Ready")
-	})
-	xr.WaitForWaves("Complete")
-	waitForProtection(t, xr, 2)
-	for _, c := range xr.History().Of("cache") {
-		if c.Object.GetUID() == old.GetUID() && kube.Text(c.Object, valueField) != "v1" {
-			t.Errorf("the old object was given the change at %d", c.Revision)
+			t.Log("The first deletion takes as long as the test likes.")
+			xr.Set(provider.Paused, "cache")
+			xr.Change(map[string]any{"version": "v2"})
+			xr.WaitUntil("cache", "being deleted", deleting)
+			xr.WaitForWaves("Waiting", "waits until the old "+tc.scope.Thing+" "+old.GetName()+" is gone")
+			xr.Reconcile()
+			xr.Set(provider.Ready, "cache")
+			xr.WaitUntil("cache", "ready at v2", func(o *kube.Object) bool { return runs("v2")(o) && kube.Is(o, "Ready") })
+			xr.WaitForWaves("Complete")
+			waitForProtection(t, xr, tc.protection)
+
+			t.Log("The second races with Crossplane's caches.")
+			xr.Change(map[string]any{"version": "v3"})
+			xr.WaitUntil("cache", "ready at v3", func(o *kube.Object) bool { return runs("v3")(o) && kube.Is(o, "Ready") })
+			xr.WaitForWaves("Complete")
+			waitForProtection(t, xr, tc.protection)
+
+			wantOneVersionEach(t, xr.History().Of("cache"))
+			if diff := cmp.Diff([]string{"cache-v1", "cache-v2"}, xr.DeletedInTheCloud("cache")); diff != "" {
+				t.Errorf("deleted in the cloud (-want +got):\n%s", diff)
+			}
+			wantUntouched(t, xr, "db", "app")
+			wantSyncedSince(t, xr, since)
+		})
+	}
+}
+
+// wantOneVersionEach checks that each object has kept its first value until it was gone, and that none overlapped the next.
+func wantOneVersionEach(t *testing.T, history cluster.History) {
+	t.Helper()
+	var created *kube.Object
+	for _, c := range history {
+		if cluster.Added(c) {
+			created = c.Object
+		}
+		if c.Object.GetUID() != created.GetUID() || kube.Text(c.Object, valueField) != kube.Text(created, valueField) {
+			t.Errorf("at %d an old object was given the change, or was still there beside the new one", c.Revision)
 		}
 	}
-	if deleted := xr.DeletedInTheCloud("cache"); len(deleted) != 1 || deleted[0] != "cache" {
-		t.Errorf("the provider deleted %q, want only cache", deleted)
-	}
-	wantUntouched(t, xr, "db", "app")
-	wantSyncedSince(t, xr, since)
 }
 
 func TestARenamedResourceStays(t *testing.T) {

@@ -55,7 +55,7 @@ func TestDroppedTogether(t *testing.T) {
 					xr.WaitUntil(name, "being deleted", deleting)
 				}
 				if i > 0 {
-					xr.WaitForWaves("Waiting", fmt.Sprintf("%s (waits for %s)", waves[i-1][0], names[0]))
+					xr.WaitForWaves("Waiting", waves[i-1][0], "would be deleted, but waits until "+names[0])
 				}
 				// Other changes go on meanwhile.
 				xr.Change(map[string]any{"value": "while-" + names[0]})
@@ -149,7 +149,7 @@ func TestCreatedAgainDuringTeardown(t *testing.T) {
 	xr.Delete(metav1.DeletePropagationBackground)
 	xr.WaitGone("")
 	xr.Create(nil)
-	xr.WaitForWaves("Waiting", "web (waits for Usage", old["db"].GetName())
+	xr.WaitForWaves("Waiting", "web would be created, but waits until Usage", old["db"].GetName())
 	xr.Set(provider.Ready, "slow")
 	xr.WaitReady()
 
@@ -196,7 +196,7 @@ func TestDroppedTogetherFromAnotherFunction(t *testing.T) {
 	xr.Change(map[string]any{"more": false})
 	xr.WaitUntil("b", "being deleted", deleting)
 	xr.Reconcile()
-	xr.WaitForWaves("Waiting", "a (waits for b)")
+	xr.WaitForWaves("Waiting", "a would be deleted, but waits until b is gone")
 	xr.Set(provider.Ready, "b")
 	xr.WaitGone("b", "a")
 	wantGoneFirst(t, xr, "b", "a")

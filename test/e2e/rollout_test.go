@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/syncwaves/function-sync-waves/test/e2e/internal/cluster"
@@ -49,9 +47,8 @@ func TestClaimShowsTheWait(t *testing.T) {
 	xr.Create(nil)
 	claimShows := func(conditionType, reason string) {
 		cluster.Eventually(t, func() error {
-			claim, err := plane.Client.Get(t.Context(), kube.Ref(cluster.APIVersion, "LegacyApp", xr.Namespace, xr.Name))
-			got := kube.ConditionOf(claim, conditionType)
-			return cluster.Expect(got.Reason == reason, "the claim's %s is %+v, want %s (error: %v)", conditionType, got, reason, err)
+			got := kube.ConditionOf(xr.Root(), conditionType)
+			return cluster.Expect(got.Reason == reason, "the claim's %s is %+v, want %s", conditionType, got, reason)
 		})
 	}
 
@@ -96,13 +93,7 @@ func TestValueThatNeverComesIsReported(t *testing.T) {
 
 	xr.WaitForWaves("WaitingForValue", "arn")
 	wantOnly(t, xr, "a")
-	cluster.Eventually(t, func() error {
-		got := results(xr)
-		warned := slices.ContainsFunc(got, func(e string) bool {
-			return strings.HasPrefix(e, "Warning") && strings.Contains(e, "inline.template:") && strings.Contains(e, "arn")
-		})
-		return cluster.Expect(warned, "no Warning gives the place and the expression among %q", got)
-	})
+	xr.WaitForWarning("inline.template:", "arn")
 }
 
 func TestOrderedUpdate(t *testing.T) {

@@ -24,9 +24,6 @@ import (
 type Options struct {
 	// Function is the binary under test.
 	Function string
-	// StockCircuitBreaker keeps Crossplane's limit on how often an XR may be woken.
-	// Without it the limit is out of reach, so that provoked reconciles cost no wait.
-	StockCircuitBreaker bool
 }
 
 // A Cluster is a running control plane.
@@ -34,15 +31,16 @@ type Cluster struct {
 	// Client acts as an administrator.
 	Client *kube.Client
 
-	options  Options
-	dir      string
-	lifetime context.Context // Watches that tests add outlive those tests.
-	cancel   context.CancelFunc
-	running  sync.WaitGroup
-	serial   atomic.Int32
-	provider *provider.Provider
-	journal  journal
-	peer     *Server
+	options    Options
+	dir        string
+	lifetime   context.Context // Watches that tests add outlive those tests.
+	cancel     context.CancelFunc
+	running    sync.WaitGroup
+	serial     atomic.Int32
+	provider   *provider.Provider
+	journal    journal
+	peer       *Server
+	crossplane *process
 
 	mu      sync.Mutex
 	watched []schema.GroupVersionKind

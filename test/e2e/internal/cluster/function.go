@@ -14,8 +14,10 @@ import (
 
 // The Functions that every test may use.
 const (
-	Ours = "function-sync-waves"
-	Peer = "function-go-templating"
+	Ours               = "function-sync-waves"
+	Peer               = "function-go-templating"
+	EnvironmentConfigs = "function-environment-configs"
+	PatchAndTransform  = "function-patch-and-transform"
 )
 
 // A Server is a running composition function, which demands mutual TLS.
@@ -138,12 +140,17 @@ spec: {image: "%[2]s", desiredState: Active, revision: 1}
 }
 
 func (c *Cluster) installFunctions(ctx context.Context) error {
-	c.peer = &Server{Address: c.NewAddress()}
-	if err := c.serve(ctx, c.peer, Tool(Peer)); err != nil {
-		return err
-	}
-	if err := c.route(ctx, Peer, c.peer.Address); err != nil {
-		return err
+	for _, name := range []string{Peer, EnvironmentConfigs, PatchAndTransform} {
+		server := &Server{Address: c.NewAddress()}
+		if err := c.serve(ctx, server, Tool(name)); err != nil {
+			return err
+		}
+		if err := c.route(ctx, name, server.Address); err != nil {
+			return err
+		}
+		if name == Peer {
+			c.peer = server
+		}
 	}
 	ours, err := c.serveOurs(ctx, c.Function(), c.NewAddress())
 	if err != nil {

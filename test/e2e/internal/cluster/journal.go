@@ -62,8 +62,10 @@ func (h History) String() string {
 	for _, c := range h {
 		fmt.Fprintf(&b, "%6d %-8s %s %s generation=%d ready=%t deleting=%t",
 			c.Revision, c.Type, c.Object.GetKind(), cmp.Or(c.Name, c.Object.GetName()), c.Object.GetGeneration(), Ready(c), Deleting(c))
-		if waves := kube.ConditionOf(c.Object, "WavesReady"); waves.Status != "" {
-			fmt.Fprintf(&b, " %s: %s", waves.Reason, waves.Message)
+		for _, conditionType := range []string{"WavesReady", "ChangesApplied", "Synced"} {
+			if condition := kube.ConditionOf(c.Object, conditionType); condition.Message != "" {
+				fmt.Fprintf(&b, " %s: %s", condition.Reason, condition.Message)
+			}
 		}
 		b.WriteByte('\n')
 	}

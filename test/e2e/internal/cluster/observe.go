@@ -77,10 +77,30 @@ func (x *XR) WaitForReady(name string) *kube.Object {
 // WaitForWaves waits until WavesReady has the reason, and a message with all the given words.
 func (x *XR) WaitForWaves(reason string, words ...string) {
 	x.tb.Helper()
-	x.WaitUntil("", fmt.Sprintf("%s with %q", reason, words), func(o *kube.Object) bool {
-		c := kube.ConditionOf(o, "WavesReady")
-		return c.Reason == reason && !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(c.Message, w) })
+	x.WaitForCondition("WavesReady", reason, words...)
+}
+
+// WaitForCondition waits until a condition of the XR has the reason, and a message with all the given words. It returns that message.
+func (x *XR) WaitForCondition(conditionType, reason string, words ...string) string {
+	x.tb.Helper()
+	o := x.WaitUntil("", fmt.Sprintf("at %s=%s with %q", conditionType, reason, words), func(o *kube.Object) bool {
+		c := kube.ConditionOf(o, conditionType)
+		return c.Reason == reason && containsAll(c.Message, words)
 	})
+	return kube.ConditionOf(o, conditionType).Message
+}
+
+// WaitForWarning waits until the XR has a Warning event with all the given words.
+func (x *XR) WaitForWarning(words ...string) {
+	x.tb.Helper()
+	Eventually(x.tb, func() error {
+		found := slices.ContainsFunc(x.Events(), func(e string) bool { return strings.HasPrefix(e, "Warning") && containsAll(e, words) })
+		return Expect(found, "%s has no Warning with %q", x.Name, words)
+	})
+}
+
+func containsAll(text string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
 // list asks the API server, not the journal, for the XR, its claim and all that it composed.

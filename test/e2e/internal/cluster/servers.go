@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"net"
 	"os"
+	"testing"
 
 	"k8s.io/client-go/rest"
 
@@ -94,23 +95,38 @@ func (c *Cluster) startCrossplane(ctx context.Context) error {
 	if err := os.Mkdir(c.path("xpkg"), 0o700); err != nil {
 		return err
 	}
+	if err := c.runCrossplane(ctx, unreachableCircuitBreaker); err != nil {
+		return err
+	}
+	return c.registerUsageWebhook(ctx)
+}
+
+// unreachableCircuitBreaker lets tests provoke any number of reconciles, with no wait.
+const unreachableCircuitBreaker = "--circuit-breaker-burst=1000000"
+
+// runCrossplane starts Crossplane, in place of the one that runs.
+func (c *Cluster) runCrossplane(ctx context.Context, flags ...string) (err error) {
+	if c.crossplane != nil {
+		c.crossplane.kill()
+	}
 	// With an external runtime, the suite stands in for the Deployments that run functions.
 	args := []string{
 		"core", "start", "--package-runtime=External", "--xpkg-cache-dir=" + c.path("xpkg"),
 		"--tls-client-certs-dir=tls", "--tls-server-certs-dir=tls",
 		"--webhook-port=" + webhookPort, "--metrics-port=9445", "--health-probe-port=9446",
 	}
-	if !c.options.StockCircuitBreaker {
-		args = append(args, "--circuit-breaker-burst=1000000")
-	}
-	crossplane, err := c.spawn(ctx, "crossplane", core, args...)
-	if err != nil {
+	if c.crossplane, err = c.spawn(ctx, "crossplane", Tool("crossplane-core"), append(args, flags...)...); err != nil {
 		return err
 	}
-	if err := crossplane.await(ctx, listening(ctx, net.JoinHostPort(loopback, webhookPort))); err != nil {
-		return err
-	}
-	return c.registerUsageWebhook(ctx)
+	return c.crossplane.await(ctx, listening(ctx, net.JoinHostPort(loopback, webhookPort)))
+}
+
+// UseStockCircuitBreaker gives Crossplane its usual limit on how often an XR may be woken,
+// for the length of a test. That restarts Crossplane, so the test must not be parallel.
+func (c *Cluster) UseStockCircuitBreaker(tb testing.TB) {
+	tb.Helper()
+	Must(tb, c.runCrossplane(c.lifetime))
+	tb.Cleanup(func() { Must(tb, c.runCrossplane(c.lifetime, unreachableCircuitBreaker)) })
 }
 
 // registerUsageWebhook applies Crossplane's own configuration, with a URL in place of its Service.

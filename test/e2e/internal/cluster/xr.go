@@ -98,9 +98,9 @@ func (x *XR) Compose(steps ...Step) {
 		return
 	}
 	// An XR that meets a revision before Crossplane has checked it fails, and may back off for a minute.
-	x.setPaused("true", "ReconcilePaused")
+	x.Pause()
 	revision := x.cluster.ApplyComposition(x.tb, composition)
-	x.setPaused(nil, "ReconcileSuccess")
+	x.Resume()
 	Eventually(x.tb, func() error {
 		o := x.Object()
 		got := cmp.Or(kube.Text(o, "spec.crossplane.compositionRevisionRef.name"), kube.Text(o, "spec.compositionRevisionRef.name"))
@@ -159,13 +159,28 @@ func (x *XR) Change(spec map[string]any) {
 	Must(x.tb, err)
 }
 
+// Annotate sets an annotation of the XR or its claim.
+func (x *XR) Annotate(key, value string) {
+	x.tb.Helper()
+	_, err := x.cluster.Client.Patch(x.tb.Context(), x.manifest, map[string]any{"metadata": map[string]any{"annotations": map[string]any{key: value}}})
+	Must(x.tb, err)
+}
+
+// Root returns the current state of what a user created: the claim, or else the XR.
+func (x *XR) Root() *kube.Object {
+	x.tb.Helper()
+	o, err := x.cluster.Client.Get(x.tb.Context(), x.manifest)
+	Must(x.tb, err)
+	return o
+}
+
 // Delete asks for the deletion of the XR or its claim, and doesn't wait for it.
 func (x *XR) Delete(policy metav1.DeletionPropagation) {
 	x.tb.Helper()
 	// A reconcile in flight would compose again what the garbage collector has just
 	// deleted, and the XR would wait for that. A pause lets it end first.
 	if policy == metav1.DeletePropagationForeground {
-		x.setPaused("true", "ReconcilePaused")
+		x.Pause()
 		defer x.patchPaused(nil)
 	}
 	Must(x.tb, x.cluster.Client.Delete(x.tb.Context(), x.manifest, policy))
@@ -213,9 +228,21 @@ func (x *XR) Reconcile() {
 	x.tb.Helper()
 	// A reconcile that changes nothing leaves no trace, but one that ends a pause does.
 	for range 2 {
-		x.setPaused("true", "ReconcilePaused")
-		x.setPaused(nil, "ReconcileSuccess")
+		x.Pause()
+		x.Resume()
 	}
+}
+
+// Pause pauses the XR, and waits until Crossplane has seen that.
+func (x *XR) Pause() {
+	x.tb.Helper()
+	x.setPaused("true", "ReconcilePaused")
+}
+
+// Resume ends a pause, and waits until a reconcile has succeeded.
+func (x *XR) Resume() {
+	x.tb.Helper()
+	x.setPaused(nil, "ReconcileSuccess")
 }
 
 func (x *XR) patchPaused(value any) *kube.Object {
