@@ -97,7 +97,9 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 	}
 	// A resource that is gone has no memo, but the step's hosts remember its tests on lookups.
 	if m == nil {
-		isOnUnready := func(t evidence.Test) bool { return t.Subject.Lookup() != "" && q.sources.IsTroubled(t.Subject, q.findings) }
+		isOnUnready := func(t evidence.Test) bool {
+			return t.Subject.Lookup() != "" && q.sources.IsTroubled(t.Subject, q.findings)
+		}
 		for _, flip := range q.sources.Flips(tests, q.findings, isOnUnready) {
 			e.causes = append(e.causes, q.flipCause(flip, q.findings))
 		}

@@ -22,7 +22,8 @@ type trouble struct {
 type effect int
 
 const (
-	losesValues effect = iota
+	// The zero effect loses them.
+	_ effect = iota
 	// deletes loses them with their resource.
 	deletes
 	// emptiesValues leaves "" and a shorter list, in an object that says it isn't well.

@@ -175,7 +175,7 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 	}
 	var followed map[*Evidence]bool
 	// The list grows, as one field of the XR's status may be made from another.
-	for i := 0; i < len(e.Reads); i++ { // A range would miss what is added.
+	for i := 0; i < len(e.Reads); i++ { //nolint:intrange // A range would miss what is added.
 		read := e.Reads[i]
 		origins := g.originsOf(read.Address)
 		e.Reads[i].Written = read.Written || standFor(origins, relayAddress(read.Address))
