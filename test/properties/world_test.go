@@ -132,8 +132,11 @@ func (c *cluster) converge(slow bool) {
 		c.note("Only now do %v report a status.", creating)
 	}
 	// A step never sees a later one's resource printed, so it can't know that one was dropped on purpose.
+	// Nor can it know what a later one makes a field of the XR's status from.
 	for name, step := range c.stepOf {
-		if c.Live[name] == nil && c.composition.isReadBefore(source(name), step) {
+		isRelayed := func(r read) bool { return c.composition.originOf(r.from) == source(name) }
+		isReadBlindly := c.composition.isReadBefore(source(name), step) || slices.ContainsFunc(c.composition.readsOfLaterStatus(), isRelayed)
+		if c.Live[name] == nil && isReadBlindly {
 			c.thawAll()
 		}
 	}
