@@ -21,8 +21,7 @@ var (
 		"step %q changes %s by name, but step %q holds that back at first. It would fail, or create it out of turn. Patch it before the step that orders it.",
 	}
 	GuardedDocument = Trap{
-		"Unless a step renders %s again, it is deleted once its predecessors are done: check any if around it.",
-		"%s is rendered only under a condition on %s, so later waves don't wait for it until that is true. Drop the if around it, and let its wave hold it.",
+		ahead: "%s is rendered only under a condition on %s, so later waves don't wait for it until that is true. Drop the if around it, and let its wave hold it.",
 	}
 	ErasedMark = Trap{
 		"The XR is Ready because a later step erases the mark that it isn't: end the pipeline with a step that only orders.",

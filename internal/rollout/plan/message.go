@@ -164,10 +164,14 @@ func (p *secondPass) noticeSentences() []string {
 		}
 	}
 	slices.SortStableFunc(notices, func(a, b *Notice) int { return cmp.Compare(b.Reason, a.Reason) })
-	var sentences []string
-	causes := groupBy(notices, func(n *Notice) [3]string { return [3]string{n.Verb, n.Why, n.Advice} })
+	var sentences, advised []string
+	causes := byCause(notices)
 	for _, alike := range causes[:min(len(causes), mostCausesListed)] {
-		sentences = append(sentences, sentenceOf(alike))
+		advice := alike[0].Advice
+		if slices.Contains(advised, advice) {
+			advice = ""
+		}
+		sentences, advised = append(sentences, sentenceOf(alike, advice)), append(advised, advice)
 	}
 	if extra := len(causes) - mostCausesListed; extra > 0 {
 		sentences = append(sentences, "Other such causes: "+strconv.Itoa(extra)+".")
@@ -175,7 +179,11 @@ func (p *secondPass) noticeSentences() []string {
 	return sentences
 }
 
-func sentenceOf(alike []*Notice) string {
+func byCause(notices []*Notice) [][]*Notice {
+	return groupBy(notices, func(n *Notice) [3]string { return [3]string{n.Verb, n.Why, n.Advice} })
+}
+
+func sentenceOf(alike []*Notice, advice string) string {
 	var subjects, tokens []string
 	for i, n := range alike {
 		if subjects = append(subjects, n.Subject); n.Token != "" && i < mostNamesListed {
@@ -184,8 +192,8 @@ func sentenceOf(alike []*Notice) string {
 	}
 	first := alike[0]
 	text := list(subjects) + " would " + first.Verb + ", " + oneLine(first.Why) + "."
-	if first.Advice != "" {
-		text += " " + first.Advice
+	if advice != "" {
+		text += " " + advice
 	}
 	if len(tokens) > 0 {
 		text += " " + offer("To confirm", tokens)

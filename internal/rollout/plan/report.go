@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
@@ -26,9 +25,8 @@ func report(p secondPass) Decisions {
 		}
 		condition.Places = append(condition.Places, d.Obstacle.Places...)
 		all.Unready = all.Unready || p.makesUnready(r, d)
-		all.Warnings = append(all.Warnings, p.warningsOf(r, d)...)
 	}
-	all.Warnings = append(p.stepWarnings(), all.Warnings...)
+	all.Warnings = p.warnings()
 	condition.Message = p.message(condition.Reason, all.Unready)
 	all.TTL = p.ttl(condition)
 	// A step without waves does as function-go-templating does until it has kept or held something.
@@ -149,85 +147,3 @@ func otherChanges(r *Resource, blocked []string) (paths []string) {
 }
 
 var verbs = map[Action]string{Create: "be created", Update: "change", Replace: "be deleted and created again", Delete: "be deleted"}
-
-// warningsOf gives none for ordinary waiting, since each Warning is an event.
-func (p *secondPass) warningsOf(r *Resource, d *Decision) []message.Problem {
-	var texts []string
-	if d.Obstacle.Reason == Failed && r.Earlier == nil && r.Node.Member() {
-		return []message.Problem{r.problem(d.Obstacle.Detail)}
-	}
-	if slices.ContainsFunc(d.blockedBy(r), p.isWorthAWarning) {
-		texts = append(texts, sentenceOf([]*Notice{d.Notice}))
-	}
-	if lifted := len(d.Waits) - len(d.blockedBy(r)); lifted > 0 && d.Outcome != Kept && d.Outcome != Held {
-		texts = append(texts, "The XR's annotation thaw has ended the wait of "+shortName(r)+thawEffects[d.Outcome])
-	}
-	for _, c := range p.endedGraces(r, d) {
-		texts = append(texts, "The grace has ended, so "+shortName(r)+" goes on although "+c.missing()+".")
-	}
-	var problems []message.Problem
-	for _, text := range slices.Compact(texts) {
-		problems = append(problems, message.Problem{Place: r.Place, Cause: message.Text(text)})
-	}
-	return problems
-}
-
-var thawEffects = map[Outcome]string{Emitted: ".", Deleted: ", so it is deleted.", Replaced: ", so it is deleted and created again."}
-
-func (p *secondPass) isWorthAWarning(w Wait) bool {
-	switch w.Rule {
-	case TemplateMistake, Protect, StatusFlipped:
-		return len(p.Step.Unanswered) == 0
-	default:
-		// With waves, it is ordinary to wait for a resource that isn't done.
-		return w.Rule.isOutage() && (w.Reason != Waiting || !p.Step.UsesWaves)
-	}
-}
-
-// endedGraces returns the lost values that no longer block a resource's action.
-func (p *secondPass) endedGraces(r *Resource, d *Decision) []Cause {
-	if d.Outcome != Emitted || r.Follows {
-		return nil
-	}
-	causes := slices.Clone(r.Causes)
-	for i, change := range r.Changes {
-		if !slices.Contains(d.KeptFields, i) {
-			causes = append(causes, change.Causes...)
-		}
-	}
-	return slices.DeleteFunc(causes, func(c Cause) bool {
-		grace := p.graceOf(r, c)
-		return c.Kind != Lost || grace == nil || grace.Ends.After(p.Now)
-	})
-}
-
-func (p *secondPass) stepWarnings() []message.Problem {
-	if sentence := p.bareThawSentence(); sentence != "" && p.Step.IsFirst {
-		return []message.Problem{{Cause: message.Text(sentence)}}
-	}
-	return nil
-}
-
-func (p *secondPass) bareThawSentence() string {
-	bare := p.bareThaws()
-	if len(bare) == 0 {
-		return ""
-	}
-	return "The XR's annotation thaw does nothing for " + oneLine(list(bare)) + ": it needs the NAME@TOKEN that a condition offers."
-}
-
-func (r *Resource) problem(text string) message.Problem {
-	noun := "resource "
-	if r.Role == Gate {
-		noun = "gate "
-	}
-	subject := noun + strconv.Quote(r.Name)
-	switch r.Role {
-	case Block:
-		subject = ""
-	case Received, Passing:
-		subject += " of an earlier step"
-	default:
-	}
-	return message.Problem{Place: r.Place, Subject: subject, Cause: message.Text(text)}
-}

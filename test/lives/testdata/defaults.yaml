@@ -16,6 +16,12 @@ a kept resource has the mark that its document last gave it:
     story: [+queue +worker]
   - {environment: {}, marks: {queue: READY_TRUE, worker: READY_UNSPECIFIED}, withheld: false, warns: [jobs is missing]}
 
+one Warning tells of all that is kept for one cause:
+  - steps: ["{{ if $env.jobs }}\n=== queue\n=== worker\n{{ end }}"]
+    environment: {jobs: true}
+    story: [+queue +worker]
+  - {environment: {}, warns: ["queue, worker would be deleted"]}
+
 a resource may keep though its step follows:
   - steps: ["{{ if $env.jobs }}\n=== queue\n    ~/on-outage: Keep\n=== worker\n{{ end }}"]
     input: {onOutage: Follow}
