@@ -23,8 +23,8 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		r = new(*r)
 		r.options.Now = func() time.Time { return assumed.Now }
 	}
-	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks || assumed.Standings, AssumeAddress: assumed.address}
-	c := &Call{runner: r, req: req, mode: mode, asPeer: assumed.AsPeer, assumedSecrets: assumed.secretAddresses()}
+	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks || assumed.Standings || assumed.Readers, AssumeAddress: assumed.address}
+	c := &Call{runner: r, req: req, mode: mode, asPeer: assumed.AsPeer, outOfTurn: assumed.OutOfTurn, assumedSecrets: assumed.secretAddresses()}
 	e := explainer{&Explanation{}, map[*value.Lookup]*Lookup{}, map[string]string{}, assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
 	e.FatalPlaces, e.MayRenderMore = message.PlacesOf(c.Err), c.Err != nil && (c.Set == nil || len(c.Set.Documents) == 0)
@@ -38,6 +38,9 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 	}
 	if c.Set != nil && c.Stream != nil {
 		e.addDocuments(c.Set, c.Stream.Pieces)
+	}
+	if c.Set != nil && c.Stream != nil && assumed.Readers {
+		e.Readers = readersOf(c.Set, c.Stream)
 	}
 	if c.Err == nil {
 		e.Mistakes = findings(response.Mistakes(c.Step, c.Set, c.Result))

@@ -48,10 +48,14 @@ func (e explainer) addOutcome(r *plan.Resource, d *plan.Decision) {
 	}
 }
 
+// sourceRules are those that look at one resource and its sources, and at no other.
+var sourceRules = []plan.Rule{plan.LostValue, plan.SourceNotDone, plan.StatusFlipped, plan.NewPrerequisite, plan.PredecessorNotDone}
+
 func (e explainer) addPending(r *plan.Resource, d *plan.Decision) {
 	pending := Pending{Name: r.Name, Place: r.Place, Action: string(r.Action), Token: d.Token}
 	for _, w := range d.Blocking(r) {
 		wait := Wait{Rule: string(w.Rule), Reason: w.Reason.String(), On: w.On, Key: w.Key, Why: w.Why, Advice: w.Advice}
+		wait.ForSource = slices.Contains(sourceRules, w.Rule)
 		cause := request.Address(w.Key)
 		wait.LookedUp = request.ContextRoot.Holds(cause) || request.RequiredRoot.Holds(cause)
 		if w.Rule == plan.LostValue {

@@ -30,6 +30,10 @@ type Assumptions struct {
 	Standings bool
 	// AsPeer has a step without waves act as function-go-templating does, with no protection.
 	AsPeer bool
+	// OutOfTurn has no resource wait for its turn. It still waits for the values that it lacks.
+	OutOfTurn bool
+	// Readers asks for what depends on each source.
+	Readers bool
 	// Secrets are the paths in the request of values that are made from secrets, as a
 	// template would write them. A list's index is "[3]".
 	Secrets [][]string
@@ -52,6 +56,8 @@ type Explanation struct {
 	Tests []Test
 	// Blocks are the blocks of documents, if they were asked for.
 	Blocks []Block
+	// Readers are the parts of the run that depend on a source, if they were asked for.
+	Readers []Reader
 	// PrintedSecrets are the outputs of the actions that printed a secret.
 	PrintedSecrets []string
 	// SecretNames are the texts made from secrets that messages may quote, such as a resource's name.
@@ -220,6 +226,8 @@ type Wait struct {
 	Until time.Time
 	// LookedUp says that its cause is in the context or a requirement.
 	LookedUp bool
+	// ForSource says that it turns on nothing but a source that the resource itself reads.
+	ForSource bool
 }
 
 // A Source is a part of the request that can fail by itself.

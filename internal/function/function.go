@@ -92,6 +92,8 @@ type Call struct {
 
 	// asPeer turns off the protection of a step without waves.
 	asPeer bool
+	// outOfTurn has nothing wait for its turn.
+	outOfTurn bool
 	// assumedSecrets are where an offline caller knows of secrets in the request.
 	assumedSecrets []request.Address
 }

@@ -117,7 +117,7 @@ func ReadDocuments(c *Call) (err error) {
 // PlanRollout decides what happens to each resource.
 func PlanRollout(c *Call) (err error) {
 	c.Result, err = rollout.Decide(rollout.Input{
-		Request: c.req, OwnAnswers: c.ownAnswers, Config: c.Step, Set: c.Set, Protects: c.protects(), ByField: c.byField(),
+		Request: c.req, OwnAnswers: c.ownAnswers, Config: c.Step, Set: c.Set, Protects: c.protects(), OutOfTurn: c.outOfTurn, ByField: c.byField(),
 		Renamed: c.renames, Earlier: c.Earlier, Digest: c.digest(), Now: c.runner.options.Now(), Budget: c.budget,
 	})
 	return err

@@ -30,6 +30,8 @@ type Input struct {
 	Set     *document.Set
 	// Protects says that the step guards against outages. One that has waves always does.
 	Protects bool
+	// OutOfTurn has nothing wait for its turn.
+	OutOfTurn bool
 	// ByField returns a piece as a run gives it that tells its fields' sources apart. That
 	// runs the template again, so it is asked for only when a change may come from an outage.
 	ByField func(*stream.Piece) *stream.Piece

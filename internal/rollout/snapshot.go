@@ -23,7 +23,7 @@ import (
 func (q *inquiry) snapshot() *plan.Snapshot {
 	s := &plan.Snapshot{Now: q.Now, Order: q.graph, Resources: make([]plan.Resource, len(q.members), len(q.members)+1)}
 	s.Step = plan.Step{
-		UsesWaves: q.usesWaves, Ordered: q.revision != "", Grace: q.Config.Grace, TTL: q.Config.TTL,
+		UsesWaves: q.usesWaves, Ordered: q.revision != "", OutOfTurn: q.OutOfTurn, Grace: q.Config.Grace, TTL: q.Config.TTL,
 		Unanswered: q.unanswered, MayPrintMore: q.unasked, IsFirst: !q.Earlier.Any(),
 		HasNeighbours: q.usesWaves && (q.Earlier.UsesWaves() || q.hasLaterStep()),
 	}

@@ -127,3 +127,31 @@ func (w *World) madeObjects() map[project.ID]*resource {
 	}
 	return made
 }
+
+// Indirect returns the resources, by their paths, and the requirements whose outages may spread by other ways
+// than what the top XR's templates read: through a nested XR, a lookup or another function. The XR's own path is "".
+func (w *World) Indirect() (paths, requirements []string) {
+	made := w.madeObjects()
+	for c := range w.top.all() {
+		for _, r := range c.resources {
+			if c != w.top || r.nested != nil {
+				paths = append(paths, r.Path)
+			}
+		}
+		for _, call := range c.run.Calls {
+			for name, selector := range call.Requirements() {
+				if c != w.top || call.By != pipeline.ThisFunction {
+					requirements = append(requirements, name)
+				}
+				for _, o := range w.objects(selector) {
+					if r := made[project.IDOf(o)]; r != nil {
+						paths = append(paths, r.Path)
+					} else if project.IDOf(o) == project.IDOf(w.top.Object) || o.IsSecret() && w.given(project.IDOf(o)) == nil {
+						paths = append(paths, "")
+					}
+				}
+			}
+		}
+	}
+	return paths, requirements
+}

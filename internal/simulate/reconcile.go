@@ -17,6 +17,9 @@ func (w *World) reconcile(ctx context.Context, c *composite, r *round) error {
 	if err := w.render(ctx, c); err != nil {
 		return err
 	}
+	if w.watches(c) {
+		w.Watch(c.run)
+	}
 	w.adviser.Observe(w.scene(c))
 	if !w.Patient {
 		w.covered.noteRun(c)
@@ -46,6 +49,8 @@ func (w *World) reconcile(ctx context.Context, c *composite, r *round) error {
 	w.tell(c, changes, r)
 	return nil
 }
+
+func (w *World) watches(c *composite) bool { return w.Watch != nil && c == w.top }
 
 func (w *World) scene(c *composite) advice.Reconcile {
 	return advice.Reconcile{Nested: c.path, XR: c.XR, Run: c.run, Catalog: &w.simulator.project.Catalog, Resource: func(name string) *provider.Controlled {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
 
@@ -19,6 +18,9 @@ import (
 // that is too intricate to satisfy, and the failure of a kind that is ready once it exists.
 func (w *World) assumptions(c *composite) function.Assumptions {
 	assumed := function.Assumptions{Now: w.now, Blocks: !w.Patient, OpenGates: c.opened, Ready: map[string]bool{}}
+	if w.watches(c) {
+		assumed.OutOfTurn, assumed.Readers = true, true
+	}
 	for _, r := range c.resources {
 		if r.AssumedReady || r.AssumedUnready {
 			assumed.Ready[r.name] = !r.AssumedUnready
@@ -103,7 +105,7 @@ func (w *World) deadlineAlarms() (alarms []alarm) {
 // nothing moves any more, or is empty.
 func (w *World) whyItMayReturn(c *composite, grace function.Grace) string {
 	switch {
-	case w.Outage != pipeline.Outage{} || slices.ContainsFunc(slices.Collect(maps.Values(w.troubles)), func(t provider.Trouble) bool { return t != provider.Healthy }):
+	case w.Outage.Any() || slices.ContainsFunc(slices.Collect(maps.Values(w.troubles)), func(t provider.Trouble) bool { return t != provider.Healthy }):
 		return "the outage may end"
 	case c.run.Skips():
 		return "a skipped step may give it"

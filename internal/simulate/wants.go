@@ -71,7 +71,7 @@ func (w *World) isUnloaded(c *composite, call *pipeline.Call, path []string) boo
 // excuseOf says why a rollout's failure may be the simulation's own, and how to
 // get further. It is empty if a cluster would fail in the same way.
 func (w *World) excuseOf(c *composite, fatal bool) string {
-	if len(w.Troubled()) > 0 || w.Outage != (pipeline.Outage{}) || len(c.run.Calls) == 0 {
+	if len(w.Troubled()) > 0 || w.Outage.Any() || len(c.run.Calls) == 0 {
 		return ""
 	}
 	last := c.run.Calls[len(c.run.Calls)-1]

@@ -26,6 +26,8 @@ type World struct {
 	// Outage is what lookups fail to find.
 	Outage pipeline.Outage
 	Trial  Trial
+	// Watch, if it is set, sees each run of the top XR's pipeline with its readers. Nothing waits for its turn then.
+	Watch func(*pipeline.Run)
 
 	simulator *Simulator
 	manifest  project.Document

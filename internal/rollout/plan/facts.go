@@ -74,7 +74,9 @@ func (f *facts) isNeededBy(r *Resource, c Cause, isSubstitute bool) bool {
 	return !isSubstitute || source == nil || source == r || len(f.awaitedBy(source.Node)) > 0
 }
 
-func (f *facts) isDue(r *Resource) bool { return r.Node == nil || f.firstStandings[r.Node.ID()].Due }
+func (f *facts) isDue(r *Resource) bool {
+	return r.Node == nil || f.Step.OutOfTurn || f.firstStandings[r.Node.ID()].Due
+}
 
 // isSettled reports whether a resource is done, ordered updates aside.
 func (r *Resource) isSettled() bool { return r.Live != nil && r.Live.Ready && r.Lack == nil }

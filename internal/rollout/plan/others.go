@@ -41,7 +41,7 @@ func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
 // Where updates are ordered, it blocks those too.
 func turns(p *secondPass) iter.Seq2[int, []Wait] {
 	return p.each(func(r *Resource, _ *Decision) []Wait {
-		if r.Node == nil || p.standings[r.Node.ID()].Due {
+		if r.Node == nil || p.Step.OutOfTurn || p.standings[r.Node.ID()].Due {
 			return nil
 		}
 		// Nothing but its gate lets a release through.

@@ -31,6 +31,8 @@ type Step struct {
 	UsesWaves bool
 	// Ordered makes changes wait their turn, as new resources do.
 	Ordered bool
+	// OutOfTurn has nothing wait for its turn. Only the offline commands assume that.
+	OutOfTurn bool
 	// Grace is how long a value that looks removed on purpose is waited for.
 	Grace time.Duration
 	// TTL is the response's while nothing waits.

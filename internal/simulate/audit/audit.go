@@ -155,8 +155,12 @@ func (a *auditor) audit(ctx context.Context, known map[story.Line]*Finding, prog
 func (a *auditor) tryOutages(ctx context.Context, progress story.Progress) ([]*Finding, error) {
 	outages := outagesOf(a.settled)
 	a.Outages = len(outages)
-	charges, err := parallel.Map(outages, progress, func(o outage) ([]charge, error) {
-		t, err := o.try(ctx, a.settled)
+	outages, err := suspectsAmong(ctx, a.settled, outages, progress.Part(0, 2))
+	if err != nil {
+		return nil, err
+	}
+	charges, err := parallel.Map(outages, progress.Part(1, 2), func(o outage) ([]charge, error) {
+		t, err := batch{o}.try(ctx, a.settled)
 		if err != nil || len(t.injuries) == 0 {
 			return nil, err
 		}

@@ -33,7 +33,7 @@ func (a *auditor) blame(ctx context.Context, o outage, t trial) (charges []charg
 		return charges, nil
 	}
 	// A test may flip only on the way, as the XR's status and a deleted resource come back by themselves.
-	begun, err := o.begin(a.settled)
+	begun, err := batch{o}.begin(a.settled)
 	if err != nil {
 		return nil, err
 	}

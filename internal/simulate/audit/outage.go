@@ -9,7 +9,6 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -24,9 +23,10 @@ type outage struct {
 	resource simulate.Resource
 	trouble  provider.Trouble
 	lost     bool
-	lookups  pipeline.Outage
-	// xrStatus says that the XR's status is what goes.
-	xrStatus bool
+	// lookup is the requirement in trouble, if any is. Its objects are Unready, or else lost.
+	lookup string
+	// environment and xrStatus say that this is what goes.
+	environment, xrStatus bool
 }
 
 // outagesOf lists every single outage of a settled world, the likeliest first.
@@ -52,32 +52,53 @@ func outagesOf(w *simulate.World) (all []outage) {
 	}
 	requirements, environment := w.Lookups()
 	if environment {
-		all = append(all, outage{name: "the environment is empty", lookups: pipeline.Outage{Environment: true}})
+		all = append(all, outage{name: "the environment is empty", environment: true})
 	}
 	for _, name := range requirements {
-		all = append(all, outage{name: "the lookup " + name + " finds nothing", lookups: pipeline.Outage{Requirement: name}})
+		all = append(all, outage{name: "the lookup " + name + " finds nothing", lookup: name, lost: true})
 	}
 	for _, name := range w.ReadyLookups() {
-		all = append(all, outage{name: "what the lookup " + name + " finds turns unready", lookups: pipeline.Outage{Unready: name}})
+		all = append(all, outage{name: "what the lookup " + name + " finds turns unready", lookup: name, trouble: provider.Unready})
 	}
 	return append(all, outage{name: "the XR loses its status", xrStatus: true})
 }
 
-// begin returns a fork in which the outage has just started.
-func (o outage) begin(settled *simulate.World) (*simulate.World, error) {
+// losesResource reports whether the outage deletes a composed resource.
+func (o outage) losesResource() bool { return o.lost && o.resource.Path != "" }
+
+// A batch is outages that happen at once.
+type batch []outage
+
+// begin returns a fork in which the outages have just started.
+func (b batch) begin(settled *simulate.World) (*simulate.World, error) {
 	w := settled.Fork()
-	w.Patient, w.Outage = true, o.lookups
-	if o.xrStatus {
+	w.Patient = true
+	for _, o := range b {
+		if err := o.begin(w); err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+func (o outage) begin(w *simulate.World) error {
+	switch {
+	case o.environment:
+		w.Outage.Environment = true
+	case o.xrStatus:
 		w.Patch(kube.Object{"status": nil})
+	case o.lookup != "" && o.lost:
+		w.Outage.Empty = append(w.Outage.Empty, o.lookup)
+	case o.lookup != "":
+		w.Outage.Unready = append(w.Outage.Unready, o.lookup)
+	default:
+		if o.lost {
+			w.KeepValues(o.resource.Path)
+			w.Lose(o.resource.Path)
+		}
+		return w.DisturbAtOnce(o.resource.Path, o.trouble)
 	}
-	if o.lost {
-		w.KeepValues(o.resource.Path)
-		w.Lose(o.resource.Path)
-	}
-	if o.resource.Path == "" {
-		return w, nil
-	}
-	return w, w.DisturbAtOnce(o.resource.Path, o.trouble)
+	return nil
 }
 
 // An injury is what an outage does to one resource, or to the XR's connection details.
@@ -95,28 +116,28 @@ type trial struct {
 	injuries []injury
 	// worst is the world just before the outage ended. It is nil if that showed no harm yet.
 	worst *simulate.World
+	// wasFatal says that nothing was applied during the outage.
+	wasFatal bool
 }
 
-func (o outage) try(ctx context.Context, settled *simulate.World) (t trial, err error) {
-	w, err := o.begin(settled)
+func (b batch) try(ctx context.Context, settled *simulate.World) (t trial, err error) {
+	w, err := b.begin(settled)
 	if err != nil {
 		return t, err
 	}
 	if err := w.Settle(ctx); err != nil {
 		return t, err
 	}
+	t.wasFatal = isFatal(w)
 	if w.WaitsForTime() {
 		if err := w.Pass(ctx, duration); err != nil {
 			return t, err
 		}
 	}
 	blanked := overwrittenDetails(settled, w)
-	isGone := func() bool {
-		return o.lost && !slices.ContainsFunc(w.Resources(), func(r simulate.Resource) bool { return r.Name == o.resource.Name })
-	}
-	if t.injuries = append(o.injuries(settled, w), blanked...); len(t.injuries) > 0 {
+	if t.injuries = append(b.injuries(settled, w), blanked...); len(t.injuries) > 0 {
 		// What follows a harm, such as new ids for what is created again, is no further cause.
-		if t.worst = w; !isGone() && !isFatal(w) {
+		if t.worst = w; len(b.stillGone(w)) == 0 && !isFatal(w) {
 			return t, nil
 		}
 		w = w.Fork()
@@ -124,23 +145,42 @@ func (o outage) try(ctx context.Context, settled *simulate.World) (t trial, err 
 	if err := w.Recover(ctx, settled); err != nil {
 		return t, err
 	}
-	t.injuries = append(o.injuries(settled, w), blanked...)
-	switch failure := w.Failure(); {
-	case isGone():
-		t.injuries = append(t.injuries, injury{kind: NeverBack, subject: o.resource.Name, failure: failure})
-	case isFatal(w):
-		t.injuries = append(t.injuries, injury{kind: NeverBack, subject: "the XR", failure: failure})
+	t.injuries = append(b.injuries(settled, w), blanked...)
+	gone := b.stillGone(w)
+	if len(gone) == 0 && isFatal(w) {
+		gone = []string{"the XR"}
+	}
+	for _, name := range gone {
+		t.injuries = append(t.injuries, injury{kind: NeverBack, subject: name, failure: w.Failure()})
 	}
 	return t, nil
+}
+
+// stillGone names the resources that the outages deleted, and that aren't back.
+func (b batch) stillGone(w *simulate.World) (names []string) {
+	live := w.Resources()
+	for _, o := range b {
+		if o.losesResource() && !slices.ContainsFunc(live, func(r simulate.Resource) bool { return r.Name == o.resource.Name }) {
+			names = append(names, o.resource.Name)
+		}
+	}
+	return names
+}
+
+// deletes reports whether the outages take a resource away, by itself or with its XR.
+func (b batch) deletes(name string) bool {
+	return slices.ContainsFunc(b, func(o outage) bool {
+		return o.losesResource() && (name == o.resource.Name || strings.HasPrefix(name, o.resource.Name+"/"))
+	})
 }
 
 func isFatal(w *simulate.World) bool { return w.Failure() != nil && w.Failure().Fatal }
 
 // injuries has one entry for each resource that was touched, other than what the outage deleted.
-func (o outage) injuries(settled, w *simulate.World) (all []injury) {
+func (b batch) injuries(settled, w *simulate.World) (all []injury) {
 	seen := map[string]int{}
 	for _, e := range w.Effects(settled) {
-		if o.lost && (e.Resource == o.resource.Name || strings.HasPrefix(e.Resource, o.resource.Name+"/")) {
+		if b.deletes(e.Resource) {
 			continue
 		}
 		next := injury{kind: kinds[e.Verb], subject: e.Resource, edits: e.Edits}

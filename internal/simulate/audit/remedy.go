@@ -89,23 +89,29 @@ func (a *auditor) tryRemedy(ctx context.Context, edit simulate.Trial, remedy str
 		remedy += " But a new XR is then stuck, which needs mending too: " + stuck.Cause
 	}
 	var outages []outage
-	index := map[outage]int{}
+	injuries := map[outage][]injury{}
 	for _, f := range findings {
 		for _, o := range f.outages {
-			if _, known := index[o]; !known {
-				index[o], outages = len(outages), append(outages, o)
+			if _, known := injuries[o]; !known {
+				injuries[o], outages = nil, append(outages, o)
 			}
 		}
 	}
-	injuries, err := parallel.Map(outages, progress, func(o outage) ([]injury, error) {
-		t, err := o.try(ctx, mended)
+	if outages, err = suspectsAmong(ctx, mended, outages, progress.Part(0, 2)); err != nil {
+		return err
+	}
+	suffered, err := parallel.Map(outages, progress.Part(1, 2), func(o outage) ([]injury, error) {
+		t, err := batch{o}.try(ctx, mended)
 		return t.injuries, err
 	})
 	if err != nil {
 		return err
 	}
+	for i, o := range outages {
+		injuries[o] = suffered[i]
+	}
 	for _, f := range findings {
-		if !slices.ContainsFunc(f.outages, func(o outage) bool { return slices.ContainsFunc(injuries[index[o]], f.includes) }) {
+		if !slices.ContainsFunc(f.outages, func(o outage) bool { return slices.ContainsFunc(injuries[o], f.includes) }) {
 			f.Remedy = remedy
 		}
 	}

@@ -74,12 +74,19 @@ func (c *Call) selectors() map[string]*fnv1.ResourceSelector {
 	return selectors
 }
 
-// Unanswered returns the step's requirements that found nothing.
-func (c *Call) Unanswered() map[string]*fnv1.ResourceSelector {
+// Requirements returns all of the step's, less those that this function makes for itself.
+func (c *Call) Requirements() map[string]*fnv1.ResourceSelector {
 	selectors := c.selectors()
 	maps.Insert(selectors, maps.All(c.asked.GetExtraResources())) //nolint:staticcheck // Some functions ask only here.
+	maps.DeleteFunc(selectors, func(name string, _ *fnv1.ResourceSelector) bool { return function.IsOwnRequirement(name) })
+	return selectors
+}
+
+// Unanswered returns the step's requirements that found nothing.
+func (c *Call) Unanswered() map[string]*fnv1.ResourceSelector {
+	selectors := c.Requirements()
 	maps.DeleteFunc(selectors, func(name string, _ *fnv1.ResourceSelector) bool {
-		return function.IsOwnRequirement(name) || len(c.Request.GetRequiredResources()[name].GetItems())+len(c.Request.GetExtraResources()[name].GetItems()) > 0 //nolint:staticcheck // As above.
+		return len(c.Request.GetRequiredResources()[name].GetItems())+len(c.Request.GetExtraResources()[name].GetItems()) > 0 //nolint:staticcheck // Some functions ask only there.
 	})
 	return selectors
 }
@@ -123,7 +130,7 @@ func (p *Pipeline) fetch(selectors map[string]*fnv1.ResourceSelector) (map[strin
 	fetched := map[string]*fnv1.Resources{}
 	for name, selector := range selectors {
 		fetched[name] = &fnv1.Resources{}
-		if name == p.Outage.Requirement {
+		if slices.Contains(p.Outage.Empty, name) {
 			continue
 		}
 		objects := p.Objects(selector)
@@ -131,7 +138,7 @@ func (p *Pipeline) fetch(selectors map[string]*fnv1.ResourceSelector) (map[strin
 			return cmp.Compare(a.Namespace()+"/"+a.Name(), b.Namespace()+"/"+b.Name())
 		})
 		for _, o := range objects {
-			if name == p.Outage.Unready {
+			if slices.Contains(p.Outage.Unready, name) {
 				o = o.Clone()
 				o.SetCondition(kube.Object{"type": "Ready", "status": "False", "reason": "Unavailable"})
 			}

@@ -20,13 +20,14 @@ const mostCalls = 6
 
 // An Outage is what a pipeline fails to find.
 type Outage struct {
-	// Requirement names one that finds nothing.
-	Requirement string
-	// Unready names one whose objects turn unready.
-	Unready string
+	// Empty names the requirements that find nothing, and Unready those whose objects turn unready.
+	Empty, Unready []string
 	// Environment says that templates see an empty one.
 	Environment bool
 }
+
+// Any reports whether anything is out.
+func (o Outage) Any() bool { return o.Environment || len(o.Empty)+len(o.Unready) > 0 }
 
 // A Pipeline is a Composition, and what one run needs from around it.
 type Pipeline struct {

@@ -97,12 +97,15 @@ func (l *life) disturb(i int, step Step) error {
 	if step.Outage.Environment && !environment && !w.Outage.Environment {
 		return l.fault(stepPath(i, "outage", "environment"), "changes nothing, as the environment is empty already")
 	}
-	if name := step.Outage.Lookup; name != "" && name != w.Outage.Requirement {
+	if name := step.Outage.Lookup; name != "" && !slices.Contains(w.Outage.Empty, name) {
 		if err := l.checkNames(stepPath(i, "outage", "lookup"), Texts{name}, requirements, "requirement that finds something"); err != nil {
 			return err
 		}
 	}
-	w.Outage = pipeline.Outage{Environment: step.Outage.Environment, Requirement: step.Outage.Lookup}
+	w.Outage = pipeline.Outage{Environment: step.Outage.Environment}
+	if step.Outage.Lookup != "" {
+		w.Outage.Empty = []string{step.Outage.Lookup}
+	}
 	return nil
 }
 
