@@ -63,6 +63,7 @@ func (w *World) scene(c *composite) advice.Reconcile {
 func (w *World) render(ctx context.Context, c *composite) error {
 	// Each pass may uncover the next step of a path, or the inside of a guard.
 	const mostPasses = 32
+	provider.SupplyAhead(c.run, func(name string) *provider.Controlled { return c.byName[name].source() })
 	for pass := 1; ; pass++ {
 		if err := w.runOnce(ctx, c, w.pipelineOf(c)); err != nil {
 			return err

@@ -17,17 +17,11 @@ func Supply(run *pipeline.Run, find func(name string) *Controlled) bool {
 		for _, f := range call.Faults {
 			s.checkIndex(f)
 		}
-		lookups := call.Lookups
-		for _, l := range lookups {
+		for _, l := range call.Lookups {
 			s.checkUse(l)
 		}
-		if !slices.ContainsFunc(lookups, func(l *function.Lookup) bool { return l.Missing && s.owner(l) != nil }) {
-			continue
-		}
-		for _, l := range Leaves(lookups) {
-			if r := s.owner(l); r != nil && l.Missing {
-				s.changed = r.supply(l) || s.changed
-			}
+		for _, l := range s.missing(call) {
+			s.changed = s.owner(l).supply(l) || s.changed
 		}
 	}
 	// What is still missing may be the cause of an error, so blame comes last.
@@ -37,6 +31,22 @@ func Supply(run *pipeline.Run, find func(name string) *Controlled) bool {
 		}
 	}
 	return s.changed
+}
+
+// SupplyAhead gives the resources that have come up since a run the texts that its held documents
+// lacked. The next run would ask for those, and then have to be repeated.
+func SupplyAhead(last *pipeline.Run, find func(name string) *Controlled) {
+	s := supplier{find: find}
+	for _, call := range last.Calls {
+		if len(call.Held) == 0 || len(call.Faults) > 0 {
+			continue
+		}
+		for _, l := range s.missing(call) {
+			if l.Use == function.AsText && slices.Contains(call.Lacking, l) {
+				s.owner(l).supply(l)
+			}
+		}
+	}
 }
 
 type supplier struct {
@@ -51,6 +61,23 @@ func (s *supplier) owner(l *function.Lookup) *Controlled {
 		return nil
 	}
 	return s.find(l.Name)
+}
+
+// missing returns the ends of the paths that a call followed in vain, in resources that can be supplied.
+func (s *supplier) missing(call *pipeline.Call) []*function.Lookup {
+	lacks := map[string]bool{}
+	for _, l := range call.Lookups {
+		if l.Missing && s.owner(l) != nil {
+			lacks[l.Name] = true
+		}
+	}
+	var lookups []*function.Lookup
+	for _, l := range call.Lookups {
+		if lacks[l.Name] {
+			lookups = append(lookups, l)
+		}
+	}
+	return slices.DeleteFunc(Leaves(lookups), func(l *function.Lookup) bool { return !l.Missing || s.owner(l) == nil })
 }
 
 func (s *supplier) guess(l *function.Lookup) (*Controlled, *Guess) {
