@@ -21,7 +21,7 @@ comma := ,
 space := $(subst ,, )
 
 .DEFAULT_GOAL := help
-.PHONY: help build server release test race fuzz lint generate tidy render xpkg xpkg-tools push e2e e2e-bench e2e-tools alerts-test peer-test standin-test bench bench-functions load clean FORCE
+.PHONY: help build server release test race fuzz lint generate tidy render xpkg xpkg-tools push e2e e2e-bench e2e-tools alerts-test peer-test standin-test bench bench-functions bench-offline load clean FORCE
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -104,6 +104,9 @@ bench: server ## Compare CPU and memory with function-go-templating's (Linux)
 bench-functions: server ## Compare loops of each map, list and guard function with function-go-templating's (Linux)
 	@tools/install function-go-templating
 	go run -exec $(CURDIR)/tools/isolate ./test/bench -function bin/server -peer $(TOOLS)/function-go-templating -functions -rounds 1 -round 300ms
+
+bench-offline: build release ## Time the offline commands on large inputs, beside the last release's (Linux)
+	go run ./test/offline -function bin/function -old bin/last-release
 
 load: server ## Measure ordinary calls beside runaway templates (Linux)
 	go run -exec $(CURDIR)/tools/isolate ./test/load -function bin/server

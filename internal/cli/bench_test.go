@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"testing"
+
+	"github.com/syncwaves/function-sync-waves/internal/simulate/simulatetest"
 )
 
 func benchmarkCommand(b *testing.B, files map[string]string, want string, args ...string) {
@@ -15,7 +17,7 @@ func benchmarkCommand(b *testing.B, files map[string]string, want string, args .
 }
 
 func BenchmarkTest100Tests(b *testing.B) {
-	files := map[string]string{"xr.yaml": chainXR, "composition.yaml": chain(6, 2, "small", false)}
+	files := map[string]string{"xr.yaml": simulatetest.XR, "composition.yaml": simulatetest.Chain(6, 2, "small", false)}
 	for i := range 100 {
 		files[fmt.Sprintf("tests/%d_test.yaml", i)] = fmt.Sprintf(`apiVersion: test.gotemplating.fn.crossplane.io/v1alpha1
 kind: RolloutTest
@@ -35,15 +37,15 @@ spec:
 }
 
 func BenchmarkDiff200XRs(b *testing.B) {
-	files := map[string]string{"old/c.yaml": chain(10, 2, "small", false), "new/c.yaml": chain(9, 2, "large", false), "live.yaml": exportOf(200, 10, 2)}
+	files := map[string]string{"old/c.yaml": simulatetest.Chain(10, 2, "small", false), "new/c.yaml": simulatetest.Chain(9, 2, "large", false), "live.yaml": simulatetest.Export(0, 200, 10, 2)}
 	benchmarkCommand(b, files, "0 created, 1800 changed, 0 replaced, 200 deleted, in 200 of 200 XRs.", "diff", "old", "new", "-o", "live.yaml")
 }
 
 func BenchmarkAudit60Resources(b *testing.B) {
 	b.Run("safe", func(b *testing.B) {
-		benchmarkCommand(b, map[string]string{"xr.yaml": chainXR, "c.yaml": chain(60, 15, "small", false)}, "0 findings, from 241 outages of 1 XR.", "audit", ".")
+		benchmarkCommand(b, map[string]string{"xr.yaml": simulatetest.XR, "c.yaml": simulatetest.Chain(60, 15, "small", false)}, "0 findings, from 301 outages of 1 XR.", "audit", ".")
 	})
 	b.Run("guarded", func(b *testing.B) {
-		benchmarkCommand(b, map[string]string{"xr.yaml": chainXR, "c.yaml": chain(60, 15, "small", true)}, "45 findings, from 241 outages of 1 XR.", "audit", ".")
+		benchmarkCommand(b, map[string]string{"xr.yaml": simulatetest.XR, "c.yaml": simulatetest.Chain(60, 15, "small", true)}, "45 findings, from 301 outages of 1 XR.", "audit", ".")
 	})
 }

@@ -15,12 +15,21 @@ const TemplateLine = 13
 
 // WriteApp makes a new folder the working directory. It gets c.yaml, whose one step calls a
 // function with a template, and xr.yaml with an App of each name. In the
-// template, the line "=== NAME" stands for four: a separator, and the head of a resource.
+// template, the line "=== NAME" stands for four: a separator, and the head of a resource. A wave may follow the name.
 func WriteApp(t *testing.T, function, template string, xrs ...string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	var composition, apps strings.Builder
-	composition.WriteString(`apiVersion: apiextensions.crossplane.io/v1
+	var apps strings.Builder
+	for _, name := range xrs {
+		fmt.Fprintf(&apps, "---\n{apiVersion: example.org/v1, kind: App, metadata: {name: %s, namespace: team}}\n", name)
+	}
+	Write(t, "c.yaml", composition(function, template))
+	Write(t, "xr.yaml", apps.String())
+}
+
+func composition(function, template string) string {
+	var text strings.Builder
+	text.WriteString(`apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata: {name: app}
 spec:
@@ -35,18 +44,19 @@ spec:
 `)
 	for line := range strings.Lines(template) {
 		lines := []string{strings.TrimSuffix(line, "\n")}
-		if name, isHead := strings.CutPrefix(lines[0], "=== "); isHead {
-			lines = []string{"---", "apiVersion: example.crossplane.io/v1", "kind: Thing", "metadata: {annotations: {" + keys.ResourceName + ": " + name + "}}"}
+		if head, isHead := strings.CutPrefix(lines[0], "=== "); isHead {
+			name, wave, hasWave := strings.Cut(head, " ")
+			annotations := keys.ResourceName + ": " + name
+			if hasWave {
+				annotations += ", " + keys.SyncWave + ": '" + wave + "'"
+			}
+			lines = []string{"---", "apiVersion: example.crossplane.io/v1", "kind: Thing", "metadata: {annotations: {" + annotations + "}}"}
 		}
 		for _, line := range lines {
-			composition.WriteString("          " + line + "\n")
+			text.WriteString("          " + line + "\n")
 		}
 	}
-	for _, name := range xrs {
-		fmt.Fprintf(&apps, "---\n{apiVersion: example.org/v1, kind: App, metadata: {name: %s, namespace: team}}\n", name)
-	}
-	Write(t, "c.yaml", composition.String())
-	Write(t, "xr.yaml", apps.String())
+	return text.String()
 }
 
 // Write writes a file.
