@@ -49,9 +49,9 @@ func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	defer s.Close()
 	progress, erase := showProgress("Trying outages")
 	var result *audit.Result
-	survey, err := s.Survey(ctx, func(int, int) {})
+	survey, err := s.Survey(ctx, progress.Part(0, 2))
 	if err == nil {
-		result, err = audit.Run(ctx, survey, progress)
+		result, err = audit.Run(ctx, survey, progress.Part(1, 2))
 	}
 	erase()
 	if err != nil {

@@ -45,6 +45,8 @@ type inputFlags struct {
 	AllowUnjudged bool `group:"Output" help:"Exit with 0, not 3, when no fault is found but something that wasn't seen could hide one."`
 	ShowSecrets   bool `group:"Output" help:"Don't mask Secrets, connection details and credentials."`
 
+	MaxInputSize int `default:"1024" group:"Inputs" help:"Size of a file, or of a folder of objects, in MiB."`
+
 	MaxRenderTime   time.Duration `default:"${time}" group:"Limits, as when serving" help:"Time for one call."`
 	MaxRenderMemory int           `default:"${memory}" group:"Limits, as when serving" help:"Memory for one call, in MiB."`
 	MaxResponseSize int           `default:"${response}" group:"Limits, as when serving" help:"Size of a response, in MiB."`
@@ -66,12 +68,14 @@ type inputFlags struct {
 
 func (c *inputFlags) validate() error {
 	c.exports = &project.Exports{}
+	project.LimitInput(c.MaxInputSize)
 	for _, path := range c.ObservedResources {
 		if _, err := os.Stat(path); err != nil && (path == "json" || path == "yaml") {
 			return fmt.Errorf("-o is --observed-resources, as for crossplane render: for the format, use --output %s", path)
 		}
 	}
 	return errors.Join(
+		flags.CheckRange("--max-input-size", &c.MaxInputSize, flags.LargestMemory),
 		flags.CheckRenderTime(c.MaxRenderTime),
 		flags.CheckRange("--max-render-memory", &c.MaxRenderMemory, flags.LargestMemory),
 		flags.CheckRange("--max-response-size", &c.MaxResponseSize, flags.LargestMessage),
@@ -132,8 +136,9 @@ func (c *inputFlags) open(paths project.Paths) (*simulate.Simulator, error) {
 	if err != nil {
 		return nil, err
 	}
+	_, erase := showProgress("Reading")
 	p, err := c.loadProject(paths)
-	if err != nil {
+	if erase(); err != nil {
 		return nil, err
 	}
 	p.Findings.Add(c.remarks...)

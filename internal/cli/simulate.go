@@ -92,7 +92,9 @@ func (c *simulateCommand) simulate(ctx context.Context) ([]*story.Rollout, []err
 		fmt.Fprintln(os.Stderr, story.Visible(fmt.Sprintf("Note: Of %d XRs, the graph is that of %s. Name another's file to draw that.", len(xrs), xrs[0].Place)))
 		xrs = xrs[:1]
 	}
-	return s.Play(ctx, xrs, simulate.WhatIf{Fail: c.Fail, Lose: c.Lose, Delete: c.Delete})
+	progress, erase := showProgress("Rolling out")
+	defer erase()
+	return s.Play(ctx, xrs, simulate.WhatIf{Fail: c.Fail, Lose: c.Lose, Delete: c.Delete}, progress)
 }
 
 func (c *simulateCommand) writeAll(rollouts []*story.Rollout) error {

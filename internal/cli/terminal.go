@@ -17,29 +17,37 @@ func isTerminal(f *os.File) bool { return os.Getenv("TERM") != "dumb" && term.Is
 
 func wantsColour(f *os.File) bool { return os.Getenv("NO_COLOR") == "" && isTerminal(f) }
 
+// lineIsTaken says that some work shows its progress, so that a part of it doesn't.
+var lineIsTaken atomic.Bool
+
 // showProgress draws on standard error, if that is a terminal. Erase must be called before anything else is written.
 func showProgress(doing string) (progress story.Progress, erase func()) {
-	if !isTerminal(os.Stderr) {
+	if !isTerminal(os.Stderr) || lineIsTaken.Swap(true) {
 		return func(int, int) {}, func() {}
 	}
-	return drawProgress(os.Stderr, doing)
+	progress, eraseLine := drawProgress(os.Stderr, doing)
+	return progress, func() { eraseLine(); lineIsTaken.Store(false) }
 }
 
-// drawProgress keeps one line up to date, once the work has taken a second.
+// drawProgress keeps one line up to date, once the work has taken a second. Until a part of it is done, that shows the time.
 func drawProgress(w io.Writer, doing string) (progress story.Progress, erase func()) {
 	const clearLine = "\r\x1b[K"
 	var percent atomic.Int64
 	var drawing sync.WaitGroup
 	ended := make(chan struct{})
 	drawing.Go(func() {
-		pause, last := time.Second, ""
+		began, pause, last := time.Now(), time.Second, ""
 		for {
 			select {
 			case <-ended:
 				fmt.Fprint(w, last)
 				return
 			case <-time.After(pause):
-				fmt.Fprintf(w, "%s%s: %d%%", clearLine, doing, percent.Load())
+				soFar := time.Since(began).Truncate(time.Second).String()
+				if done := percent.Load(); done > 0 {
+					soFar = fmt.Sprint(done, "%")
+				}
+				fmt.Fprintf(w, "%s%s: %s", clearLine, doing, soFar)
 				pause, last = 200*time.Millisecond, clearLine
 			}
 		}

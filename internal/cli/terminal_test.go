@@ -23,3 +23,14 @@ func TestProgressShowsOnlyAfterASecond(t *testing.T) {
 		})
 	}
 }
+
+func TestProgressShowsTheTimeUntilAPartIsDone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		_, erase := drawProgress(&out, "Reading")
+		time.Sleep(2100 * time.Millisecond)
+		if erase(); !strings.HasSuffix(out.String(), "Reading: 2s\r\x1b[K") {
+			t.Errorf("got %q", out.String())
+		}
+	})
+}

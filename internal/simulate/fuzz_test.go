@@ -55,7 +55,7 @@ func FuzzSimulate(f *testing.F) {
 		defer cancel()
 		s := simulate.New(p, simulate.Options{})
 		defer s.Close()
-		rollouts, _ := s.Play(ctx, s.XRs(), simulate.WhatIf{Delete: true})
+		rollouts, _ := s.Play(ctx, s.XRs(), simulate.WhatIf{Delete: true}, func(int, int) {})
 		if len(rollouts) == 0 {
 			return
 		}

@@ -28,9 +28,10 @@ type WhatIf struct {
 // Play rolls each XR out. An error means that the files or the options are
 // wrong, and comes with the stories of the other XRs. A rollout that fails is no
 // error: its story says why.
-func (s *Simulator) Play(ctx context.Context, xrs []project.Document, whatIf WhatIf) (rollouts []*story.Rollout, errs []error) {
+func (s *Simulator) Play(ctx context.Context, xrs []project.Document, whatIf WhatIf, progress story.Progress) (rollouts []*story.Rollout, errs []error) {
 	names, owners := &resourceNames{}, objectOwners{}
-	for _, xr := range xrs {
+	for i, xr := range xrs {
+		progress(i, len(xrs))
 		rollout, err := s.play(ctx, xr, whatIf, names, owners)
 		switch {
 		case ctx.Err() != nil:

@@ -29,7 +29,7 @@ func converge(tb testing.TB, folder string) *story.Rollout {
 	}
 	s := New(p, Options{})
 	defer s.Close()
-	rollouts, errs := s.Play(tb.Context(), s.XRs(), WhatIf{})
+	rollouts, errs := s.Play(tb.Context(), s.XRs(), WhatIf{}, func(int, int) {})
 	if errs != nil {
 		tb.Fatal(errs)
 	}

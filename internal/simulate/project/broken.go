@@ -3,7 +3,6 @@ package project
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,7 +28,7 @@ var kindLine = regexp.MustCompile(`\bkind"?:\s*["']?(\w+)`)
 
 // readIfManifest returns the objects in a file that lies in a folder, and passes over any other file.
 func (p *Project) readIfManifest(path string) []Document {
-	raw, _ := os.ReadFile(path) // ReadText gives the error.
+	raw, _ := readBytes(path) // ReadText gives the error.
 	if holdsOnlyCRDs(raw) {
 		p.crdFiles = append(p.crdFiles, path)
 		return nil

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
@@ -38,19 +35,6 @@ type Document struct {
 	// abridged says that Object lacks what Whole adds, and latest is the LatestTime of all that.
 	abridged bool
 	latest   time.Time
-}
-
-// StandardInput is the path that stands for that.
-const StandardInput = "-"
-
-// readStandardInput keeps what it has read, since a message may quote a line of it.
-var readStandardInput = sync.OnceValues(func() ([]byte, error) { return io.ReadAll(os.Stdin) })
-
-func readBytes(path string) ([]byte, error) {
-	if path == StandardInput {
-		return readStandardInput()
-	}
-	return os.ReadFile(path)
 }
 
 // ReadText returns a file's text, however it was saved.

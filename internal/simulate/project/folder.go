@@ -19,6 +19,9 @@ func readPath(path string, prepare func(*Document) error) ([]Document, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s holds no .yaml, .yml or .json file", path)
 	}
+	if err := checkSize(sizeOf(files...)); err != nil {
+		return nil, unreadable(path, err)
+	}
 	return readEach(files, func(file string) ([]Document, error) { return readFile(file, prepare) })
 }
 

@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"os"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
@@ -32,7 +31,7 @@ func (p *Project) addDefinitionsAmong(paths []string) {
 			files, _ = ManifestsBelow(path) // loadSchemas reports what can't be read.
 		}
 		for _, file := range files {
-			if raw, _ := os.ReadFile(file); bytes.Contains(raw, []byte(kindDefinition)) && !holdsOnlyCRDs(raw) {
+			if raw, _ := readBytes(file); bytes.Contains(raw, []byte(kindDefinition)) && !holdsOnlyCRDs(raw) {
 				documents, _ := ReadFile(file)
 				p.add(slices.DeleteFunc(documents, func(d Document) bool { return d.Kind() != kindDefinition }), false)
 			}
