@@ -40,7 +40,7 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 		e.addDocuments(c.Set, c.Stream.Pieces)
 	}
 	if c.Set != nil && c.Stream != nil && assumed.Readers {
-		e.Readers = readersOf(c.Set, c.Stream)
+		e.Readers = readersOf(c.program, c.Set, c.Stream)
 	}
 	if c.Err == nil {
 		e.Mistakes = findings(response.Mistakes(c.Step, c.Set, c.Result))

@@ -6,21 +6,34 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/template"
+	"github.com/syncwaves/function-sync-waves/internal/template/eval"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// A Reader is a document, a condition or an error that depends on sources.
+// A Reader is a part of a run that depends on sources. What only reports in the XR's status is none.
 type Reader struct {
-	// Role and Name are a document's.
-	Role Role
-	Name string
-	// Steers says that it may change what other documents read or wait for.
-	Steers bool
-	// Idle says that it stands for all the conditions that kept a document from being printed.
-	Idle  bool
-	Reads []Read
+	Kind ReaderKind
+	// Resource names the one whose document it is, if it is one.
+	Resource string
+	Reads    []Read
 }
+
+// A ReaderKind says what a reader has a say in.
+type ReaderKind uint8
+
+// The kinds of reader.
+const (
+	// PlainReader is a resource, the connection details, one guard of documents, or an error.
+	PlainReader ReaderKind = iota
+	// SteeringReader is a document that others may read or wait for, such as a lookup or a gate.
+	SteeringReader
+	// IdleReader stands for all the conditions that kept a document from being printed.
+	IdleReader
+	// BranchReader stands for all the conditions that guard no document.
+	BranchReader
+)
 
 // A Read is one source.
 type Read struct {
@@ -29,33 +42,62 @@ type Read struct {
 	Name string
 }
 
-func readersOf(set *document.Set, s *stream.Stream) (readers []Reader) {
-	add := func(reader Reader, from *value.Provenance) {
-		for _, source := range from.Reads() {
-			if source.Kind != request.Spec {
-				reader.Reads = append(reader.Reads, Read{sources[source.Kind], source.Name})
-			}
-		}
-		if slices.ContainsFunc(partsOf(from, false), holdsAnswers) {
-			reader.Reads = append(reader.Reads, Read{Source: RequiredSource})
-		}
-		if len(reader.Reads) > 0 {
-			readers = append(readers, reader)
+func readersOf(program *template.Program, set *document.Set, s *stream.Stream) (readers []Reader) {
+	add := func(kind ReaderKind, resource string, from *value.Provenance) {
+		if reads := readsOf(from); len(reads) > 0 {
+			readers = append(readers, Reader{kind, resource, reads})
 		}
 	}
 	for _, d := range set.Documents {
-		role := roles[d.Role]
-		isEnd := role == ResourceRole || role == XRRole || role == ConnectionDetailsRole || d.Role == document.Conditions
-		add(Reader{Role: role, Name: d.Name, Steers: !isEnd}, d.Provenance)
+		switch d.Role {
+		case document.XR, document.Conditions:
+		case document.Resource, document.ConnectionDetails:
+			add(PlainReader, d.Name, d.Provenance)
+		default:
+			add(SteeringReader, "", d.Provenance)
+		}
 	}
 	for _, shaper := range s.Shapers {
-		add(Reader{}, shaper.Provenance)
+		add(PlainReader, "", shaper.Provenance)
 	}
 	for _, fault := range s.Faults {
-		add(Reader{}, fault.Inputs)
+		add(PlainReader, "", fault.Inputs)
 	}
-	add(Reader{Idle: true}, s.Idle)
+	add(IdleReader, "", s.Idle)
+	add(BranchReader, "", otherConditions(program, s.Choices))
 	return readers
+}
+
+// otherConditions joins those that guard no document.
+func otherConditions(program *template.Program, choices map[*eval.Site]*eval.Choice) *value.Provenance {
+	if len(choices) == 0 {
+		return nil
+	}
+	guards := map[*eval.Site]bool{}
+	for _, block := range program.Blocks() {
+		for _, course := range block.Way {
+			guards[course.Site] = true
+		}
+	}
+	var sum value.Sum
+	for site, choice := range choices {
+		if !guards[site] {
+			sum.Add(choice.From.Provenance())
+		}
+	}
+	return sum.Provenance()
+}
+
+func readsOf(from *value.Provenance) (reads []Read) {
+	for _, source := range from.Reads() {
+		if source.Kind != request.Spec {
+			reads = append(reads, Read{sources[source.Kind], source.Name})
+		}
+	}
+	if slices.ContainsFunc(partsOf(from, false), holdsAnswers) {
+		reads = append(reads, Read{Source: RequiredSource})
+	}
+	return reads
 }
 
 // holdsAnswers reports whether a part has the context's copy of what requirements have found.

@@ -18,8 +18,8 @@ type reach struct {
 	// wide are the sources whose outages may be felt beyond their readers. wideKinds are so for all of their kind.
 	wide      map[function.Read]bool
 	wideKinds map[function.Source]bool
-	// fragile are the resources whose return may wait for a predecessor that never gets done, and
-	// allFragile says that a gate makes them all so.
+	// fragile are the resources whose deletion is tried alone. A predecessor or a gate may keep one from coming
+	// back, which a batch doesn't show. And a branch on one may skip the error that keeps another from coming back.
 	fragile    map[function.Read]bool
 	allFragile bool
 }
@@ -95,13 +95,20 @@ func isOpaque(call *pipeline.Call) bool {
 }
 
 func (r *reach) add(run *pipeline.Run, part function.Reader, number int) {
+	if part.Kind == function.BranchReader {
+		for _, read := range part.Reads {
+			r.fragile[read] = true
+			r.allFragile = r.allFragile || slices.Contains(kindsBehind(read), function.ComposedSource)
+		}
+		return
+	}
 	id := reader{number: number}
-	if part.Role == function.ResourceRole {
-		id = reader{resource: part.Name}
+	if part.Resource != "" {
+		id = reader{resource: part.Resource}
 	}
 	for _, read := range part.Reads {
 		r.readers[read] = append(r.readers[read], id)
-		r.wide[read] = r.wide[read] || part.Steers || part.Idle
+		r.wide[read] = r.wide[read] || part.Kind != function.PlainReader
 		for _, kind := range kindsBehind(read) {
 			r.wideKinds[kind] = true
 		}

@@ -98,8 +98,8 @@ func (w *watch) note(run *pipeline.Run) {
 
 // noteReader doubts a part that has come to read two sources that are out, as an outage may take it down another branch.
 func (w *watch) noteReader(part function.Reader) {
-	if part.Idle {
-		// It joins the guards that have flipped, and each of those is a part by itself.
+	if part.Kind == function.IdleReader || part.Kind == function.BranchReader {
+		// These join many conditions. What each decides is a part by itself.
 		return
 	}
 	var felt []function.Read
@@ -108,10 +108,10 @@ func (w *watch) noteReader(part function.Reader) {
 			felt = append(felt, read)
 		}
 	}
-	if own := resourceRead(part.Name); part.Role == function.ResourceRole && w.out[own] && !slices.Contains(felt, own) {
+	if own := resourceRead(part.Resource); w.out[own] && !slices.Contains(felt, own) {
 		felt = append(felt, own)
 	}
-	if len(felt) > 1 || len(felt) == 1 && (part.Steers || slices.ContainsFunc(part.Reads, w.showsAny)) {
+	if len(felt) > 1 || len(felt) == 1 && (part.Kind == function.SteeringReader || slices.ContainsFunc(part.Reads, w.showsAny)) {
 		w.inDoubt = true
 		for _, read := range felt {
 			w.sources[read] = true

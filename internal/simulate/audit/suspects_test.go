@@ -79,7 +79,8 @@ func TestAnOutageDoesNotHideAnother(t *testing.T) {
 		"InABranch":     "=== c\nspec: {size: {{ if $a }}1{{ else if $b }}2{{ else }}1{{ end }} }\n",
 		"InANewBlock":   "{{ if not $a }}{{ if $b }}\n=== c\n{{ end }}{{ end }}\n",
 		"BehindAFatal":  "=== c\nspec: {id: {{ $a | default 1 }} }\n=== d\nspec: {id: {{ if getComposedResource $ `b` }}{{ $b | upper }}{{ end }} }\n",
-		"BehindItsWave": resourceHead("c", 1, `~/on-outage: Follow, ~/replace: "true"`) + "spec: {id: {{ $a | default 1 }} }\n",
+		"InAnError":     "{{ if and (getComposedResource $ `b`) (not (getComposedResource $ `a`)) }}{{ fail `a is gone` }}{{ end }}\n",
+		"BehindItsWave": "{{ if $a }}\n" + resourceHead("c", 1, "~/on-outage: Follow") + "{{ end }}\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulatetest.WriteApp(t, "function-go-templating", head+rest, "a")
