@@ -19,7 +19,7 @@ const (
 	ballastSize  = leastGarbage * 100 / gcPercent
 )
 
-var ballast []byte
+var ballast []byte //nolint:unused // It only has to stay reachable.
 
 // TuneCollector applies the plan to the process. GOGC and GOMEMLIMIT win where they are set.
 func (p MemoryPlan) TuneCollector() {

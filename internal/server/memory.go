@@ -74,4 +74,3 @@ func PlanMemory(container int64, chosen MemoryPlan, heavyCalls int) MemoryPlan {
 	plan.Heap = min(worst, max(room-overshoot, container/2))
 	return plan
 }
-
