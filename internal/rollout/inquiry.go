@@ -1,12 +1,9 @@
 package rollout
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
-	"github.com/syncwaves/function-sync-waves/input/v1beta1"
-	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
@@ -97,19 +94,6 @@ func (o *order) isForeign(name string) (certainly, maybe bool) {
 	}
 	return m.owner == plan.LaterStep, len(m.memo) == 0
 }
-
-// follows reports whether outages are meant to change a member.
-func (c *call) follows(m *member) bool {
-	onOutage := document.OnOutageOf(m.annotations)
-	if m.document != nil {
-		onOutage = m.document.Care.OnOutage
-	} else if m.role != plan.Dropped {
-		onOutage = document.OnOutageOf(m.desiredAnnotations())
-	}
-	return cmp.Or(onOutage, c.Config.OnOutage) == v1beta1.OnOutageFollow
-}
-
-func (c *call) stepFollows() bool { return c.Config.OnOutage == v1beta1.OnOutageFollow }
 
 func (q *inquiry) recall() (all memory) {
 	if len(q.unanswered) > 0 {

@@ -77,14 +77,6 @@ func under(t *shape.Tree, key string) *shape.Tree {
 	return &shape.Tree{Own: value.Join(t.Own, part.Own), Rest: part.Rest, Keys: part.Keys}
 }
 
-// EntryOf returns what the entry at a path of a document depends on, be it there or not.
-func EntryOf(t *shape.Tree, path ...string) *value.Provenance {
-	for _, key := range path {
-		t = under(t, key)
-	}
-	return t.All()
-}
-
 type originWalk struct {
 	gather   func(*value.Provenance) *Evidence
 	gathered map[*value.Provenance]*Evidence

@@ -36,13 +36,6 @@ func (s subject) holdsIfPresent(conditionType string) bool {
 	return !c.Exists() || kube.IsTrue(c) && !s.isStale(c)
 }
 
-// Paused reports whether obj's controller leaves it alone on request: Crossplane
-// or a provider has paused it, or Flux has suspended it.
-func Paused(obj object.View) bool {
-	s := subjectOf(obj)
-	return s.isPaused() || s.isSuspended()
-}
-
 func (s subject) isPaused() bool {
 	c := kube.Condition(s.status, "Synced")
 	return kube.IsFalse(c) && c.Get("reason").Str() == "ReconcilePaused"

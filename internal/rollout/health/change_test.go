@@ -68,7 +68,7 @@ func TestPauses(t *testing.T) {
 	}
 	for name, tc := range cases {
 		obj := parse(t, tc.object)
-		if got := (state{Paused(obj), Synced(obj)}); got != tc.want {
+		if got := (state{subjectOf(obj).isPaused() || subjectOf(obj).isSuspended(), Synced(obj)}); got != tc.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, tc.want)
 		}
 	}

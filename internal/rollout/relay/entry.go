@@ -90,7 +90,7 @@ func (w *writer) writeEntry(e *Entry, step Step) {
 	w.names("sheltered", e.Sheltered)
 	w.names("secret", e.Secret)
 	writeMaps(w, "nodes", e.Nodes, w.writeNode)
-	writeMaps(w, "doubts", e.Notices, func(n Notice) {
+	writeMaps(w, "notices", e.Notices, func(n Notice) {
 		w.text("name", n.Name)
 		w.text("reason", n.Reason.String())
 		w.text("subject", n.Subject)

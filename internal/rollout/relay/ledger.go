@@ -116,7 +116,7 @@ func (e *Earlier) With(step Step, own *Entry) *structpb.Value {
 		fields := entry.fields.Value()
 		// Lists that a later entry covers would grow with the square of the steps. The last stays whole, as this step may be called again.
 		if entry.waves < lastWithWaves {
-			for _, key := range [...]string{"done", "nodes", "doubts", "kept", "sheltered", "secret"} {
+			for _, key := range [...]string{"done", "nodes", "notices", "kept", "sheltered", "secret"} {
 				delete(fields.GetStructValue().GetFields(), key)
 			}
 		}

@@ -32,7 +32,7 @@ func (e *Earlier) add(entry object.View, isLastWithWaves bool) {
 	for item := range entry.Get("expected").Items() {
 		e.Expected = append(e.Expected, stream.Pattern{Kind: item.Get("kind").Str(), Name: item.Get("name").Str()})
 	}
-	for item := range entry.Get("doubts").Items() {
+	for item := range entry.Get("notices").Items() {
 		e.notices[item.Get("name").Str()] = &plan.Notice{
 			Subject: item.Get("subject").Str(), Verb: item.Get("verb").Str(), Why: item.Get("detail").Str(),
 			Advice: item.Get("advice").Str(), Token: item.Get("token").Str(), Reason: plan.ReasonNamed(item.Get("reason").Str()),

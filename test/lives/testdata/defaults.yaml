@@ -29,6 +29,13 @@ a resource may keep though its step follows:
     story: [+queue +worker]
   - {environment: {}, story: [-worker]}
 
+an outage doesn't turn on Follow, and an edit does at once:
+  - steps: ["=== db\n    ~/on-outage: {{ if $env.live }}Keep{{ else }}Follow{{ end }}\nspec: {size: {{ $env.size | default 1 }} }"]
+    environment: {live: true, size: 2}
+    story: [+db]
+  - {environment: {}, unwritten: true}
+  - {steps: ["=== db\n    ~/on-outage: Follow\nspec: {size: {{ $env.size | default 1 }} }"], story: [~db]}
+
 a resource that follows is still protected:
   - steps: ["{{ if $env.jobs }}\n=== queue\n    ~/on-outage: Follow\n    ~/protect: \"true\"\n{{ end }}"]
     environment: {jobs: true}
