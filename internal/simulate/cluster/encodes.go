@@ -76,6 +76,16 @@ func writeValue(w *wire.Writer, v any) error {
 			return err
 		}
 		w.Wrap(wire.TagStruct, mark)
+	case []any:
+		// The writer goes from the end to the start.
+		for _, item := range slices.Backward(v) {
+			itemMark := w.Len()
+			if err := writeValue(w, item); err != nil {
+				return err
+			}
+			w.Wrap(wire.TagItem, itemMark)
+		}
+		w.Wrap(wire.TagList, mark)
 	default:
 		encoded, err := structpb.NewValue(v)
 		if err != nil {
