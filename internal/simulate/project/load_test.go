@@ -72,6 +72,11 @@ func TestSearchPassesOverWhatIsIgnored(t *testing.T) {
 	wantSearch(t, ".", drafts, "a.gen.yaml", "a.yaml", "apis/e.yml")
 	wantSearch(t, "apis", drafts, "apis/e.yml")
 	wantSearch(t, "out", drafts, "out/b.yaml")
+
+	if err := os.WriteFile("apis/.gitignore", []byte("/local.yaml\n!*.gen.yaml\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantSearch(t, ".", drafts, "a.gen.yaml", "a.yaml", "apis/e.gen.yaml", "apis/e.yml")
 }
 
 func TestSearchFollowsEachLinkedFolderOnce(t *testing.T) {

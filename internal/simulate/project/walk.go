@@ -64,7 +64,7 @@ func SearchBelow(root string, excluded Exclusion) ([]string, error) {
 	if err != nil || !isInRepository || !w.hasFiltered {
 		return files, err
 	}
-	for _, file := range trackedBelow(root) {
+	for _, file := range unignoredBelow(root) {
 		isExcluded := exclusion.matches(file, false) && !exclusion.matches(root, true)
 		if !isExcluded && !slices.Contains(files, file) {
 			files = append(files, file)
@@ -73,9 +73,10 @@ func SearchBelow(root string, excluded Exclusion) ([]string, error) {
 	return files, nil
 }
 
-// trackedBelow lists the manifests that git tracks. A pattern doesn't make it ignore those.
-func trackedBelow(root string) (files []string) {
-	out, _ := exec.CommandContext(context.Background(), "git", "-C", root, "-c", "core.fsmonitor=false", "ls-files", "-z").Output() // Without git the patterns decide.
+// unignoredBelow lists the manifests that git doesn't ignore, though a pattern may match: it tracks them, or a nearer .gitignore takes the pattern back.
+func unignoredBelow(root string) (files []string) {
+	list := exec.CommandContext(context.Background(), "git", "-C", root, "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	out, _ := list.Output() // Without git the patterns decide.
 	for name := range strings.SplitSeq(string(out), "\x00") {
 		path := filepath.Join(root, filepath.FromSlash(name))
 		isPassedOver := slices.ContainsFunc(strings.Split(name, "/"), func(step string) bool { return isHidden(step) || step == "node_modules" })
