@@ -78,9 +78,11 @@ var secretDocuments = []string{
 	metaDocument("Gate") + "metadata: {name: KEY, annotations: {gotemplating.fn.crossplane.io/sync-wave: \"3\"}}\nspec: {open: false, message: \"is {{ VALUE }}\"}\n",
 }
 
-// namedBySecret is used only with connection details. Where any other secret is
-// missing, nothing shows that a live resource's name was made from it.
-const namedBySecret = "=== n{{ VALUE }} 2\nspec: {size: SIZE}\n"
+// namedBySecret aren't printed at all without the password, so only an export has their names.
+var namedBySecret = []string{
+	"=== n{{ VALUE }} 2\nspec: {size: SIZE}\n",
+	"=== KEY 2\n  name: o{{ VALUE | toString | lower }}\nspec: {size: SIZE}\n",
+}
 
 // secretMistakes end a rollout with a message.
 var secretMistakes = []string{
@@ -116,8 +118,8 @@ func newSecretTemplate(seed int) *secretTemplate {
 	for _, i := range s.random.Perm(len(secretDocuments))[:4] {
 		s.rest += s.fill(secretDocuments[i])
 	}
-	if strings.Contains(s.start, "connectionDetails") {
-		s.rest += s.fill("{{- if $password }}\n" + namedBySecret + "{{- end }}\n")
+	for _, document := range namedBySecret {
+		s.rest += s.fill("{{- if $password }}\n" + document + "{{- end }}\n")
 	}
 	return s
 }

@@ -19,6 +19,8 @@ import (
 // A drift is what an exported object has that its templates didn't print when they first met it.
 type drift struct {
 	measured bool
+	// unprinted says that they didn't print the object at all.
+	unprinted bool
 	// pending is its mask, until a secret is found to be a possible cause.
 	pending *redact.Mask
 }
@@ -40,6 +42,9 @@ func (d *drift) take(measure func() *redact.Mask, mayBeSecret func() bool) *reda
 func (c *composite) secretDrift(r *resource) *redact.Mask {
 	if r.Origin != provider.Exported {
 		return nil
+	}
+	if !r.drift.measured {
+		r.drift.unprinted = c.run.Rendered()[r.name] == nil
 	}
 	return r.drift.take(
 		func() *redact.Mask { return c.driftOf(r) },

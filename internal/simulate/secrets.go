@@ -82,6 +82,13 @@ func (w *World) learnSecrets(c *composite) (masksMore bool) {
 			w.screen.Named(r.name)
 		}
 		drift := c.secretDrift(r)
+		if r.drift.unprinted && c.run.LacksSecrets() {
+			// The secret that is missing may have printed it, and have given it its names.
+			w.screen.NamedUnlessWritten(r.name)
+			if r.Get("metadata", "generateName") == nil {
+				w.screen.NamedUnlessWritten(r.Name())
+			}
+		}
 		// The function names the fields that it keeps, and can't know that a live key came from a secret.
 		w.screen.NamedByKeys(r.Object, drift)
 		if mask := c.run.ResourceMask(r.name).Union(drift); mask != nil {

@@ -97,6 +97,21 @@ func (r *Run) LacksCredentials() bool {
 	return slices.ContainsFunc(r.Calls, func(call *Call) bool { return len(call.LackingSecrets) > 0 })
 }
 
+// LacksSecrets reports whether a step runs without its credentials, or looks up a Secret and finds none.
+func (r *Run) LacksSecrets() bool {
+	for _, call := range r.Calls {
+		if call.Skipped() {
+			continue
+		}
+		for _, selector := range call.Unanswered() {
+			if selector.GetKind() == "Secret" {
+				return true
+			}
+		}
+	}
+	return r.LacksCredentials()
+}
+
 // secretWords are those of which a step needs one to come by a secret.
 var secretWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[cC]onnectionDetails|[cC]redential|Secret\b`) })
 

@@ -132,6 +132,13 @@ func (s *Screen) Named(name string) {
 	}
 }
 
+// NamedUnlessWritten is Named, for a name that may as well be a template's own text.
+func (s *Screen) NamedUnlessWritten(name string) {
+	if !s.isInTemplate(name) {
+		s.Named(name)
+	}
+}
+
 // Printed records the output of an action that printed a secret, which a message may quote.
 func (s *Screen) Printed(output string) {
 	for line := range strings.Lines(output) {
