@@ -19,7 +19,7 @@ spec:
     - name: the server loses its status, and with it the id
       fail: server
       expect:
-        frozen: [config]
+        kept: [config]
         unchanged: [config]
     - name: an edit waits as long as the outage lasts
       patch: {spec: {maxConnections: 500}}

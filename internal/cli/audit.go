@@ -36,28 +36,16 @@ func (c *auditCommand) Validate() error { return c.validateWith(&c.inputFlags) }
 // Run is called by kong.
 func (c *auditCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
-func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
-	if err := c.attach(ctx, &c.inputFlags); err != nil {
-		return finding.Failed, []error{err}
-	}
-	paths := c.paths(c.Paths...)
-	paths.XRsInEach = true
-	s, err := c.load(paths)
+func (c *auditCommand) run(ctx context.Context, l loader) (finding.Verdict, []error) {
+	l, err := c.withCluster(ctx, l)
 	if err != nil {
 		return finding.Failed, []error{err}
 	}
-	defer s.Close()
-	progress, erase := showProgress("Trying outages")
-	var result *audit.Result
-	survey, err := s.Survey(ctx, progress.Part(0, 2))
-	if err == nil {
-		result, err = audit.Run(ctx, survey, progress.Part(1, 2))
-	}
-	erase()
+	result, err := c.audit(ctx, l)
 	if err != nil {
 		return finding.Failed, []error{err}
 	}
-	result.Remarks = append(result.Remarks, c.clusterGaps()...)
+	result.Remarks = append(result.Remarks, l.clusterGaps()...)
 	if c.Output == "json" {
 		err = report.AuditJSON(os.Stdout, result)
 	} else {
@@ -70,4 +58,21 @@ func (c *auditCommand) run(ctx context.Context) (finding.Verdict, []error) {
 		}
 	}
 	return finding.Judge(result.Findings()), errs
+}
+
+func (c *auditCommand) audit(ctx context.Context, l loader) (*audit.Result, error) {
+	paths := l.paths(c.Paths...)
+	paths.XRsInEach = true
+	s, err := l.openOnly(paths)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	progress, erase := showProgress("Trying outages")
+	defer erase()
+	survey, err := s.Survey(ctx, progress.Part(0, 2))
+	if err != nil {
+		return nil, err
+	}
+	return audit.Run(ctx, survey, progress.Part(1, 2))
 }

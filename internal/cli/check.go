@@ -46,12 +46,16 @@ func (c *checkCommand) Validate() error {
 // Run is called by kong.
 func (c *checkCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
-func (c *checkCommand) run(ctx context.Context) (finding.Verdict, []error) {
-	paths := c.paths(c.Paths...)
+func (c *checkCommand) run(ctx context.Context, l loader) (finding.Verdict, []error) {
+	paths := l.paths(c.Paths...)
 	paths.XRsInEach = true
-	result, err := c.check(ctx, c.load, paths)
+	s, err := l.openOnly(paths)
+	if err != nil {
+		return finding.Failed, []error{err}
+	}
+	result, err := checkFiles(ctx, l, s, paths)
 	if err == nil && c.Base != "" {
-		err = c.holdAgainstBase(ctx, paths, result)
+		err = c.holdAgainstBase(ctx, l, paths, result)
 	}
 	if err != nil {
 		return finding.Failed, []error{err}
@@ -59,38 +63,53 @@ func (c *checkCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	return result.Verdict(), []error{c.write(result)}
 }
 
-func (c *checkCommand) check(ctx context.Context, open func(project.Paths) (*simulate.Simulator, error), paths project.Paths) (*check.Result, error) {
-	s, err := open(paths)
-	if err != nil {
-		return nil, err
-	}
+// checkFiles checks what a Simulator has read from some paths, and the tests there. It closes the Simulator.
+func checkFiles(ctx context.Context, l loader, s *simulate.Simulator, paths project.Paths) (*check.Result, error) {
 	defer s.Close()
-	tests, err := c.runTests(ctx, paths)
+	tests, wrong := rollouttest.Search(paths.Inputs, paths.Excluded)
+	// Nobody has asked for these tests by name, so they may start no more than the settings may.
+	var notRun []finding.Finding
+	for _, t := range tests {
+		allowed, leftOut := l.flags.allowedFunctions(t.Spec.Functions, t.Place())
+		t.Spec.Functions, notRun = allowed, append(notRun, leftOut...)
+	}
+	runner := &rollouttest.Runner{Load: l.openForTest, ShowSecrets: l.flags.ShowSecrets}
+	played, err := runTests(ctx, runner, tests)
 	if err != nil {
 		return nil, err
 	}
+
 	progress, erase := showProgress("Checking")
 	defer erase()
-	return check.Run(ctx, s, tests, progress)
+	result, err := check.Run(ctx, s, append(wrong, played...), progress)
+	if err != nil {
+		return nil, err
+	}
+	result.Add(notRun...)
+	return result, nil
 }
 
-// runTests treats what a test names as it does the settings, since nobody has asked for that test by name.
-func (c *checkCommand) runTests(ctx context.Context, paths project.Paths) ([]*rollouttest.Result, error) {
-	tests, wrong := rollouttest.Search(paths.Inputs, paths.Excluded)
-	flags := c.inputFlags
-	flags.remarks = nil
-	for _, t := range tests {
-		t.Spec.Functions = flags.allowedFunctions(t.Spec.Functions, t.Place())
+// holdAgainstBase lets the findings pass that the base has too, and adds what the edit does.
+func (c *checkCommand) holdAgainstBase(ctx context.Context, l loader, paths project.Paths, result *check.Result) error {
+	base, err := checkOut(ctx, c.Base, c.Paths[0])
+	if err != nil {
+		return err
 	}
-	runner := &rollouttest.Runner{Load: c.loadTestFiles, ShowSecrets: c.ShowSecrets}
-	defer runner.Close()
-	progress, erase := showProgress("Running tests")
-	defer erase()
-	played, err := runner.Run(ctx, tests, progress)
-	if len(played) > 0 {
-		played[0].Gaps.Add(flags.remarks...)
+	defer base.Remove()
+	if old, existed := base.Paths(paths); existed && result.Verdict() != finding.Passed {
+		// A base that can't be checked at all excuses nothing.
+		if s, err := l.open(old); err == nil {
+			if before, err := checkFiles(ctx, l, s, old); err == nil {
+				result.Excuse(before, base.Original)
+			}
+		}
 	}
-	return append(wrong, played...), err
+	edit, err := comparer{loader: l, explore: true}.fromCommit(ctx, base, c.Paths[0])
+	if err != nil {
+		return err
+	}
+	result.AddEdit(edit)
+	return nil
 }
 
 func (c *checkCommand) write(r *check.Result) error {

@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"runtime/debug"
 	"strings"
-	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -18,7 +15,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/live/replay"
 	"github.com/syncwaves/function-sync-waves/internal/live/show"
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // liveCommands are those for a cluster.
@@ -39,6 +35,16 @@ type clusterFlags struct {
 
 func (c clusterFlags) connect(ctx context.Context) (*kubeapi.Client, error) {
 	return kubeapi.Connect(ctx, kubeapi.Options(c))
+}
+
+// arguments returns the flags that lead another command to the same cluster, as the same user.
+func (c clusterFlags) arguments() (words []string) {
+	for _, flag := range []struct{ name, value string }{{"--kubeconfig", c.Kubeconfig}, {"--context", c.Context}, {"--as", c.As}} {
+		if flag.value != "" {
+			words = append(words, flag.name, flag.value)
+		}
+	}
+	return words
 }
 
 // fleetFlags choose XRs.
@@ -86,10 +92,8 @@ func refused(err error) error {
 
 // runLive turns a command's outcome into its exit code.
 func (c *liveFlags) runLive(run func(context.Context, status.Examiner) error) error {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(offlineGCPercent)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	tuneCollector(offlineGCPercent)
+	ctx, stop := interruptible()
 	defer stop()
 	err := c.withExaminer(ctx, run)
 	switch {
@@ -106,7 +110,7 @@ func (c *liveFlags) runLive(run func(context.Context, status.Examiner) error) er
 }
 
 func (c *liveFlags) withExaminer(ctx context.Context, run func(context.Context, status.Examiner) error) error {
-	targets, err := (&inputFlags{fileFlags: fileFlags{Function: c.Function}}).targets()
+	targets, err := parseTargets(c.Function)
 	if err != nil {
 		return err
 	}
@@ -117,11 +121,6 @@ func (c *liveFlags) withExaminer(ctx context.Context, run func(context.Context, 
 	replayer := replay.New(replay.Options{Templates: c.Templates, Functions: targets, DefaultOptions: c.DefaultOptions})
 	defer replayer.Close()
 	return run(ctx, status.Examiner{Client: client, Replayer: replayer})
-}
-
-// say writes one line on standard error.
-func say(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, story.Visible(fmt.Sprintf(format, args...)))
 }
 
 // A target is KIND/NAME.
@@ -144,11 +143,11 @@ func (t target) examine(ctx context.Context, e status.Examiner) (*status.XR, err
 	return e.One(ctx, kind, e.Client.Namespace, name)
 }
 
-// styleOf suits a terminal's width, but keeps lines short enough to read.
-func styleOf(f *os.File) show.Style {
+// style is for standard output. It suits a terminal's width, but keeps lines short enough to read.
+func (c clusterFlags) style() show.Style {
 	const usual, widest = 80, 120
-	style := show.Style{Width: usual, Colour: wantsColour(f), Now: time.Now(), Program: programName()}
-	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+	style := show.Style{Width: usual, Colour: wantsColour(os.Stdout), Now: time.Now(), Program: programName(), ClusterFlags: c.arguments()}
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
 		style.Width = min(width, widest)
 	}
 	return style

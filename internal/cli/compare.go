@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/compare"
@@ -14,8 +16,15 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
+// A comparer plays an edit, whose old files are in a folder, at a git commit or in the cluster.
+type comparer struct {
+	loader
+	// explore has the edit played on XRs that are varied by their XRDs too.
+	explore bool
+}
+
 // side returns the files of OLD or of NEW. A lone file borrows what it lacks, such as its XRD, from the other side.
-func (c *inputFlags) side(path string, other ...string) project.Paths {
+func (c comparer) side(path string, other ...string) project.Paths {
 	paths := c.paths(path)
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		paths.Fallback = other
@@ -24,8 +33,8 @@ func (c *inputFlags) side(path string, other ...string) project.Paths {
 	return paths
 }
 
-// compareFolders plays the edit from the files at one path to those at another.
-func (c *inputFlags) compareFolders(ctx context.Context, oldPath, newPath string) (*compare.Result, error) {
+// fromFiles plays the edit from the files at one path to those at another.
+func (c comparer) fromFiles(ctx context.Context, oldPath, newPath string) (*compare.Result, error) {
 	before, err := c.open(c.side(oldPath, newPath))
 	if err != nil {
 		return nil, err
@@ -34,48 +43,109 @@ func (c *inputFlags) compareFolders(ctx context.Context, oldPath, newPath string
 	if err != nil {
 		return nil, err
 	}
-	return c.compare(ctx, before, after)
+	return c.play(ctx, before, after)
 }
 
-// compareWithBase plays the edit from a git commit to the files at a path.
-func (c *inputFlags) compareWithBase(ctx context.Context, ref, path string) (*compare.Result, error) {
-	base, err := gitbase.CheckOut(ctx, ref, path)
+// fromCommit plays the edit from a git commit to the files at a path. One side may
+// lack every Composition, as when a branch adds or deletes a folder.
+func (c comparer) fromCommit(ctx context.Context, base *gitbase.Checkout, path string) (*compare.Result, error) {
+	before, err := c.openCommit(base, path)
 	if err != nil {
-		return nil, fmt.Errorf("--base %s: %w", ref, err)
+		return nil, renamedIn(err, base.Name)
 	}
-	defer base.Remove()
-	before, after, err := c.openWithCheckout(base, c.side(path))
-	if err != nil {
-		return nil, errors.New(base.Name(err.Error()))
+	after, err := c.open(c.side(path))
+	if before != nil && (errors.Is(err, project.ErrNoComposition) || isGone(path)) {
+		after, err = simulate.New(&project.Project{}, simulate.Options{}), nil
 	}
-	result, err := c.compare(ctx, before, after)
 	if err != nil {
-		return nil, errors.New(base.Name(err.Error()))
+		return nil, err
+	}
+	result, err := c.play(ctx, before, after)
+	if err != nil {
+		return nil, renamedIn(err, base.Name)
 	}
 	result.RenameFiles(base.Name)
 	if before == nil {
-		result.Remarks.Add(finding.Assumed.Says("%s has no Composition at %s, so everything is new.", ref, path))
+		result.Remarks.Add(finding.Assumed.Says("%s has no Composition at %s, so everything is new.", base.Ref, path))
 	}
 	return result, nil
 }
 
-// openWithCheckout lets one side lack every Composition, as when a branch adds or deletes a folder. Before is then nil.
-func (c *inputFlags) openWithCheckout(base *gitbase.Checkout, paths project.Paths) (before, after *simulate.Simulator, err error) {
-	if old, existed := base.Paths(paths); existed {
-		if before, err = c.open(old); err != nil && !errors.Is(err, project.ErrNoComposition) {
-			return nil, nil, err
-		}
+// openCommit returns nil if the commit has no Composition at that path.
+func (c comparer) openCommit(base *gitbase.Checkout, path string) (*simulate.Simulator, error) {
+	old, existed := base.Paths(c.side(path))
+	if !existed {
+		return nil, nil
 	}
-	after, err = c.open(paths)
-	_, errPath := os.Stat(paths.Inputs[0])
-	if isGone := errors.Is(err, project.ErrNoComposition) || errors.Is(errPath, fs.ErrNotExist); isGone && before != nil {
-		return before, simulate.New(&project.Project{}, simulate.Options{}), nil
+	before, err := c.open(old)
+	if errors.Is(err, project.ErrNoComposition) {
+		return nil, nil
 	}
-	return before, after, err
+	return before, err
 }
 
-// compare closes both sides. Before is nil if the files are all new.
-func (c *inputFlags) compare(ctx context.Context, before, after *simulate.Simulator) (*compare.Result, error) {
+// checkOut copies the commit that --base names. The copy must be removed.
+func checkOut(ctx context.Context, ref, path string) (*gitbase.Checkout, error) {
+	base, err := gitbase.CheckOut(ctx, ref, path)
+	if err != nil {
+		return nil, fmt.Errorf("--base %s: %w", ref, err)
+	}
+	return base, nil
+}
+
+func isGone(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// fromCluster plays the edit from the cluster's Compositions to their namesakes at a path.
+func (c comparer) fromCluster(ctx context.Context, path string) (*compare.Result, error) {
+	after, err := c.open(c.side(path))
+	if err != nil {
+		return nil, err
+	}
+	compositions, err := c.cluster.Compositions(after.Project())
+	if err != nil {
+		return nil, err
+	}
+	if len(compositions) == 0 {
+		result, err := c.play(ctx, nil, after)
+		if err == nil {
+			result.Remarks.Add(finding.Assumed.Says("The cluster has no Composition of those at %s, so everything is new.", path))
+		}
+		return result, err
+	}
+
+	// As a file, they have lines for messages to name.
+	folder, err := os.MkdirTemp("", "sync-waves-cluster-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	file := filepath.Join(folder, "compositions.yaml")
+	if err := os.WriteFile(file, compositions, 0o600); err != nil {
+		return nil, err
+	}
+	rename := strings.NewReplacer(file, "cluster").Replace
+	before, err := c.open(c.side(file, path))
+	if err != nil {
+		return nil, renamedIn(err, rename)
+	}
+	result, err := c.play(ctx, before, after)
+	if err != nil {
+		return nil, renamedIn(err, rename)
+	}
+	result.RenameFiles(rename)
+	return result, nil
+}
+
+// renamedIn keeps the paths of temporary files out of an error.
+func renamedIn(err error, rename func(text string) string) error {
+	return errors.New(rename(err.Error()))
+}
+
+// play closes both sides. Before is nil if the files are all new.
+func (c comparer) play(ctx context.Context, before, after *simulate.Simulator) (*compare.Result, error) {
 	defer after.Close()
 	sides := []*simulate.Simulator{after}
 	if before != nil {
@@ -86,7 +156,7 @@ func (c *inputFlags) compare(ctx context.Context, before, after *simulate.Simula
 		return nil, err
 	}
 	edit := compare.Edit{Before: before, After: after, Explore: c.explore}
-	for _, text := range c.Immutable {
+	for _, text := range c.flags.Immutable {
 		field, err := compare.ParseField(text)
 		if err != nil {
 			return nil, fmt.Errorf("--immutable: %w", err)

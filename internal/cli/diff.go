@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 
@@ -39,8 +38,9 @@ Exits with 0 whether or not anything changes, 1 when --fail-on applies or the ed
 
 // Validate is called by kong.
 func (c *diffCommand) Validate() error {
+	oldIsInCluster := c.Live && len(c.Paths) < 2
 	switch {
-	case c.Base == "" && len(c.Paths) != 2 && (!c.Live || len(c.Paths) > 2):
+	case c.Base == "" && len(c.Paths) != 2 && !oldIsInCluster:
 		return errors.New("give OLD and NEW, or --base REF")
 	case c.Base != "" && len(c.Paths) > 1:
 		return errors.New("--base takes the place of OLD, so give only NEW")
@@ -59,22 +59,16 @@ func (c *diffCommand) newPath() string {
 	return c.Paths[len(c.Paths)-1]
 }
 
-func (c *diffCommand) run(ctx context.Context) (finding.Verdict, []error) {
-	var result *compare.Result
-	err := c.attach(ctx, &c.inputFlags)
-	switch {
-	case err != nil:
-	case c.Base != "":
-		result, err = c.compareWithBase(ctx, c.Base, c.newPath())
-	case len(c.Paths) == 2:
-		result, err = c.compareFolders(ctx, c.Paths[0], c.Paths[1])
-	default:
-		result, err = c.compareWithCluster(ctx, c.newPath())
-	}
+func (c *diffCommand) run(ctx context.Context, l loader) (finding.Verdict, []error) {
+	l, err := c.withCluster(ctx, l)
 	if err != nil {
 		return finding.Failed, []error{err}
 	}
-	result.Remarks.Add(c.clusterGaps()...)
+	result, err := c.compare(ctx, comparer{loader: l})
+	if err != nil {
+		return finding.Failed, []error{err}
+	}
+	result.Remarks.Add(l.clusterGaps()...)
 	switch c.Output {
 	case "json":
 		err = report.DiffJSON(os.Stdout, result, c.FailOn...)
@@ -86,13 +80,29 @@ func (c *diffCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	return c.judge(result), []error{err}
 }
 
+func (c *diffCommand) compare(ctx context.Context, edit comparer) (*compare.Result, error) {
+	switch {
+	case c.Base != "":
+		base, err := checkOut(ctx, c.Base, c.newPath())
+		if err != nil {
+			return nil, err
+		}
+		defer base.Remove()
+		return edit.fromCommit(ctx, base, c.newPath())
+	case len(c.Paths) == 2:
+		return edit.fromFiles(ctx, c.Paths[0], c.Paths[1])
+	default:
+		return edit.fromCluster(ctx, c.newPath())
+	}
+}
+
 func (c *diffCommand) judge(result *compare.Result) finding.Verdict {
 	if i := slices.IndexFunc(c.FailOn, result.Has); i >= 0 {
 		what := string(c.FailOn[i]) + " a resource"
 		if c.FailOn[i] == story.Immutable {
 			what = "change an immutable field"
 		}
-		fmt.Fprintf(os.Stderr, "Failed: the edit would %s, and --fail-on has %s.\n", what, c.FailOn[i])
+		say("Failed: the edit would %s, and --fail-on has %s.", what, c.FailOn[i])
 	}
 	verdict := finding.Judge(result.Findings(c.FailOn...))
 	// A mere preview vouches for nothing, so it need only have something to show.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/syncwaves/function-sync-waves/internal/cli/serve"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
 func examples(tb testing.TB) string {
@@ -33,14 +31,19 @@ func commandIn(tb testing.TB, files map[string]string, args ...string) func(want
 		tb.Helper()
 		var c commands
 		_, errParse := newParser(&c, serve.Program{}).Parse(args)
+		command := map[string]struct {
+			flags inputFlags
+			run   offlineRun
+		}{"test": {c.Test.inputFlags, c.Test.run}, "diff": {c.Diff.inputFlags, c.Diff.run}, "audit": {c.Audit.inputFlags, c.Audit.run}}[args[0]]
+		l, errSettings := newLoader(command.flags, ".")
 		out, err := os.Create("output.txt")
-		if err := errors.Join(errParse, err); err != nil {
+		if err := errors.Join(errParse, errSettings, err); err != nil {
 			tb.Fatal(err)
 		}
 		defer out.Close()
 		stdout := os.Stdout
 		os.Stdout = out
-		_, errs := map[string]func(context.Context) (finding.Verdict, []error){"test": c.Test.run, "diff": c.Diff.run, "audit": c.Audit.run}[args[0]](tb.Context())
+		_, errs := command.run(tb.Context(), l)
 		os.Stdout = stdout
 		if text, _ := os.ReadFile(out.Name()); errors.Join(errs...) != nil || !strings.HasSuffix(string(text), want+"\n") {
 			tb.Fatalf("errors %v, or no %q at the end of:\n%s", errs, want, text[max(0, len(text)-2000):])

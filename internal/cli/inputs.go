@@ -4,19 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
-	"slices"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/cli/flags"
-	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/live/export"
-	"github.com/syncwaves/function-sync-waves/internal/simulate"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/remote"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/settings"
 )
 
 // fileFlags name what a test and the settings can give too. They share their names with crossplane render's.
@@ -52,23 +44,9 @@ type inputFlags struct {
 	MaxResponseSize int           `default:"${response}" group:"Limits, as when serving" help:"Size of a response, in MiB."`
 	MaxDepth        int           `default:"${depth}" group:"Limits, as when serving" help:"Nesting of helpers, and of data."`
 	NoDNS           bool          `group:"Limits, as when serving" help:"Make getHostByName fail, so that no template can send a DNS query." name:"no-dns"`
-
-	// exports lets both sides of an edit share one reading of the live state.
-	exports *project.Exports
-	// cluster takes their place with --live, and is otherwise nil.
-	cluster *export.Cluster
-	// settings are those under the flags, and remarks say what of them was left out.
-	settings settings.File
-	remarks  []finding.Finding
-	// explore has an edit played on XRs that are varied by their XRDs too.
-	explore bool
-	// namedFunctions are those on the command line. The settings may name more than one run calls.
-	namedFunctions []string
 }
 
 func (c *inputFlags) validate() error {
-	c.exports = &project.Exports{}
-	project.LimitInput(c.MaxInputSize)
 	for _, path := range c.ObservedResources {
 		if _, err := os.Stat(path); err != nil && (path == "json" || path == "yaml") {
 			return fmt.Errorf("-o is --observed-resources, as for crossplane render: for the format, use --output %s", path)
@@ -83,24 +61,18 @@ func (c *inputFlags) validate() error {
 	)
 }
 
-// paths returns the files at inputs, with those that the flags name.
-func (c *inputFlags) paths(inputs ...string) project.Paths {
-	return project.Paths{
-		Inputs: inputs, Definitions: c.XRD, Schemas: c.Schemas, Templates: c.Templates, Statuses: c.Statuses,
-		Observed: c.ObservedResources, Exports: c.exports, Required: c.RequiredResources, Credentials: c.FunctionCredentials,
-		ContextFiles: c.ContextFiles, ContextValues: c.ContextValues,
-		Settings: c.settings.Document, Excluded: c.excluded(),
+func (c *inputFlags) limits() limit.Limits {
+	return limit.Limits{
+		Time: c.MaxRenderTime, Memory: int64(c.MaxRenderMemory) * limit.MiB, Depth: c.MaxDepth,
+		Response: c.MaxResponseSize * limit.MiB, NoDNS: c.NoDNS,
 	}
 }
 
-func (c *inputFlags) excluded() project.Exclusion {
-	return project.Exclusion{Folder: c.settings.Folder, Patterns: c.settings.Exclude}
-}
-
-func (c *inputFlags) targets() (map[string]remote.Target, error) {
+// parseTargets reads the values of --function.
+func parseTargets(values []string) (map[string]remote.Target, error) {
 	targets := map[string]remote.Target{}
-	for _, flag := range c.Function {
-		name, target, err := remote.ParseFlag(flag)
+	for _, value := range values {
+		name, target, err := remote.ParseFlag(value)
 		if err != nil {
 			return nil, err
 		}
@@ -110,43 +82,4 @@ func (c *inputFlags) targets() (map[string]remote.Target, error) {
 		targets[name] = target
 	}
 	return targets, nil
-}
-
-// checkCalled says which --function is of no use with any of the files.
-func (c *inputFlags) checkCalled(simulators ...*simulate.Simulator) error {
-	if err := simulate.CheckCalled(slices.Values(c.namedFunctions), simulators...); err != nil {
-		return fmt.Errorf("--function %w", err)
-	}
-	return nil
-}
-
-// load reads the files of a command that has one set of them. The Simulator must be closed.
-func (c *inputFlags) load(paths project.Paths) (*simulate.Simulator, error) {
-	s, err := c.open(paths)
-	if err != nil {
-		return nil, err
-	}
-	// Nothing is started before the first reconcile, so an error leaves nothing to close.
-	return s, c.checkCalled(s)
-}
-
-// open reads one set of files. The Simulator must be closed.
-func (c *inputFlags) open(paths project.Paths) (*simulate.Simulator, error) {
-	targets, err := c.targets()
-	if err != nil {
-		return nil, err
-	}
-	_, erase := showProgress("Reading")
-	p, err := c.loadProject(paths)
-	if erase(); err != nil {
-		return nil, err
-	}
-	p.Findings.Add(c.remarks...)
-	return simulate.New(p, simulate.Options{
-		ShowSecrets: c.ShowSecrets, Installed: c.Installed, Functions: targets,
-		Defaults: function.Defaults{Source: paths.Templates, Options: c.DefaultOptions},
-		Pool: limit.NewPool(limit.Limits{
-			Time: c.MaxRenderTime, Memory: int64(c.MaxRenderMemory) * limit.MiB, Depth: c.MaxDepth, Response: c.MaxResponseSize * limit.MiB, NoDNS: c.NoDNS,
-		}, runtime.GOMAXPROCS(0)),
-	}), nil
 }

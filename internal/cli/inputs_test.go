@@ -23,8 +23,12 @@ func TestAnExportPastTheLimitIsRefusedUntilTheFlagRaisesIt(t *testing.T) {
 			if _, err := newParser(&c, serve.Program{}).Parse([]string{"diff", "c.yaml", "c.yaml", "-o", export, "--max-input-size", size}); err != nil {
 				t.Fatal(err)
 			}
+			l, err := newLoader(c.Diff.inputFlags, ".")
+			if err != nil {
+				t.Fatal(err)
+			}
 			got := ""
-			if _, err := c.Diff.compareFolders(t.Context(), "c.yaml", "c.yaml"); err != nil {
+			if _, err := c.Diff.compare(t.Context(), comparer{loader: l}); err != nil {
 				got = err.Error()
 			}
 			if got != want {

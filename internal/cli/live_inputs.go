@@ -3,15 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/syncwaves/function-sync-waves/internal/live/export"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/compare"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
@@ -24,110 +18,48 @@ type liveInputFlags struct {
 	fleetFlags   `embed:""`
 }
 
-func (l *liveInputFlags) validateWith(in *inputFlags) error {
+func (c *liveInputFlags) validateWith(in *inputFlags) error {
 	switch {
-	case l.Live && len(in.ObservedResources) > 0:
+	case c.Live && len(in.ObservedResources) > 0:
 		return errors.New("--live takes the place of --observed-resources")
-	case !l.Live && (l.clusterFlags != clusterFlags{} || l.isSet()):
+	case !c.Live && (c.clusterFlags != clusterFlags{} || c.isSet()):
 		return errors.New("the flags for a cluster need --live")
 	default:
 		return in.validate()
 	}
 }
 
-// attach makes each project that is opened from now on read the cluster, with --live.
-func (l *liveInputFlags) attach(ctx context.Context, in *inputFlags) error {
-	if !l.Live {
-		return nil
+// withCluster returns a loader that reads the cluster too, with --live.
+func (c *liveInputFlags) withCluster(ctx context.Context, l loader) (loader, error) {
+	if !c.Live {
+		return l, nil
 	}
-	client, err := l.connect(ctx)
+	client, err := c.connect(ctx)
 	if err != nil {
-		return err
+		return loader{}, err
 	}
-	namespace := l.Namespace
-	if l.AllNamespaces {
+	namespace := c.Namespace
+	if c.AllNamespaces {
 		namespace = ""
 	}
-	// The settings may name an export too.
-	in.cluster, in.ObservedResources = export.New(ctx, client, namespace, l.Selector), nil
-	return nil
+	l.cluster = export.New(ctx, client, namespace, c.Selector)
+	l.flags.ObservedResources = nil // The settings may name an export too.
+	return l, nil
 }
 
-// loadProject reads one set of files, and with --live the cluster.
-func (c *inputFlags) loadProject(paths project.Paths) (*project.Project, error) {
-	p, err := project.Load(paths)
-	if err != nil || c.cluster == nil {
-		return p, err
+// preferLiveXRs puts a project's live XRs in its examples' place, if it has any that aren't being deleted.
+func preferLiveXRs(p *project.Project) {
+	live, _ := p.ExportedXRs()
+	live = slices.DeleteFunc(live, func(xr project.Document) bool { return xr.Get("metadata", "deletionTimestamp") != nil })
+	if len(live) > 0 {
+		p.XRs = live
 	}
-	if err := c.cluster.Fill(p); err != nil {
-		return nil, err
-	}
-	// diff finds the live XRs by itself. For audit they take the examples' place, unless an XR's file was named.
-	if live, _ := p.ExportedXRs(); paths.XRsInEach && !p.OnlyItsXRs {
-		live = slices.DeleteFunc(live, func(xr project.Document) bool { return xr.Get("metadata", "deletionTimestamp") != nil })
-		if len(live) > 0 {
-			p.XRs = live
-		}
-	}
-	return p, nil
 }
 
 // clusterGaps say what --live couldn't read.
-func (c *inputFlags) clusterGaps() []finding.Finding {
-	if c.cluster == nil {
+func (l loader) clusterGaps() []finding.Finding {
+	if l.cluster == nil {
 		return nil
 	}
-	return c.cluster.Gaps()
-}
-
-// compareWithCluster plays the edit from the cluster's Compositions to their namesakes at a path.
-func (c *inputFlags) compareWithCluster(ctx context.Context, path string) (*compare.Result, error) {
-	after, err := c.open(c.side(path))
-	if err != nil {
-		return nil, err
-	}
-	compositions, err := c.cluster.Compositions(after.Project())
-	if err != nil {
-		return nil, err
-	}
-	if len(compositions) == 0 {
-		result, err := c.compare(ctx, nil, after)
-		if err == nil {
-			result.Remarks.Add(finding.Assumed.Says("The cluster has no Composition of those at %s, so everything is new.", path))
-		}
-		return result, err
-	}
-
-	// As a file, they have lines for messages to name.
-	folder, err := os.MkdirTemp("", "sync-waves-cluster-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(folder)
-	var text []byte
-	for _, o := range compositions {
-		o = o.Clone()
-		o.Remove("metadata", "managedFields")
-		o.Remove("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
-		document, err := yaml.Marshal(o)
-		if err != nil {
-			return nil, err
-		}
-		text = append(append(text, "---\n"...), document...)
-	}
-	file := filepath.Join(folder, "compositions.yaml")
-	if err := os.WriteFile(file, text, 0o600); err != nil {
-		return nil, err
-	}
-	rename := strings.NewReplacer(file, "cluster").Replace
-	before, err := c.open(c.side(file, path))
-	if err != nil {
-		return nil, errors.New(rename(err.Error()))
-	}
-	result, err := c.compare(ctx, before, after)
-	if err != nil {
-		return nil, errors.New(rename(err.Error()))
-	}
-	result.RenameFiles(rename)
-	return result, nil
+	return l.cluster.Gaps()
 }

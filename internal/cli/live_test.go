@@ -92,10 +92,10 @@ wave 3
      It would be created, but waits for gate production.
 
 To approve:
-  function-sync-waves approve xapp/demo -n default production
+  function-sync-waves approve xapp/demo -n default production --kubeconfig ` + c.api.Kubeconfig + `
 
 To stop waiting:
-  function-sync-waves thaw xapp/demo -n default vault
+  function-sync-waves thaw xapp/demo -n default vault --kubeconfig ` + c.api.Kubeconfig + `
 `
 	for _, target := range []string{"xapp/demo", "XApps.example.org demo"} {
 		// A busy machine may take a minute.
@@ -104,6 +104,13 @@ To stop waiting:
 		}
 	}
 	c.wantWrites()
+}
+
+func TestStatusAdvisesCommandsForTheSameCluster(t *testing.T) {
+	t.Parallel()
+	c := shopInAnOutage(t)
+	c.run("status xapp/demo --context test --as o'neil;ls", 0,
+		"approve xapp/demo -n default production --kubeconfig "+c.api.Kubeconfig+` --context test --as 'o'\''neil;ls'`)
 }
 
 func TestReadmeShowsRealStatus(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // The exit codes of the verdicts.
@@ -36,9 +35,16 @@ const (
 	largeExport          = 16 << 20
 )
 
-func (c *inputFlags) gcPercent() int {
+// tuneCollector leaves the choice to a user who has made one.
+func tuneCollector(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
+func gcPercentFor(exports []string) int {
 	var size int64
-	for _, path := range c.ObservedResources {
+	for _, path := range exports {
 		// A path that can't be read is reported later.
 		_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
 			if err == nil {
@@ -58,39 +64,49 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
-// runOffline runs a command with the settings for a path, and turns its outcome into its exit code. Errors mean wrong usage or
-// wrong files. Ctrl-C ends the context, so that the programs that the command started are stopped.
-func (c *inputFlags) runOffline(path string, run func(context.Context) (finding.Verdict, []error)) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+// interruptible returns a context that Ctrl-C ends, so that the programs that a command has started are stopped.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// An offlineRun is the work of a command. Its errors, of which any may be nil, mean wrong usage or wrong files.
+type offlineRun func(context.Context, loader) (finding.Verdict, []error)
+
+// runOffline runs a command with the settings for a path, and turns its outcome into its exit code.
+func (c *inputFlags) runOffline(path string, run offlineRun) error {
+	ctx, stop := interruptible()
 	defer stop()
 	var verdict finding.Verdict
 	var errs []error
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		if err := c.readSettings(path); err != nil {
+		l, err := newLoader(*c, path)
+		if err != nil {
 			errs = []error{err}
 			return
 		}
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(c.gcPercent())
-		}
-		verdict, errs = run(ctx)
+		tuneCollector(gcPercentFor(l.flags.ObservedResources))
+		verdict, errs = run(ctx, l)
 	}()
 	select {
 	case <-ended:
 	case <-ctx.Done():
 	}
-	if ctx.Err() != nil {
-		select {
-		case <-ended:
-		case <-time.After(timeToTidy):
-		}
-		return exitCode(exitInterrupted)
+	if ctx.Err() == nil {
+		return c.exitFor(verdict, errs)
 	}
+	select {
+	case <-ended:
+	case <-time.After(timeToTidy):
+	}
+	return exitCode(exitInterrupted)
+}
+
+func (c *inputFlags) exitFor(verdict finding.Verdict, errs []error) error {
 	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 	for _, err := range errs {
-		fmt.Fprintln(os.Stderr, "Error:", story.Visible(err.Error()))
+		say("Error: %v", err)
 	}
 	switch {
 	case len(errs) > 0:
@@ -98,7 +114,7 @@ func (c *inputFlags) runOffline(path string, run func(context.Context) (finding.
 	case verdict == finding.Failed:
 		return exitCode(exitFailed)
 	case verdict == finding.Unjudged && !c.AllowUnjudged:
-		fmt.Fprintln(os.Stderr, "Unjudged: no fault was found, but what wasn't seen could hide one. Give what is missing, exclude it in .sync-waves.yaml, or pass --allow-unjudged.")
+		say("Unjudged: no fault was found, but what wasn't seen could hide one. Give what is missing, exclude it in .sync-waves.yaml, or pass --allow-unjudged.")
 		return exitCode(exitUnjudged)
 	default:
 		return nil

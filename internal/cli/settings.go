@@ -11,44 +11,22 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/remote"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/settings"
 )
-
-// readSettings lays the flags over the .sync-waves.yaml that counts for a path.
-func (c *inputFlags) readSettings(path string) (err error) {
-	if c.settings, err = settings.Find(path); err != nil {
-		return err
-	}
-	in := c.settings.Inputs
-	in.Functions = c.allowedFunctions(in.Functions, c.settings.Document.PlaceOf("functions"))
-	fromFile, err := flagsOf(in)
-	if err != nil {
-		return err
-	}
-	named, err := c.targets()
-	if err != nil {
-		return err
-	}
-	c.namedFunctions = slices.Collect(maps.Keys(named))
-	c.Installed = c.Installed || c.settings.Installed
-	c.Immutable = slices.Concat(c.Immutable, c.settings.Immutable)
-	c.fileFlags = c.over(fromFile)
-	return nil
-}
 
 // allowedFunctions leaves out what a file may not make us do by itself: start a
 // program, or send a request and its credentials to another machine.
-func (c *inputFlags) allowedFunctions(functions map[string]string, place message.Place) map[string]string {
-	allowed := map[string]string{}
+func (c *inputFlags) allowedFunctions(functions map[string]string, place message.Place) (allowed map[string]string, notRun []finding.Finding) {
+	allowed = map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		// One that doesn't parse is reported when it is opened.
 		_, target, err := remote.ParseFlag(name + "=" + functions[name])
 		if err != nil || c.AllowPrograms || target.IsLoopback() {
 			allowed[name] = functions[name]
 			continue
 		}
-		c.remarks = append(c.remarks, finding.Unchecked.At(place, "%s isn't run for %s. If you trust this file, pass --allow-programs.", target, name))
+		notRun = append(notRun, finding.Unchecked.At(place, "%s isn't run for %s. If you trust this file, pass --allow-programs.", target, name))
 	}
-	return allowed
+	return allowed, notRun
 }
 
 // flagsOf returns the flags that give the same as a test's or the settings' inputs.

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
@@ -49,8 +48,8 @@ func (c *simulateCommand) Validate() error {
 // Run is called by kong.
 func (c *simulateCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
-func (c *simulateCommand) run(ctx context.Context) (finding.Verdict, []error) {
-	rollouts, errs := c.simulate(ctx)
+func (c *simulateCommand) run(ctx context.Context, l loader) (finding.Verdict, []error) {
+	rollouts, errs := c.simulate(ctx, l)
 	if err := c.writeAll(rollouts); err != nil {
 		errs = append(errs, err)
 	}
@@ -59,7 +58,7 @@ func (c *simulateCommand) run(ctx context.Context) (finding.Verdict, []error) {
 	switch {
 	case errs != nil:
 	case verdict == finding.Failed && allConverged:
-		fmt.Fprintln(os.Stderr, "Failed: there are warnings, and --strict is set.")
+		say("Failed: there are warnings, and --strict is set.")
 	case verdict == finding.Unjudged && !c.Strict:
 		verdict = finding.Passed
 	}
@@ -81,15 +80,15 @@ func (c *simulateCommand) judge(rollouts ...*story.Rollout) finding.Verdict {
 	return finding.Judge(all)
 }
 
-func (c *simulateCommand) simulate(ctx context.Context) ([]*story.Rollout, []error) {
-	s, err := c.load(c.paths(c.Paths...))
+func (c *simulateCommand) simulate(ctx context.Context, l loader) ([]*story.Rollout, []error) {
+	s, err := l.openOnly(l.paths(c.Paths...))
 	if err != nil {
 		return nil, []error{err}
 	}
 	defer s.Close()
 	xrs := s.XRs()
 	if c.Graph != nil && len(xrs) > 1 {
-		fmt.Fprintln(os.Stderr, story.Visible(fmt.Sprintf("Note: Of %d XRs, the graph is that of %s. Name another's file to draw that.", len(xrs), xrs[0].Place)))
+		say("Note: Of %d XRs, the graph is that of %s. Name another's file to draw that.", len(xrs), xrs[0].Place)
 		xrs = xrs[:1]
 	}
 	progress, erase := showProgress("Rolling out")
@@ -98,19 +97,19 @@ func (c *simulateCommand) simulate(ctx context.Context) ([]*story.Rollout, []err
 }
 
 func (c *simulateCommand) writeAll(rollouts []*story.Rollout) error {
-	several, plan := len(rollouts) > 1, c.Output == "text"
+	several, isText := len(rollouts) > 1, c.Output == "text"
 	for _, rollout := range rollouts {
-		if several && !plan && len(rollout.AllFindings()) > 0 {
-			fmt.Fprintln(os.Stderr, story.Visible(rollout.Subject))
+		if several && !isText && len(rollout.AllFindings()) > 0 {
+			say("%s", rollout.Subject)
 		}
 		if err := c.write(os.Stdout, os.Stderr, rollout); err != nil {
 			return err
 		}
-		if several && plan {
+		if several && isText {
 			fmt.Println()
 		}
 	}
-	if several && plan {
+	if several && isText {
 		return report.Tally(os.Stdout, rollouts, wantsColour(os.Stdout))
 	}
 	return nil
@@ -119,9 +118,10 @@ func (c *simulateCommand) writeAll(rollouts []*story.Rollout) error {
 // write keeps remarks out of an output that another program reads.
 func (c *simulateCommand) write(out, remarks *os.File, rollout *story.Rollout) (err error) {
 	switch {
+	case c.Graph != nil && *c.Graph == "dot":
+		err = diagram.DOT(out, rollout.Order)
 	case c.Graph != nil:
-		draw := map[string]func(io.Writer, *story.Order) error{"mermaid": diagram.Mermaid, "dot": diagram.DOT}[*c.Graph]
-		err = draw(out, rollout.Order)
+		err = diagram.Mermaid(out, rollout.Order)
 	case c.Output == "yaml":
 		err = report.YAML(out, rollout)
 	case c.Output == "json":

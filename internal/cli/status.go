@@ -12,7 +12,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/live/show"
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 )
 
 // watchPause is the least time between two readings. A slow one gets a longer pause, to spare the API server.
@@ -45,7 +45,7 @@ func (c *statusCommand) Validate() error {
 		c.Target += "/" + c.Name
 	}
 	switch {
-	case !c.isOfOne():
+	case !c.namesAnXR():
 		return nil
 	case c.isSet():
 		return errNameInFleet
@@ -54,7 +54,7 @@ func (c *statusCommand) Validate() error {
 	}
 }
 
-func (c *statusCommand) isOfOne() bool { return strings.Contains(c.Target, "/") }
+func (c *statusCommand) namesAnXR() bool { return strings.Contains(c.Target, "/") }
 
 // Run is called by kong.
 func (c *statusCommand) Run() error { return c.runLive(c.run) }
@@ -69,21 +69,22 @@ func (c *statusCommand) run(ctx context.Context, e status.Examiner) error {
 		return err
 	}
 	if !c.Watch {
-		_, err := fmt.Print(latest(styleOf(os.Stdout)))
+		_, err := fmt.Print(latest(c.style()))
 		return err
 	}
-	draw := printChanges()
+	draw := c.printChanges()
 	if isTerminal(os.Stdout) && c.Output == "text" {
 		fmt.Print("\x1b[2J")
-		draw = redraw
+		draw = c.redraw
 	}
-	for draw(latest, err); pause(ctx, max(watchPause, 2*time.Since(began))); {
+	draw(latest, nil)
+	for pause(ctx, max(watchPause, 2*time.Since(began))) {
 		began = time.Now()
-		var next reading
-		if next, err = c.read(ctx, e); err == nil {
+		next, err := c.read(ctx, e)
+		if err == nil {
 			latest = next
 		}
-		if _, isGone := errors.AsType[status.NotFoundError](err); isGone || ctx.Err() != nil {
+		if _, isDeleted := errors.AsType[status.NotFoundError](err); isDeleted || ctx.Err() != nil {
 			return err
 		}
 		draw(latest, err)
@@ -92,7 +93,7 @@ func (c *statusCommand) run(ctx context.Context, e status.Examiner) error {
 }
 
 func (c *statusCommand) read(ctx context.Context, e status.Examiner) (reading, error) {
-	if c.isOfOne() {
+	if c.namesAnXR() {
 		top, err := target(c.Target).examine(ctx, e)
 		if err != nil {
 			return nil, err
@@ -123,15 +124,16 @@ func (c *statusCommand) inFormat(xrs []*status.XR, missing []string, asText read
 }
 
 // redraw writes over the last frame, which doesn't flicker. It changes no mode of the terminal, so there is none to restore.
-func redraw(r reading, stale error) {
+func (c *statusCommand) redraw(r reading, stale error) {
 	const home, clearLine, clearBelow = "\x1b[H", "\x1b[K", "\x1b[J"
 	const roomForError = 3
-	style, warning := styleOf(os.Stdout), ""
+	style, warning := c.style(), ""
 	if _, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && height > 0 {
 		style.Height = max(height-1, 2*roomForError)
 	}
 	if stale != nil {
-		warning, style.Height = story.Visible("This is out of date: "+stale.Error())+"\n", max(0, style.Height-roomForError)
+		warning = terminal.Visible("This is out of date: "+stale.Error()) + "\n"
+		style.Height = max(0, style.Height-roomForError)
 	}
 	// Clearing after a line that fills its row would take its last letter.
 	frame := clearLine + strings.ReplaceAll(warning+r(style), "\n", "\n"+clearLine)
@@ -139,14 +141,14 @@ func redraw(r reading, stale error) {
 }
 
 // printChanges is for a log, which gets a reading only if more has changed than the ages.
-func printChanges() func(reading, error) {
+func (c *statusCommand) printChanges() func(reading, error) {
 	var last, lastError string
 	return func(r reading, stale error) {
 		if stale != nil && stale.Error() != lastError {
 			say("Trying again: %v", stale)
 		}
 		lastError = fmt.Sprint(stale)
-		style := styleOf(os.Stdout)
+		style := c.style()
 		ageless := style
 		ageless.Now = time.Time{}
 		if text := r(ageless); text != last {

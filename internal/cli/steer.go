@@ -16,7 +16,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/live/show"
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
 	"github.com/syncwaves/function-sync-waves/internal/live/steer"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 type approveCommand struct {
@@ -43,8 +42,8 @@ func (c *approveCommand) run(ctx context.Context, e status.Examiner) error {
 	if err != nil {
 		return err
 	}
-	if behind := x.FirstBehind(); behind != "" {
-		return refusal{fmt.Errorf("the release that waits may not be the latest, since %s", behind)}
+	if why := x.WhyOffersMayBeStale(); why != "" {
+		return refusal{fmt.Errorf("the release that waits may not be the latest, since %s", why)}
 	}
 	write, err := steer.Approve(x, c.Gate)
 	if err != nil {
@@ -53,7 +52,7 @@ func (c *approveCommand) run(ctx context.Context, e status.Examiner) error {
 	if err := write.Apply(ctx, e.Client); err != nil {
 		return err
 	}
-	fmt.Println(story.Visible(fmt.Sprintf("Approved %s of %s, with the value %s.", c.Gate, status.RefOf(write.XR.Annotated()), write.Subjects[0].Approval)))
+	announce("Approved %s of %s, with the value %s.", c.Gate, status.RefOf(write.XR.Annotated()), write.Subjects[0].Approval)
 	return nil
 }
 
@@ -61,7 +60,7 @@ func (c *approveCommand) run(ctx context.Context, e status.Examiner) error {
 func (t target) examineOnceSeen(ctx context.Context, e status.Examiner) (*status.XR, error) {
 	for deadline := time.Now().Add(steadyFor); ; {
 		x, err := t.examine(ctx, e)
-		if err != nil || x.FirstBehind() == "" || time.Now().After(deadline) {
+		if err != nil || x.WhyOffersMayBeStale() == "" || time.Now().After(deadline) {
 			return x, err
 		}
 		if !pause(ctx, firstWaitPause) {
@@ -113,7 +112,7 @@ func (c *thawCommand) run(ctx context.Context, e status.Examiner) error {
 	if err != nil {
 		return err
 	}
-	fmt.Print(show.Thaws(writes, styleOf(os.Stdout)))
+	fmt.Print(show.Thaws(writes, c.style()))
 	if err := c.confirm(ctx, len(writes)); err != nil {
 		return err
 	}
@@ -121,7 +120,7 @@ func (c *thawCommand) run(ctx context.Context, e status.Examiner) error {
 	for _, w := range writes {
 		switch err := w.Apply(ctx, e.Client); {
 		case err == nil:
-			fmt.Println(story.Visible(fmt.Sprintf("Thawed %s.", status.RefOf(w.XR.Annotated()))))
+			announce("Thawed %s.", status.RefOf(w.XR.Annotated()))
 		case len(writes) == 1 || ctx.Err() != nil:
 			return err
 		default:
@@ -140,8 +139,8 @@ func (c *thawCommand) planOne(ctx context.Context, e status.Examiner) ([]steer.W
 	if err != nil {
 		return nil, err
 	}
-	if behind := x.FirstBehind(); behind != "" {
-		say("What waits may be about to change, since %s.", behind)
+	if why := x.WhyOffersMayBeStale(); why != "" {
+		say("What waits may be about to change, since %s.", why)
 	}
 	writes, err := steer.Thaw(x, c.Words[1:])
 	return writes, refused(err)

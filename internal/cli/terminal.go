@@ -10,12 +10,23 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 func isTerminal(f *os.File) bool { return os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd())) }
 
 func wantsColour(f *os.File) bool { return os.Getenv("NO_COLOR") == "" && isTerminal(f) }
+
+// say writes one line on standard error.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, terminal.Visible(fmt.Sprintf(format, args...)))
+}
+
+// announce writes one line on standard output.
+func announce(format string, args ...any) {
+	fmt.Println(terminal.Visible(fmt.Sprintf(format, args...)))
+}
 
 // lineIsTaken says that some work shows its progress, so that a part of it doesn't.
 var lineIsTaken atomic.Bool
@@ -36,11 +47,13 @@ func drawProgress(w io.Writer, doing string) (progress story.Progress, erase fun
 	var drawing sync.WaitGroup
 	ended := make(chan struct{})
 	drawing.Go(func() {
-		began, pause, last := time.Now(), time.Second, ""
+		began, pause, hasDrawn := time.Now(), time.Second, false
 		for {
 			select {
 			case <-ended:
-				fmt.Fprint(w, last)
+				if hasDrawn {
+					fmt.Fprint(w, clearLine)
+				}
 				return
 			case <-time.After(pause):
 				soFar := time.Since(began).Truncate(time.Second).String()
@@ -48,7 +61,7 @@ func drawProgress(w io.Writer, doing string) (progress story.Progress, erase fun
 					soFar = fmt.Sprint(done, "%")
 				}
 				fmt.Fprintf(w, "%s%s: %s", clearLine, doing, soFar)
-				pause, last = 200*time.Millisecond, clearLine
+				pause, hasDrawn = 200*time.Millisecond, true
 			}
 		}
 	})

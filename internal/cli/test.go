@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/syncwaves/function-sync-waves/internal/simulate"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/report"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
@@ -44,19 +43,17 @@ func (c *testCommand) Validate() error { return c.validate() }
 // Run is called by kong.
 func (c *testCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
-func (c *testCommand) run(ctx context.Context) (finding.Verdict, []error) {
-	tests, results := rollouttest.Find(c.Paths, c.excluded())
+func (c *testCommand) run(ctx context.Context, l loader) (finding.Verdict, []error) {
+	tests, results := rollouttest.Find(c.Paths, l.excluded())
 	if c.Only != nil {
 		tests = slices.DeleteFunc(tests, func(t *rollouttest.Test) bool { return !c.Only.MatchString(t.Metadata.Name) })
 	}
 	if len(tests)+len(results) == 0 {
 		return finding.Failed, []error{fmt.Errorf("no test's name matches --run %s", c.Only)}
 	}
-	runner := &rollouttest.Runner{Load: c.loadTestFiles, Update: c.Update, ShowSecrets: c.ShowSecrets}
-	defer runner.Close()
-	progress, erase := showProgress("Running tests")
-	played, err := runner.Run(ctx, tests, progress)
-	if erase(); err != nil {
+	runner := &rollouttest.Runner{Load: l.openForTest, Update: c.Update, ShowSecrets: c.ShowSecrets}
+	played, err := runTests(ctx, runner, tests)
+	if err != nil {
 		return finding.Failed, []error{err}
 	}
 	results = append(results, played...)
@@ -69,9 +66,17 @@ func (c *testCommand) run(ctx context.Context) (finding.Verdict, []error) {
 		}
 	}
 	if errs == nil && c.Only == nil {
-		errs = append(errs, c.checkCalled(runner.Simulators()...))
+		errs = append(errs, l.checkCalled(runner.Simulators()...))
 	}
 	return finding.Judge(findings), append(errs, report.Tests(os.Stdout, results, wantsColour(os.Stdout)), c.writeJUnit(results))
+}
+
+// runTests closes the runner.
+func runTests(ctx context.Context, runner *rollouttest.Runner, tests []*rollouttest.Test) ([]*rollouttest.Result, error) {
+	defer runner.Close()
+	progress, erase := showProgress("Running tests")
+	defer erase()
+	return runner.Run(ctx, tests, progress)
 }
 
 func (c *testCommand) writeJUnit(results []*rollouttest.Result) error {
@@ -86,17 +91,4 @@ func (c *testCommand) writeJUnit(results []*rollouttest.Result) error {
 		return fmt.Errorf("cannot write --junit: %w", err)
 	}
 	return nil
-}
-
-// loadTestFiles lays a test's inputs over the flags.
-func (c *inputFlags) loadTestFiles(files rollouttest.Files) (*simulate.Simulator, error) {
-	own, err := flagsOf(files.Inputs)
-	if err != nil {
-		return nil, err
-	}
-	flags := *c
-	flags.fileFlags, flags.ShowSecrets = own.over(c.fileFlags), false
-	paths := flags.paths(files.Composition...)
-	paths.XRsElsewhere, paths.Fallback = true, files.Fallback
-	return flags.open(paths)
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/live/show"
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
 	"github.com/syncwaves/function-sync-waves/internal/message"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 const (
@@ -57,17 +55,17 @@ func (c *waitCommand) run(interrupted context.Context, e status.Examiner) error 
 	progress := waitProgress{}
 	for next := firstWaitPause; ; next = min(next+next/2, watchPause) {
 		x, err := c.Target.examine(ctx, e)
-		_, isGone := errors.AsType[status.NotFoundError](err)
+		_, isDeleted := errors.AsType[status.NotFoundError](err)
 		switch {
 		case ctx.Err() != nil:
 		case err == nil:
 			last = x
 			if verdict, stands := progress.note(x); stands && c.endsAt(verdict.Outcome) {
-				return conclude(x, verdict)
+				return c.conclude(x, verdict)
 			}
 		case last == nil:
 			return err
-		case isGone:
+		case isDeleted:
 			return refusal{err}
 		default:
 			progress.since = time.Time{}
@@ -78,31 +76,34 @@ func (c *waitCommand) run(interrupted context.Context, e status.Examiner) error 
 		}
 	}
 	if last != nil && interrupted.Err() == nil {
-		fmt.Print(show.Tree(last, styleOf(os.Stdout)))
+		fmt.Print(show.Tree(last, c.style()))
 	}
 	return refusal{fmt.Errorf("%s hasn't rolled out after %s", c.Target, message.Duration(c.Timeout))}
 }
 
 func (c *waitCommand) endsAt(outcome status.Outcome) bool {
-	return outcome != status.UnderWay && (outcome != status.AtGate || c.For == "gate")
+	if outcome == status.AtGate {
+		return c.For == "gate"
+	}
+	return outcome != status.UnderWay
 }
 
-func conclude(x *status.XR, verdict status.Verdict) error {
+func (c *waitCommand) conclude(x *status.XR, verdict status.Verdict) error {
 	switch verdict.Outcome {
 	case status.Hidden:
 		return fmt.Errorf("cannot tell this release from the last, since %s", verdict.Why)
 	case status.HasFailed:
-		fmt.Print(show.Tree(x, styleOf(os.Stdout)))
+		fmt.Print(show.Tree(x, c.style()))
 		return refusal{fmt.Errorf("the rollout of %s has failed: %s", x.Ref, verdict.Why)}
 	case status.AtGate:
-		fmt.Println(story.Visible(fmt.Sprintf("%s has come to a gate. %s.", x.Ref, verdict.Why)))
+		announce("%s has come to a gate. %s.", x.Ref, verdict.Why)
 	default:
 		for _, xr := range x.All() {
 			if len(xr.Missing) > 0 {
 				say("%s wasn't replayed in full, since %s.", xr.Ref, strings.Join(xr.Missing, "; "))
 			}
 		}
-		fmt.Println(story.Visible(fmt.Sprintf("%s has rolled out.", x.Ref)))
+		announce("%s has rolled out.", x.Ref)
 	}
 	return nil
 }

@@ -17,6 +17,14 @@ func Cut(items []string, most int) []string {
 // More counts what a list leaves out.
 func More(n int) string { return "and " + strconv.Itoa(n) + " more" }
 
+// Count writes a number of things, such as "1 step" or "2 steps".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
 // List joins the first items with commas, and counts the rest.
 func List(items []string, most int) string {
 	if len(items) <= most {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/live/fetch"
@@ -86,11 +87,15 @@ func (c *Cluster) xrsOf(composition *project.Composition) ([]kube.Object, error)
 		}
 		kind, err = kinds[i], nil
 	}
-	if xrs, listed := c.xrs[kind]; listed || err != nil {
-		return xrs, err
+	if err != nil {
+		return nil, err
 	}
-	c.fleet.Kinds = []kubeapi.Kind{kind}
-	xrs, unread := c.fleet.List(c.ctx, c.snapshot.Client)
+	if xrs, listed := c.xrs[kind]; listed {
+		return xrs, nil
+	}
+	fleet := c.fleet
+	fleet.Kinds = []kubeapi.Kind{kind}
+	xrs, unread := fleet.List(c.ctx, c.snapshot.Client)
 	c.xrs[kind] = xrs
 	return xrs, errors.Join(unread...)
 }
@@ -140,21 +145,29 @@ func (c *Cluster) Gaps() (gaps []finding.Finding) {
 	return gaps
 }
 
-// Compositions returns the cluster's that have the same names as a project's.
-func (c *Cluster) Compositions(p *project.Project) (found []kube.Object, err error) {
+// Compositions returns, as YAML, the cluster's that have the same names as a project's.
+func (c *Cluster) Compositions(p *project.Project) (documents []byte, err error) {
 	for _, edited := range p.Compositions() {
 		o, err := c.snapshot.One(c.ctx, kubeapi.Query{APIVersion: fetch.CrossplaneAPI, Kind: "Composition", Name: edited.Name()})
 		if err != nil {
 			return nil, err
+		}
+		if o == nil {
+			continue
 		}
 		for _, entry := range o.Maps("spec", "pipeline") {
 			if step := (project.PipelineStep{Input: entry.Map("input")}); len(step.Folders()) > 0 {
 				return nil, fmt.Errorf("the cluster's Composition %s has its templates in the function's image: give OLD, or --base REF", o.Name())
 			}
 		}
-		if o != nil {
-			found = append(found, o)
+		o = o.Clone()
+		o.Remove("metadata", "managedFields")
+		o.Remove("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
+		document, err := yaml.Marshal(o)
+		if err != nil {
+			return nil, err
 		}
+		documents = append(append(documents, "---\n"...), document...)
 	}
-	return found, nil
+	return documents, nil
 }

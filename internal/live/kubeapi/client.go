@@ -113,7 +113,8 @@ func (c *Client) List(ctx context.Context, kind Kind, namespace string, selector
 				objects = append(objects, o)
 			}
 		}
-		if next = page.Metadata.Continue; next == "" {
+		next = page.Metadata.Continue
+		if next == "" {
 			return objects, nil
 		}
 	}

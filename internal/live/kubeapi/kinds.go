@@ -149,16 +149,6 @@ func (c *Client) XRKinds() (kinds []Kind) {
 	return kinds
 }
 
-// ClaimKinds returns every kind of claim.
-func (c *Client) ClaimKinds() (kinds []Kind) {
-	for _, kind := range c.composites() {
-		if kind.IsClaim {
-			kinds = append(kinds, kind.Kind)
-		}
-	}
-	return kinds
-}
-
 // Resolve returns the kind of XR or claim that a user means by a word such as App, apps or apps.example.org.
 func (c *Client) Resolve(word string) (Kind, error) {
 	name, group, _ := strings.Cut(strings.ToLower(word), ".")

@@ -140,7 +140,7 @@ func (s *Snapshot) narrowly(ctx context.Context, f *family, kind Kind, q Query, 
 	return f.narrow[key]
 }
 
-// allowsAny reports whether one of the first queries was answered. There are no more of those by now.
+// allowsAny reports whether one of the first queries was answered. It needs no lock, since first is full before the kind is listed.
 func (f *family) allowsAny() bool {
 	return slices.ContainsFunc(f.first, func(ask func() ([]kube.Object, error)) bool {
 		_, err := ask()
@@ -180,6 +180,7 @@ func (x *index) find(q Query) []kube.Object {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(candidates), func(o kube.Object) bool {
-		return q.Namespace != "" && o.Namespace() != q.Namespace || !o.HasLabels(wanted)
+		isElsewhere := q.Namespace != "" && o.Namespace() != q.Namespace
+		return isElsewhere || !o.HasLabels(wanted)
 	})
 }

@@ -26,7 +26,10 @@ func (s Style) explain(r *status.Resource, withAdvice bool) (notes []string) {
 		subject = fields + " would change"
 	}
 	for _, w := range r.Waits {
-		text := strings.TrimPrefix(subject+", "+sentence(w.Why), ", ")
+		text := sentence(w.Why)
+		if subject != "" {
+			text = subject + ", " + text
+		}
 		if withAdvice {
 			text += " " + w.Advice
 		}
@@ -36,7 +39,11 @@ func (s Style) explain(r *status.Resource, withAdvice bool) (notes []string) {
 		notes = append(notes, text)
 	}
 	if withAdvice && r.Pending == status.Update && len(r.Waits) > 0 {
-		notes = append(notes, map[bool]string{true: "Its other fields go on changing.", false: "No change reaches it meanwhile."}[r.Partly])
+		if r.Partly {
+			notes = append(notes, "Its other fields go on changing.")
+		} else {
+			notes = append(notes, "No change reaches it meanwhile.")
+		}
 	}
 	if len(r.Waits) == 0 && fields != "" {
 		notes = append(notes, "The next reconcile changes "+fields+".")

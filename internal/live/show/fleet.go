@@ -1,13 +1,13 @@
 package show
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 )
 
 // Fleet has a line for each XR that isn't complete, under its cause. The gravest causes come first.
@@ -19,21 +19,22 @@ func Fleet(survey *status.Survey, style Style) string {
 		if byCause[x.Cause] == nil {
 			causes = append(causes, x.Cause)
 		}
-		byCause[x.Cause], missing = append(byCause[x.Cause], x), append(missing, x.Missing...)
+		byCause[x.Cause] = append(byCause[x.Cause], x)
+		missing = append(missing, x.Missing...)
 	}
 	switch {
 	case survey.Total == 0:
-		p.paint(span{plain, "There is no XR here."})
+		p.paint(span{terminal.Plain, "There is no XR here."})
 	case len(survey.XRs) == 0:
-		p.paint(span{green, "Complete: all " + count(survey.Total, "XR") + "."})
+		p.paint(span{terminal.Green, "Complete: all " + message.Count(survey.Total, "XR") + "."})
 	default:
-		p.paint(span{bold, fmt.Sprintf("Not complete: %d of %s, for %s.", len(survey.XRs), count(survey.Total, "XR"), count(len(causes), "cause"))})
+		p.paint(span{terminal.Bold, fmt.Sprintf("Not complete: %d of %s, for %s.", len(survey.XRs), message.Count(survey.Total, "XR"), message.Count(len(causes), "cause"))})
 	}
 	if len(survey.Missing) > 0 {
-		p.paragraph(yellow, "", "Some XRs may be left out, since "+message.List(survey.Missing, mostFields)+".")
+		p.paragraph(terminal.Yellow, "", "Some XRs may be left out, since "+message.List(survey.Missing, mostFields)+".")
 	}
 	if len(missing) > 0 {
-		p.paragraph(plain, "", "Some weren't replayed in full, since "+message.List(distinct(missing), mostFields)+".")
+		p.paragraph(terminal.Plain, "", "Some weren't replayed in full, since "+message.List(distinct(missing), mostFields)+".")
 	}
 	for _, cause := range causes {
 		p.gap()
@@ -45,21 +46,22 @@ func Fleet(survey *status.Survey, style Style) string {
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 func (p *page) group(cause string, xrs []*status.XR) {
-	p.paragraph(colourOf(xrs[0].Reason), "", strings.TrimSuffix(cause, ".")+" ("+count(len(xrs), "XR")+")")
+	p.paragraph(colourOf(xrs[0].Reason), "", strings.TrimSuffix(cause, ".")+" ("+message.Count(len(xrs), "XR")+")")
 	var notFound []string
 	nameWidth, reasonWidth := 0, 0
 	for _, x := range xrs {
 		if x.Reason == status.WaitingForValue || x.Reason == status.Unsynced {
 			notFound = append(notFound, x.NotFound...)
 		}
-		nameWidth, reasonWidth = max(nameWidth, widthOf(nameInFleet(x))), max(reasonWidth, len(p.lasting(string(x.Reason), x.Since)))
+		nameWidth = max(nameWidth, widthOf(nameInFleet(x)))
+		reasonWidth = max(reasonWidth, len(p.lasting(string(x.Reason), x.Since)))
 	}
 	if len(notFound) > 0 {
-		p.paragraph(plain, "", "Not found: "+message.List(distinct(notFound), mostFields)+".")
+		p.paragraph(terminal.Plain, "", "Not found: "+message.List(distinct(notFound), mostFields)+".")
 	}
 	for _, x := range xrs {
 		start := "  " + padded(nameInFleet(x), nameWidth) + padded(p.lasting(string(x.Reason), x.Since), reasonWidth)
-		p.paint(span{plain, start + pendingIn(x, p.Width-widthOf(start))})
+		p.paint(span{terminal.Plain, start + pendingIn(x, p.Width-widthOf(start))})
 	}
 }
 
@@ -93,6 +95,5 @@ func JSON(xrs []*status.XR, missing []string) (string, error) {
 		XRs     []*status.XR `json:"xrs"`
 		Missing []string     `json:"missing,omitempty"`
 	}{append([]*status.XR{}, xrs...), missing}
-	text, err := json.MarshalIndent(data, "", "  ")
-	return string(text) + "\n", err
+	return terminal.JSON(data)
 }

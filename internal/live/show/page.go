@@ -3,7 +3,6 @@ package show
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -11,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 )
 
 // A Style says what text is written for.
@@ -24,28 +23,18 @@ type Style struct {
 	Now time.Time
 	// Program is how the user calls this one.
 	Program string
+	// ClusterFlags lead a command that is advised to the cluster that was read.
+	ClusterFlags []string
 }
 
-// A colour is a terminal's code for it. It only ever repeats what the words say.
-type colour string
-
-const (
-	plain  colour = ""
-	bold   colour = "1"
-	faint  colour = "2"
-	red    colour = "31"
-	green  colour = "32"
-	yellow colour = "33"
-)
-
-func colourOf(reason status.Reason) colour {
+func colourOf(reason status.Reason) terminal.Colour {
 	switch reason {
 	case status.Complete:
-		return green
+		return terminal.Green
 	case status.Failed, status.Unsynced:
-		return red
+		return terminal.Red
 	default:
-		return yellow
+		return terminal.Yellow
 	}
 }
 
@@ -59,52 +48,54 @@ type page struct {
 
 // A span is a part of a line.
 type span struct {
-	colour
-	text string
+	colour terminal.Colour
+	text   string
 }
 
-func widthOf(text string) int { return utf8.RuneCountInString(story.Visible(text)) }
+func widthOf(text string) int { return utf8.RuneCountInString(terminal.Visible(text)) }
 
 func (p *page) paint(spans ...span) {
 	var line strings.Builder
 	width := 0
 	for i, s := range spans {
-		text := story.Visible(s.text)
+		text := terminal.Visible(s.text)
 		if i == len(spans)-1 {
 			text = strings.TrimRight(text, " ")
 		}
 		width += utf8.RuneCountInString(text)
-		if p.Colour && s.colour != plain {
-			text = "\x1b[" + string(s.colour) + "m" + text + "\x1b[0m"
+		if p.Colour {
+			text = s.colour.Paint(text)
 		}
 		line.WriteString(text)
 	}
-	p.lines, p.rows = append(p.lines, strings.TrimRight(line.String(), " ")), append(p.rows, max(1, (width+p.Width-1)/p.Width))
+	p.lines = append(p.lines, strings.TrimRight(line.String(), " "))
+	p.rows = append(p.rows, max(1, (width+p.Width-1)/p.Width))
 }
 
 func (p *page) gap() { p.paint() }
 
 // paragraph breaks text between words only, so that a token can be copied.
-func (p *page) paragraph(c colour, margin, text string) {
+func (p *page) paragraph(c terminal.Colour, margin, text string) {
 	const narrowest = 30
 	room := max(p.Width-widthOf(margin), narrowest)
 	line := ""
 	for word := range strings.FieldsSeq(text) {
 		if line != "" && widthOf(line)+1+widthOf(word) > room {
-			p.paint(span{plain, margin}, span{c, line})
+			p.paint(span{terminal.Plain, margin}, span{c, line})
 			line = ""
 		}
 		line = strings.TrimPrefix(line+" "+word, " ")
 	}
 	if line != "" {
-		p.paint(span{plain, margin}, span{c, line})
+		p.paint(span{terminal.Plain, margin}, span{c, line})
 	}
 }
 
 // fitting returns how many of the lines fit in that many rows.
 func (p *page) fitting(height int) int {
 	for i, rows := range p.rows {
-		if height -= rows; height < 0 {
+		height -= rows
+		if height < 0 {
 			return i
 		}
 	}
@@ -128,13 +119,6 @@ func (s Style) lasting(word string, since time.Time) string {
 		return word
 	}
 	return word + " for " + duration.HumanDuration(max(0, s.Now.Sub(since)))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }
 
 func padded(text string, width int) string {

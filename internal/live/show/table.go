@@ -1,5 +1,7 @@
 package show
 
+import "github.com/syncwaves/function-sync-waves/internal/message/terminal"
+
 // widestName is the room for the tree and the names. A longer one moves only its own row.
 const widestName = 36
 
@@ -15,8 +17,8 @@ const (
 
 // A row is a line of the tree, and the paragraphs under it.
 type row struct {
-	cells [columns]string
-	colour
+	cells  [columns]string
+	colour terminal.Colour
 	margin string
 	notes  []string
 }
@@ -43,17 +45,22 @@ func (p *page) table(rows []row) {
 	for n, r := range append([]row{header}, rows...) {
 		var spans []span
 		for i, cell := range r.cells {
-			c := map[int]colour{stateColumn: r.colour, placeColumn: faint}[i]
-			if n == 0 {
-				c = bold
+			c := terminal.Plain
+			switch {
+			case widths[i] == 0:
+				continue
+			case n == 0:
+				c = terminal.Bold
+			case i == stateColumn:
+				c = r.colour
+			case i == placeColumn:
+				c = terminal.Faint
 			}
-			if widths[i] > 0 {
-				spans = append(spans, span{c, padded(cell, widths[i])})
-			}
+			spans = append(spans, span{c, padded(cell, widths[i])})
 		}
 		p.paint(spans...)
 		for _, note := range r.notes {
-			p.paragraph(plain, r.margin, note)
+			p.paragraph(terminal.Plain, r.margin, note)
 		}
 	}
 }

@@ -2,14 +2,13 @@ package show
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 )
 
 const (
@@ -37,19 +36,20 @@ func Tree(x *status.XR, style Style) string {
 
 func treePage(x *status.XR, t *tree) *page {
 	p := &page{Style: t.Style}
-	p.paint(span{bold, x.String() + ": "}, span{colourOf(x.Reason), p.lasting(string(x.Reason), x.Since)})
+	p.paint(span{terminal.Bold, x.String() + ": "}, span{colourOf(x.Reason), p.lasting(string(x.Reason), x.Since)})
 	if x.Claim != nil {
-		p.paragraph(plain, "", "Its claim is "+x.Claim.String()+".")
+		p.paragraph(terminal.Plain, "", "Its claim is "+x.Claim.String()+".")
 	}
 	for _, note := range notesOn(x) {
-		p.paragraph(plain, "", note)
+		p.paragraph(terminal.Plain, "", note)
 	}
-	if t.addWaves(x, ""); len(t.rows) > 0 {
+	t.addWaves(x, "")
+	if len(t.rows) > 0 {
 		p.gap()
 		p.table(t.rows)
 	}
 	if t.leftOut > 0 {
-		p.paint(span{faint, "Left out to fit: " + strconv.Itoa(t.leftOut) + " ready."})
+		p.paint(span{terminal.Faint, "Left out to fit: " + strconv.Itoa(t.leftOut) + " ready."})
 	}
 	if !t.isBrief {
 		p.advise(x)
@@ -86,8 +86,9 @@ func notesOn(x *status.XR) (notes []string) {
 }
 
 func needsAttention(r *status.Resource) bool {
-	isWell := r.State == status.Ready || r.State == status.Open
-	return !isWell || r.Pending != "" || r.Nested != nil && r.Nested.Reason != status.Complete
+	isReadyOrOpen := r.State == status.Ready || r.State == status.Open
+	waitsInside := r.Nested != nil && r.Nested.Reason != status.Complete
+	return !isReadyOrOpen || r.Pending != "" || waitsInside
 }
 
 // branch returns what starts the row of one of n siblings, and what starts the rows under it.
@@ -140,7 +141,7 @@ func (t *tree) addResources(x *status.XR, resources []*status.Resource, margin s
 	}
 }
 
-var stateColours = map[status.State]colour{status.Ready: green, status.Open: green, status.Broken: red, status.Queued: faint}
+var stateColours = map[status.State]terminal.Colour{status.Ready: terminal.Green, status.Open: terminal.Green, status.Broken: terminal.Red, status.Queued: terminal.Faint}
 
 func (t *tree) rowOf(x *status.XR, r *status.Resource, own, below string) row {
 	name, state := r.Name, string(r.State)
@@ -152,7 +153,7 @@ func (t *tree) rowOf(x *status.XR, r *status.Resource, own, below string) row {
 	}
 	one := row{
 		cells:  [columns]string{own + name, r.Kind, state, r.Pending, placeOf(x, r)},
-		colour: cmp.Or(stateColours[r.State], yellow), margin: below + "  ", notes: t.explain(r, !t.isBrief),
+		colour: cmp.Or(stateColours[r.State], terminal.Yellow), margin: below + "  ", notes: t.explain(r, !t.isBrief),
 	}
 	if r.Token != "" {
 		one.notes = append(one.notes, "Token: "+r.Token)
@@ -179,34 +180,4 @@ func placeOf(x *status.XR, r *status.Resource) string {
 		file = r.Step
 	}
 	return file + ":" + strconv.Itoa(r.Line)
-}
-
-var plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w./@:-]*$`) })
-
-// advise gives the commands for the first gate and the first token. Each stays on one line, to be copied.
-func (p *page) advise(top *status.XR) {
-	target := cmp.Or(top.Claim, &top.Ref).Argument()
-	advice := map[string]string{}
-	offer := func(command, name string) {
-		if advice[command] == "" && plainWord().MatchString(name) {
-			advice[command] = p.Program + " " + command + " " + target + " " + name
-		}
-	}
-	for prefix, x := range top.All() {
-		for _, r := range slices.Concat(x.Gates, x.Resources) {
-			if r.Approval != "" {
-				offer("approve", prefix+r.Name)
-			}
-			if r.Token != "" {
-				offer("thaw", prefix+r.Name)
-			}
-		}
-	}
-	for _, step := range [][2]string{{"approve", "To approve:"}, {"thaw", "To stop waiting:"}} {
-		if advice[step[0]] != "" {
-			p.gap()
-			p.paint(span{plain, step[1]})
-			p.paint(span{plain, "  " + advice[step[0]]})
-		}
-	}
 }

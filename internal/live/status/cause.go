@@ -57,7 +57,7 @@ func (r *Resource) cause() (text string, reason Reason) {
 		}
 	}
 	isObstacle := r.isObstacle()
-	// However grave that is, the nested XR is listed for it too, and this one's own cause mustn't be hidden.
+	// A nested XR's cause ranks lowest: that XR is listed for it by itself, and it mustn't hide its parent's own.
 	if r.Nested != nil && isObstacle {
 		consider(r.Nested.Cause, Waiting)
 	}

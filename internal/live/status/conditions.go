@@ -170,7 +170,7 @@ func (x *XR) readCluster(xr kube.Object, result *replay.Result, shown []conditio
 	for _, c := range shown {
 		for _, offer := range thawOffer().FindAllStringSubmatch(c.message, -1) {
 			for entry := range strings.SplitSeq(offer[1], ",") {
-				name := entry[:max(0, strings.LastIndex(entry, "@"))]
+				name := ResourceOfToken(entry)
 				if name == "" || strings.Contains(name, message.Redacted) {
 					continue
 				}
@@ -179,13 +179,24 @@ func (x *XR) readCluster(xr kube.Object, result *replay.Result, shown []conditio
 					x.Resources = append(x.Resources, byName[name])
 				}
 				r := byName[name]
-				if r.Token, r.entry, r.Since = entry, entry, c.since; r.State != Broken && (r.live != nil || !result.AllRead) {
+				r.Token, r.rawToken, r.Since = entry, entry, c.since
+				mayBeLive := r.live != nil || !result.AllRead
+				if mayBeLive && r.State != Broken {
 					r.State = Kept
 				}
 			}
 		}
 		x.readApprovals(xr, c)
 	}
+}
+
+// ResourceOfToken returns the name in NAME@HASH, or "" if the text is no token.
+func ResourceOfToken(token string) string {
+	at := strings.LastIndex(token, "@")
+	if at < 0 {
+		return ""
+	}
+	return strings.TrimSpace(token[:at])
 }
 
 func (x *XR) readApprovals(xr kube.Object, c condition) {
@@ -204,5 +215,5 @@ func (x *XR) readApprovals(xr kube.Object, c condition) {
 }
 
 func (r *Resource) awaitApproval(value string) {
-	r.Approval, r.approval, r.gate = value, value, keys.ApprovePrefix+r.Name
+	r.Approval, r.rawApproval, r.approvalKey = value, value, keys.ApprovePrefix+r.Name
 }

@@ -31,7 +31,8 @@ func newScreen(result *replay.Result) screen {
 	}
 	for _, call := range result.Run.Calls {
 		for _, part := range call.Template {
-			if s.Template(part.Text); mayReadSecrets {
+			s.Template(part.Text)
+			if mayReadSecrets {
 				s.templates = append(s.templates, part.Text)
 			}
 		}

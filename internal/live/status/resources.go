@@ -32,8 +32,8 @@ func liveResource(name string, live kube.Object, encoded *structpb.Struct, judge
 	if wave, err := strconv.ParseInt(live.Annotation(keys.SyncWave), 10, 64); err == nil {
 		r.Wave = &wave
 	}
-	unsynced, isUnseen := function.Unsynced(encoded)
-	r.isUnsynced, r.isUnseen = unsynced != "", isUnseen
+	unsynced, hasOldStatus := function.Unsynced(encoded)
+	r.isUnsynced, r.hasOldStatus = unsynced != "", hasOldStatus
 	switch {
 	case judged.Failed:
 		r.State, r.Detail = Broken, judged.Status
@@ -46,8 +46,8 @@ func liveResource(name string, live kube.Object, encoded *structpb.Struct, judge
 	return r
 }
 
-// A replayed is the reading of one run.
-type replayed struct {
+// A runReader gathers the resources and the gates from one run of a pipeline.
+type runReader struct {
 	*replay.Result
 	// shown are the cluster's conditions, by type. Theirs is the only clock for what is held or kept.
 	shown            map[string]condition
@@ -61,7 +61,10 @@ func (x *XR) readReplay(result *replay.Result, shown []condition) {
 	run := result.Run
 	x.Replayed, x.isWhole = true, !run.Skips()
 	x.needsEachReady = x.isWhole && run.Desired.GetComposite().GetReady() != fnv1.Ready_READY_TRUE
-	p := replayed{result, map[string]condition{}, map[string]*Resource{}, map[string]*Resource{}, run.Waiting()}
+	p := runReader{
+		Result: result, waiting: run.Waiting(),
+		shown: map[string]condition{}, resources: map[string]*Resource{}, gates: map[string]*Resource{},
+	}
 	for _, c := range shown {
 		p.shown[c.kind] = c
 	}
@@ -70,8 +73,8 @@ func (x *XR) readReplay(result *replay.Result, shown []condition) {
 	for _, call := range run.Calls {
 		var since time.Time
 		if c := call.Condition; c != nil {
-			conditions = append(conditions, p.conditionOf(c))
-			since = conditions[len(conditions)-1].since
+			own := p.conditionOf(c)
+			conditions, since = append(conditions, own), own.since
 		}
 		p.addDocuments(call)
 		p.addNodes(call, since)
@@ -94,6 +97,7 @@ func (x *XR) readReplay(result *replay.Result, shown []condition) {
 	explainTurns(slices.Concat(x.Resources, x.Gates), run)
 }
 
+// isPlumbing is true of a Usage or a barrier of ours that needs no attention.
 func isPlumbing(r *Resource) bool {
 	return strings.HasPrefix(r.Name, ownObjects) && r.Line == 0 && r.State == Ready && r.Pending == ""
 }
@@ -119,7 +123,7 @@ func CompareWaves(a, b *Resource) int {
 }
 
 // conditionOf dates a replayed condition, unless the cluster has yet to come to the same reason.
-func (p replayed) conditionOf(c *fnv1.Condition) condition {
+func (p runReader) conditionOf(c *fnv1.Condition) condition {
 	own := condition{kind: c.GetType(), reason: Reason(c.GetReason()), message: c.GetMessage()}
 	if shown := p.shown[own.kind]; shown.reason == own.reason {
 		own.since = shown.since
@@ -127,7 +131,7 @@ func (p replayed) conditionOf(c *fnv1.Condition) condition {
 	return own
 }
 
-func (p replayed) addLive() {
+func (p runReader) addLive() {
 	for stored, live := range p.Live {
 		name := cmp.Or(p.Run.Renamed[stored], stored)
 		var judged *function.Standing
@@ -137,28 +141,30 @@ func (p replayed) addLive() {
 				judged = &standing
 			}
 		}
-		if p.Run.Desired.GetResources()[name].GetReady() == fnv1.Ready_READY_TRUE && (judged == nil || !judged.Ready && !judged.Failed) {
+		isMarkedReady := p.Run.Desired.GetResources()[name].GetReady() == fnv1.Ready_READY_TRUE
+		isDecided := judged != nil && (judged.Ready || judged.Failed)
+		if isMarkedReady && !isDecided {
 			judged = &function.Standing{Ready: true}
 		}
 		p.resources[name] = liveResource(name, live, p.Observed.GetResources()[stored].GetResource(), judged)
 	}
 }
 
-func (p replayed) resource(name string) *Resource {
+func (p runReader) resource(name string) *Resource {
 	if p.resources[name] == nil {
 		p.resources[name] = &Resource{Name: name, State: Absent}
 	}
 	return p.resources[name]
 }
 
-func (p replayed) gate(name string) *Resource {
+func (p runReader) gate(name string) *Resource {
 	if p.gates[name] == nil {
 		p.gates[name] = &Resource{Name: name, State: Open}
 	}
 	return p.gates[name]
 }
 
-func (p replayed) addDocuments(call *pipeline.Call) {
+func (p runReader) addDocuments(call *pipeline.Call) {
 	for _, d := range call.Documents {
 		var r *Resource
 		switch {
@@ -176,7 +182,7 @@ func (p replayed) addDocuments(call *pipeline.Call) {
 	}
 }
 
-func (p replayed) addNodes(call *pipeline.Call, since time.Time) {
+func (p runReader) addNodes(call *pipeline.Call, since time.Time) {
 	for _, n := range call.Nodes {
 		r := p.resources[n.Name]
 		if n.Gate {
@@ -214,7 +220,7 @@ func (p replayed) addNodes(call *pipeline.Call, since time.Time) {
 	}
 }
 
-func (p replayed) addWaits(call *pipeline.Call, since time.Time) {
+func (p runReader) addWaits(call *pipeline.Call, since time.Time) {
 	for _, pending := range call.Pending {
 		waits := slices.DeleteFunc(slices.Clone(pending.Waits), func(w function.Wait) bool { return w.Rule == function.EarlierStepRule })
 		isBlocked := slices.ContainsFunc(waits, func(w function.Wait) bool { return w.Rule != function.CloudUpdateRule })
@@ -224,7 +230,7 @@ func (p replayed) addWaits(call *pipeline.Call, since time.Time) {
 			continue
 		}
 		r := p.resource(pending.Name)
-		r.Token, r.entry = pending.Token, pending.Token
+		r.Token, r.rawToken = pending.Token, pending.Token
 		for _, w := range waits {
 			r.addWait(w)
 		}
@@ -261,7 +267,7 @@ func (r *Resource) addWait(w function.Wait) {
 }
 
 // addActions gives what waits for nothing its action, by comparing the desired state with the live one.
-func (p replayed) addActions() {
+func (p runReader) addActions() {
 	desired := p.Run.Desired.GetResources()
 	for name := range desired {
 		p.resource(name)

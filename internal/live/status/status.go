@@ -14,7 +14,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
 
-// A Reason is that of a step's condition, or one of the last three.
+// A Reason is that of a step's condition, unless Crossplane's own say more: Unsynced, Paused or Deleting.
 type Reason string
 
 // The reasons.
@@ -150,18 +150,19 @@ type Resource struct {
 	// Nested is set if the resource is an XR.
 	Nested *XR `json:"-"`
 
-	// entry and approval are Token and Approval with nothing masked, and gate is the annotation that approves it.
-	entry, approval, gate string
+	// rawToken and rawApproval have nothing masked. approvalKey is the annotation that approves a gate.
+	rawToken, rawApproval, approvalKey string
 	// live and encoded are the object, or nil.
 	live    kube.Object
 	encoded *structpb.Struct
-	// isUnsynced says that its controller hasn't acted on its present spec, and isUnseen that its status is an older spec's.
-	isUnsynced, isUnseen bool
+	// isUnsynced says that its controller hasn't acted on its present spec, and hasOldStatus that its status is an older spec's.
+	isUnsynced, hasOldStatus bool
 	// isDone says that nothing has to wait for it. after is what it depends on, apart from its wave.
 	isDone bool
 	after  []function.NodeID
 	// lacksValue says that it is due, and its document incomplete.
-	lacksValue    bool
+	lacksValue bool
+	// isKeptUnready says that it is unready too, which the State Kept hides.
 	isKeptUnready bool
 }
 
@@ -185,10 +186,10 @@ type Wait struct {
 func (x *XR) Annotated() kube.Object { return x.annotated }
 
 // Entry returns the Token as the annotation thaw takes it. It may hold a secret.
-func (r *Resource) Entry() string { return r.entry }
+func (r *Resource) Entry() string { return r.rawToken }
 
 // Approving returns the annotation that approves a gate. It may hold a secret.
-func (r *Resource) Approving() (key, value string) { return r.gate, r.approval }
+func (r *Resource) Approving() (key, value string) { return r.approvalKey, r.rawApproval }
 
 // All yields the XR and those nested in it, each with the start of its resources' paths, such as "db/".
 func (x *XR) All() iter.Seq2[string, *XR] {

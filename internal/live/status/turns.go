@@ -41,14 +41,17 @@ func (r *Resource) isObstacle() bool {
 
 func (r *Resource) predecessorsAmong(obstacles []*Resource, run *pipeline.Run) (names []string) {
 	for _, other := range obstacles {
-		isGate := other.State == Shut
-		precedes := slices.ContainsFunc(run.Calls, func(c *pipeline.Call) bool { return c.Precedes != nil && c.Precedes(other.Name, r.Name) })
-		switch {
-		case isGate && (other.Wave != nil && CompareWaves(other, r) < 0 || slices.Contains(r.after, function.NodeID{Name: other.Name, Gate: true})):
+		precedes := func(c *pipeline.Call) bool { return c.Precedes != nil && c.Precedes(other.Name, r.Name) }
+		switch isGate := other.State == Shut; {
+		case isGate && r.isBehind(other):
 			names = append(names, "gate "+other.Name)
-		case !isGate && precedes:
+		case !isGate && slices.ContainsFunc(run.Calls, precedes):
 			names = append(names, other.Name)
 		}
 	}
 	return names
+}
+
+func (r *Resource) isBehind(gate *Resource) bool {
+	return CompareWaves(gate, r) < 0 || slices.Contains(r.after, function.NodeID{Name: gate.Name, Gate: true})
 }

@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // An Outcome is how far the present spec of an XR has come.
@@ -31,7 +32,7 @@ type Verdict struct {
 // Verdict never gives the outcome of an earlier spec as Proven.
 func (x *XR) Verdict() Verdict {
 	byOutcome := map[Outcome]Verdict{}
-	isProven, isSettled := true, true
+	isProven, allCaughtUp := true, true
 	for prefix, xr := range x.All() {
 		// Whatever a nested XR says may be about a spec that its parent is about to change.
 		if prefix != "" && x.awaitsChange(xr) {
@@ -39,15 +40,17 @@ func (x *XR) Verdict() Verdict {
 		}
 		v := xr.ownVerdict()
 		if prefix != "" && v.Why != "" {
-			v.Why = prefix[:len(prefix)-1] + ": " + v.Why
+			v.Why = strings.TrimSuffix(prefix, "/") + ": " + v.Why
 		}
 		if _, known := byOutcome[v.Outcome]; !known {
 			byOutcome[v.Outcome] = v
 		}
-		isProven, isSettled = isProven && v.Proven, isSettled && xr.Behind == ""
+		isProven = isProven && v.Proven
+		allCaughtUp = allCaughtUp && xr.Behind == ""
 	}
+	// While any of the XRs is behind, a failure or a gate may be the last release's, and so counts as under way.
 	for _, outcome := range []Outcome{Hidden, HasFailed, AtGate} {
-		if v, found := byOutcome[outcome]; found && (isSettled || outcome == Hidden) {
+		if v, found := byOutcome[outcome]; found && (allCaughtUp || outcome == Hidden) {
 			v.Proven = v.Proven && x.isWhole
 			return v
 		}
@@ -68,7 +71,8 @@ func (x *XR) awaitsChange(nested *XR) bool {
 		}
 		for _, inner := range r.Nested.All() {
 			if inner == nested {
-				return len(r.Waits) > 0 && r.Pending != "" || r.Nested.awaitsChange(nested)
+				changeWaits := len(r.Waits) > 0 && r.Pending != ""
+				return changeWaits || r.Nested.awaitsChange(nested)
 			}
 		}
 	}
@@ -85,7 +89,7 @@ func (x *XR) ownVerdict() Verdict {
 		return Verdict{Why: x.Behind}
 	case x.isFatal:
 		return Verdict{Outcome: HasFailed, Why: x.Cause}
-	case gravity(x.Reason) > gravity(Failed):
+	case x.Reason == Unsynced, x.Reason == Paused:
 		return Verdict{Why: x.Cause}
 	}
 	// Something that waits for nothing is done by the next reconcile, unless the replay is wrong to expect it.
@@ -102,7 +106,8 @@ func (x *XR) ownVerdict() Verdict {
 	}
 	// Unless updates are ordered, a step counts a resource as done once it has sent it its change.
 	for _, r := range x.Resources {
-		if r.isUnsynced || x.needsEachReady && r.State != Ready {
+		keepsXRUnready := x.needsEachReady && r.State != Ready
+		if r.isUnsynced || keepsXRUnready {
 			return Verdict{Why: r.Name + " isn't done: " + cmp.Or(r.Detail, string(r.State))}
 		}
 	}
@@ -111,20 +116,25 @@ func (x *XR) ownVerdict() Verdict {
 
 // failsOnItsSpec is false while each failure may be the last release's: a change is yet to reach it, or to be seen.
 func (x *XR) failsOnItsSpec() bool {
-	isOld := func(r *Resource) bool { return r.isUnseen || r.Pending != "" && r.live != nil }
+	isCurrent := func(r *Resource) bool {
+		isAboutToChange := r.Pending != "" && r.live != nil
+		return !r.hasOldStatus && !isAboutToChange
+	}
 	failures := slices.DeleteFunc(slices.Concat(x.Resources, x.Gates), func(r *Resource) bool { return r.State != Broken })
-	return len(failures) == 0 || slices.ContainsFunc(failures, func(r *Resource) bool { return !isOld(r) })
+	return len(failures) == 0 || slices.ContainsFunc(failures, isCurrent)
 }
 
+// needsSomeone is true of a gate that is shut for more than its delay, which is the only Wait that a gate has.
 func (r *Resource) needsSomeone() bool {
 	return r.State == Shut && (r.Approval != "" || len(r.Waits) == 0)
 }
 
-// FirstBehind says why a token or an approval that is on offer may be for an earlier spec, or returns "".
+// WhyOffersMayBeStale says why a token or an approval that is on offer may be for an earlier spec, or returns "".
 // A replay sees what Crossplane has yet to, unless that hasn't reached the XR.
-func (x *XR) FirstBehind() string {
+func (x *XR) WhyOffersMayBeStale() string {
 	for _, xr := range x.All() {
-		if xr.Behind != "" && (!xr.Replayed || xr.Behind != notReconciled) {
+		replayIsAhead := xr.Replayed && xr.Behind == notReconciled
+		if xr.Behind != "" && !replayIsAhead {
 			return xr.Behind
 		}
 	}

@@ -115,15 +115,11 @@ func thawOf(x *status.XR, prefix string, names []string) Write {
 	entries := strings.FieldsFunc(x.Annotated().Annotation(keys.Thaw), func(r rune) bool { return r == ',' || r == '\n' })
 	for _, r := range x.Resources {
 		if slices.ContainsFunc(names, func(name string) bool { return isNamed(r, prefix, name) }) {
-			entries = slices.DeleteFunc(entries, func(entry string) bool { return resourceOf(entry) == resourceOf(r.Entry()) })
+			entries = slices.DeleteFunc(entries, func(entry string) bool { return status.ResourceOfToken(entry) == status.ResourceOfToken(r.Entry()) })
 			entries, w.Subjects = append(entries, r.Entry()), append(w.Subjects, r)
 		}
 	}
 	// An entry with no token does nothing but give a Warning.
-	w.value = strings.Join(slices.DeleteFunc(entries, func(entry string) bool { return resourceOf(entry) == "" }), ",")
+	w.value = strings.Join(slices.DeleteFunc(entries, func(entry string) bool { return status.ResourceOfToken(entry) == "" }), ",")
 	return w
-}
-
-func resourceOf(entry string) string {
-	return strings.TrimSpace(entry[:max(0, strings.LastIndex(entry, "@"))])
 }

@@ -135,7 +135,7 @@ func (r Reconcile) placeOf(resource *provider.Controlled) message.Place {
 	return cmp.Or(r.Run.Rendered()[r.name(resource)], &function.Document{}).Place
 }
 
-// addWarnings adds a step's own. One with a column is about an expression, however many resources meet it.
+// addWarnings adds the Warnings of a step. One with a column is about an expression, so it is given once, however many resources meet it.
 func (a *Adviser) addWarnings(warnings []function.Finding) {
 	for _, warning := range warnings {
 		f := finding.StepWarning.Quotes(warning.Text, warning.Places...)

@@ -25,8 +25,8 @@ func (a *Adviser) checkRetyped(call *pipeline.Call) {
 		}
 		eachPlainScalar(&root, "", func(key string, n *yaml.Node) {
 			read, differs := readAs(n.Value)
-			// A file's mode is meant to be octal.
-			if !differs || strings.HasSuffix(strings.ToLower(key), "mode") && n.Value[0] == '0' || isWrittenIn(call.Template, key, n.Value) {
+			isOctalFileMode := strings.HasSuffix(strings.ToLower(key), "mode") && n.Value[0] == '0'
+			if !differs || isOctalFileMode || isWrittenIn(call.Template, key, n.Value) {
 				return
 			}
 			values := fmt.Sprintf("%s, which YAML reads as %s", n.Value, read)
@@ -39,7 +39,16 @@ func (a *Adviser) checkRetyped(call *pipeline.Call) {
 }
 
 // mayBeRetyped spares most documents a second parse.
-var mayBeRetyped = regexp.MustCompile(`(?im)[\s\[,]([-+]?0[\dxob]|\+\d|[-+]?[\d_]*\.\d*0[\s,}\]]|[-+]?\d[\d.]*e[-+]?\d|\d+_|\d{16}|\.\d|(y|n|yes|no|on|off)[ \t]*($|[,}\]]))`)
+var mayBeRetyped = regexp.MustCompile(`(?im)[\s\[,](` + strings.Join([]string{
+	`[-+]?0[\dxob]`,                       // 012, 0x1f
+	`\+\d`,                                // +1
+	`[-+]?[\d_]*\.\d*0[\s,}\]]`,           // 1.10
+	`[-+]?\d[\d.]*e[-+]?\d`,               // 12e3
+	`\d+_`,                                // 1_000
+	`\d{16}`,                              // more digits than a float holds
+	`\.\d`,                                // .5
+	`(y|n|yes|no|on|off)[ \t]*($|[,}\]])`, // YAML 1.1's booleans
+}, "|") + `)`)
 
 func eachPlainScalar(n *yaml.Node, key string, visit func(key string, n *yaml.Node)) {
 	if n.Kind == yaml.ScalarNode && n.Style == 0 && n.Value != "" {

@@ -57,14 +57,16 @@ func precedes(run *pipeline.Run, first, then string) bool {
 func mounts(o kube.Object, claim string) (found bool) {
 	o.Walk(func(path []string, v any) {
 		n := len(path)
-		found = found || v == claim && n > 1 && path[n-2] == "persistentVolumeClaim" && path[n-1] == "claimName"
+		if v == claim && n > 1 && path[n-2] == "persistentVolumeClaim" && path[n-1] == "claimName" {
+			found = true
+		}
 	})
 	return found
 }
 
-// checkGuardedDocuments warns of a resource that an old guard renders only once
-// another has some value. Until then it has no place in the order. In a step that
-// numbers no waves, such guards are all the order there is, and they do no harm.
+// checkGuardedDocuments warns of a resource in a wave that an if prints only once another
+// has some value. Until then, higher waves don't know of it, and may start without it. In
+// a step that numbers no waves, such guards are all the order there is, and they do no harm.
 func (a *Adviser) checkGuardedDocuments(r Reconcile) {
 	first, seen := a.first[r.Nested]
 	if !seen {
@@ -125,11 +127,12 @@ func touches(call *pipeline.Call, name string) bool {
 func (a *Adviser) checkLastStep(run *pipeline.Run) {
 	var ordering, erasing *pipeline.Call
 	for _, call := range run.Calls {
+		erases := run.Fatal == nil && marksUnready(call.Request.GetDesired()) && !marksUnready(call.Response.GetDesired())
 		switch {
 		case call.UsesWaves:
 			ordering, erasing = call, nil
 		case ordering == nil || call.By == pipeline.ThisFunction:
-		case call.Skipped() || run.Fatal == nil && marksUnready(call.Request.GetDesired()) && !marksUnready(call.Response.GetDesired()):
+		case call.Skipped() || erases:
 			erasing = call
 		}
 	}
@@ -144,20 +147,19 @@ func marksUnready(desired *fnv1.State) bool {
 
 // noteEarlyEnd names a resource that may count as done too soon, or stop doing so, while others follow it.
 func (a *Adviser) noteEarlyEnd(r Reconcile, resource *provider.Controlled) {
+	name, group := r.name(resource), resource.Group()
+	isHelmRelease := resource.Kind() == "Release" && strings.HasPrefix(group, "helm.") && strings.HasSuffix(group, ".crossplane.io")
 	var text string
-	switch name, group := r.name(resource), resource.Group(); {
-	case resource.Kind() == "Release" && strings.HasPrefix(group, "helm.") && strings.HasSuffix(group, ".crossplane.io") && resource.Get("spec", "forProvider", "wait") != true:
+	switch {
+	case isHelmRelease && resource.Get("spec", "forProvider", "wait") != true && r.Run.Readiness(name).ReadyWhen == "":
 		text = "%s is Ready as soon as Helm has applied its chart, so what follows it doesn't wait for its Pods. Set spec.forProvider.wait: true."
-		if r.Run.Readiness(name).ReadyWhen != "" {
-			return
-		}
 	case resource.Kind() == "Job" && group == "batch" && resource.Get("spec", "ttlSecondsAfterFinished") != nil:
 		text = "%s has ttlSecondsAfterFinished. Each time Kubernetes deletes it, Crossplane creates it again, it runs again, and what follows it waits."
 	default:
 		return
 	}
-	for name := range r.Run.Desired.GetResources() {
-		if precedes(r.Run, r.name(resource), name) {
+	for other := range r.Run.Desired.GetResources() {
+		if precedes(r.Run, name, other) {
 			a.Add(finding.Advice.At(r.placeOf(resource), text, resource.Path).OnceForLine(text))
 			return
 		}

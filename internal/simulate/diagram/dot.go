@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -65,7 +66,7 @@ func dotLabel(lines ...string) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 	escaped := make([]string, len(lines))
 	for i, line := range lines {
-		escaped[i] = escape.Replace(story.Visible(line))
+		escaped[i] = escape.Replace(terminal.Visible(line))
 	}
 	return `"` + strings.Join(escaped, `\n`) + `"`
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -54,7 +55,7 @@ func mermaidLabel(lines ...string) string {
 	for i, line := range lines {
 		var text strings.Builder
 		// Mermaid looks for this statement in every line, even inside quotes.
-		for at, r := range strings.ReplaceAll(story.Visible(line), "direction ", "direction\u00a0") {
+		for at, r := range strings.ReplaceAll(terminal.Visible(line), "direction ", "direction\u00a0") {
 			if unicode.IsLetter(r) || at > 0 && (unicode.IsDigit(r) || strings.ContainsRune(" .,/-", r)) {
 				text.WriteRune(r)
 			} else {

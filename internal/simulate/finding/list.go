@@ -33,12 +33,14 @@ func (l *List) Add(findings ...Finding) {
 		i, known := l.index[id]
 		if !known {
 			i = len(l.all)
-			l.index[id], l.all = i, append(l.all, f)
+			l.index[id] = i
+			l.all = append(l.all, f)
 			l.all[i].XRs = nil
 		}
 		for _, xr := range f.XRs {
 			if !l.met[meeting{i, xr}] {
-				l.met[meeting{i, xr}], l.all[i].XRs = true, append(l.all[i].XRs, xr)
+				l.met[meeting{i, xr}] = true
+				l.all[i].XRs = append(l.all[i].XRs, xr)
 			}
 		}
 	}

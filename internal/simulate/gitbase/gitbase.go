@@ -18,7 +18,8 @@ import (
 
 // A Checkout is a commit's files in a temporary folder. It must be removed.
 type Checkout struct {
-	ref string
+	// Ref is what the user calls the commit.
+	Ref string
 	// worktree is the root of the user's repository, and files that of the copy, inside scratch.
 	worktree, scratch, files string
 }
@@ -30,7 +31,7 @@ func CheckOut(ctx context.Context, ref, path string) (*Checkout, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkout{ref: ref}
+	c := &Checkout{Ref: ref}
 	if c.worktree, err = git(ctx, folder, nil, "rev-parse", "--show-toplevel"); err != nil {
 		return nil, err
 	}
@@ -44,7 +45,8 @@ func CheckOut(ctx context.Context, ref, path string) (*Checkout, error) {
 	c.files = filepath.Join(c.scratch, "files")
 	// Unlike git archive, an index of our own includes what is marked export-ignore.
 	env := []string{"GIT_INDEX_FILE=" + filepath.Join(c.scratch, "index"), "GIT_LFS_SKIP_SMUDGE=1"}
-	if _, err = git(ctx, c.worktree, env, "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree); err == nil {
+	_, err = git(ctx, c.worktree, env, "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", tree)
+	if err == nil {
 		_, err = git(ctx, c.worktree, env, "checkout-index", "--all", "--prefix="+filepath.ToSlash(c.files)+"/")
 	}
 	if err != nil {
@@ -64,7 +66,9 @@ func splitAtFolder(path string) (folder, rest string, err error) {
 		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 			folder = resolved
 		}
-		if info, err := os.Stat(folder); err == nil && info.IsDir() || folder == filepath.Dir(folder) {
+		info, err := os.Stat(folder)
+		isFolder, isRoot := err == nil && info.IsDir(), folder == filepath.Dir(folder)
+		if isFolder || isRoot {
 			return folder, rest, nil
 		}
 		folder, rest = filepath.Dir(folder), filepath.Join(filepath.Base(folder), rest)
@@ -102,11 +106,18 @@ func (c *Checkout) Paths(now project.Paths) (then project.Paths, existed bool) {
 	return then, then.Inputs[0] != now.Inputs[0]
 }
 
+// locate returns a path's counterpart in the copy, or the path itself if it has none.
 func (c *Checkout) locate(path string) string {
-	folder, rest, errFolder := splitAtFolder(path)
-	relative, errRelative := filepath.Rel(c.worktree, filepath.Join(folder, rest))
+	folder, rest, err := splitAtFolder(path)
+	if path == "" || err != nil {
+		return path
+	}
+	relative, err := filepath.Rel(c.worktree, filepath.Join(folder, rest))
+	if err != nil || !filepath.IsLocal(relative) {
+		return path
+	}
 	copied := filepath.Join(c.files, relative)
-	if _, err := os.Stat(copied); path == "" || errors.Join(errFolder, errRelative, err) != nil || !filepath.IsLocal(relative) {
+	if _, err := os.Stat(copied); err != nil {
 		return path
 	}
 	return copied
@@ -122,5 +133,5 @@ func (c *Checkout) Original(path string) string {
 
 // Name writes the copy's files in a text as git names them: REF:PATH.
 func (c *Checkout) Name(text string) string {
-	return strings.NewReplacer(c.files+string(filepath.Separator), c.ref+":", c.files, c.ref+":.").Replace(text)
+	return strings.NewReplacer(c.files+string(filepath.Separator), c.Ref+":", c.files, c.Ref+":.").Replace(text)
 }

@@ -57,8 +57,9 @@ func start(ctx context.Context, name string) (*program, error) {
 			defer metrics.Close()
 		}
 		err := p.cmd.Start()
-		if started <- err; err == nil {
-			_ = p.cmd.Wait() // outcome tells.
+		started <- err
+		if err == nil {
+			_ = p.cmd.Wait() // outcome reports how it ended.
 			killGroup(p.cmd)
 		}
 	}()

@@ -28,17 +28,19 @@ func (t Target) String() string { return cmp.Or(t.Address, t.Program) }
 // IsLoopback reports whether the target is an address on this machine.
 func (t Target) IsLoopback() bool {
 	host, _, _ := net.SplitHostPort(t.Address) // What has no host isn't loopback.
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
+	ip, _ := netip.ParseAddr(host)             // A name gives the zero Addr.
+	return host == "localhost" || ip.IsLoopback()
 }
 
 // ParseFlag reads the value of --function, NAME=TARGET. It starts nothing.
 func ParseFlag(value string) (name string, target Target, err error) {
 	name, text, _ := strings.Cut(value, "=")
+	// A Windows path has a colon too.
+	isAddress := strings.Contains(text, ":") && !strings.ContainsAny(text, `/\`)
 	switch {
 	case name == "" || text == "":
 		return "", Target{}, fmt.Errorf("--function %q must be NAME=TARGET, where TARGET is host:port or a program", value)
-	case strings.Contains(text, "://"), strings.Contains(text, ":") && !strings.ContainsAny(text, `/\`):
+	case isAddress, strings.Contains(text, "://"):
 		if target, err = parseAddress(text); err != nil {
 			return "", Target{}, fmt.Errorf("--function %q: %w", value, err)
 		}

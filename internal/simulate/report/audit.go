@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/audit"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -14,15 +15,12 @@ import (
 // mostHarms is how many of a finding's are shown.
 const mostHarms = 10
 
-var harmSigns = map[audit.Kind]struct {
-	text   string
-	colour colour
-}{
-	audit.Deleted:   {"-", red},
-	audit.NeverBack: {"!", red},
-	audit.Changed:   {"~", yellow},
-	audit.Detail:    {"~", yellow},
-	audit.Created:   {"+", yellow},
+var harmSigns = map[audit.Kind]sign{
+	audit.Deleted:   {"-", terminal.Red},
+	audit.NeverBack: {"!", terminal.Red},
+	audit.Changed:   {"~", terminal.Yellow},
+	audit.Detail:    {"~", terminal.Yellow},
+	audit.Created:   {"+", terminal.Yellow},
 }
 
 // Audit writes each XR's findings, and a count.
@@ -34,9 +32,9 @@ func Audit(w io.Writer, r *audit.Result, coloured bool) error {
 	}
 	p.findings(finding.Folded(r.Remarks))
 	outages, findings, failures := r.Count()
-	text := fmt.Sprintf("%s, from %s of %s.", count(findings, "finding"), count(outages, "outage"), count(len(r.XRs), "XR"))
+	text := fmt.Sprintf("%s, from %s of %s.", message.Count(findings, "finding"), message.Count(outages, "outage"), message.Count(len(r.XRs), "XR"))
 	if failures > 0 {
-		text += fmt.Sprintf(" %s didn't roll out.", count(failures, "XR"))
+		text += fmt.Sprintf(" %s didn't roll out.", message.Count(failures, "XR"))
 	}
 	c, text := withSkipped(verdictColours[finding.Judge(r.Findings())], text, r.Skipped)
 	p.gap()
@@ -45,9 +43,9 @@ func Audit(w io.Writer, r *audit.Result, coloured bool) error {
 }
 
 func (p *page) audited(xr *audit.XR) {
-	p.line(bold, "%s, composed by %s", xr.Name, xr.File)
+	p.line(terminal.Bold, "%s, composed by %s", xr.Name, xr.File)
 	if xr.Failure != nil {
-		p.line(red, "  Its rollout doesn't end, so not all of it is audited.")
+		p.line(terminal.Red, "  Its rollout doesn't end, so not all of it is audited.")
 	}
 	for _, f := range xr.Findings {
 		p.gap()
@@ -59,35 +57,31 @@ func (p *page) audited(xr *audit.XR) {
 	}
 	switch {
 	case len(above) > 0:
-		p.line(plain, "  It shares these findings with another XR: %s.", story.List(above, mostHarms))
+		p.line(terminal.Plain, "  It shares these findings with another XR: %s.", story.List(above, mostHarms))
 	case len(xr.Findings) > 0 || xr.Outages == 0:
 	case xr.Partial || xr.Failure != nil:
-		p.line(cyan, "  Not all of it was seen. What was stays as it is in %s.", count(xr.Outages, "outage"))
+		p.line(terminal.Cyan, "  Not all of it was seen. What was stays as it is in %s.", message.Count(xr.Outages, "outage"))
 	default:
-		p.line(plain, "  No harm in %s.", count(xr.Outages, "outage"))
+		p.line(terminal.Plain, "  No harm in %s.", message.Count(xr.Outages, "outage"))
 	}
 }
 
 func (p *page) harm(f *audit.Finding) {
-	p.source(bold, "  ", f.Cause)
-	p.line(plain, "    When %s:", anyOf(f.Outages))
+	p.source(terminal.Bold, "  ", f.Cause)
+	p.line(terminal.Plain, "    When %s:", anyOf(f.Outages))
 	for _, h := range f.Harms[:min(mostHarms, len(f.Harms))] {
 		p.line(harmSigns[h.Kind].colour, "      %s %s", harmSigns[h.Kind].text, h)
 		for _, e := range h.Edits[:min(mostFields, len(h.Edits))] {
 			from, to := fromDifference(story.Value(e.From), story.Value(e.To))
-			p.line(plain, "          %s: %s -> %s", e.Path, story.Cut(from), story.Cut(to))
+			p.line(terminal.Plain, "          %s: %s -> %s", e.Path, story.Cut(from), story.Cut(to))
 		}
-		if more := len(h.Edits) - mostFields; more > 0 {
-			p.line(plain, "          %s", message.More(more))
-		}
+		p.more("          ", len(h.Edits), mostFields)
 		if h.Why != "" {
-			p.paragraph(plain, "          ", h.Why)
+			p.paragraph(terminal.Plain, "          ", h.Why)
 		}
 	}
-	if more := len(f.Harms) - mostHarms; more > 0 {
-		p.line(plain, "      %s", message.More(more))
-	}
-	p.paragraph(cyan, "    Remedy: ", f.Advice())
+	p.more("      ", len(f.Harms), mostHarms)
+	p.paragraph(terminal.Cyan, "    Remedy: ", f.Advice())
 }
 
 // fromDifference drops a long start that two texts share, so that a cut leaves where they differ.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/check"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
@@ -43,23 +44,23 @@ func forPeople(all []finding.Finding) (shown []finding.Finding) {
 }
 
 func (p *page) checkSummary(r *check.Result) {
-	xrs := count(r.XRs, "XR")
+	xrs := message.Count(r.XRs, "XR")
 	if r.MadeUp > 0 {
 		xrs += fmt.Sprintf(" (%d made up)", r.MadeUp)
 	}
-	p.line(plain, "Checked %s, with %s, %s and %s.", count(r.Compositions, "Composition"), xrs, count(r.Outages, "outage"), count(r.Tests, "test"))
-	text := fmt.Sprintf("%d of %s of documents ran.", r.Blocks.Ran, count(r.Blocks.Ran+len(r.Blocks.NotRun), "block"))
+	p.line(terminal.Plain, "Checked %s, with %s, %s and %s.", message.Count(r.Compositions, "Composition"), xrs, message.Count(r.Outages, "outage"), message.Count(r.Tests, "test"))
+	text := fmt.Sprintf("%d of %s of documents ran.", r.Blocks.Ran, message.Count(r.Blocks.Ran+len(r.Blocks.NotRun), "block"))
 	if len(r.Blocks.NotRun) > 0 {
 		text += " These didn't:"
 	}
-	p.line(plain, "%s", text)
+	p.line(terminal.Plain, "%s", text)
 	for rest := r.Blocks.NotRun; len(rest) > 0; {
 		file := rest[0].File
 		var lines []string
 		for ; len(rest) > 0 && rest[0].File == file; rest = rest[1:] {
 			lines = append(lines, strconv.Itoa(rest[0].Line))
 		}
-		p.line(faint, "  %s:%s", file, strings.Join(slices.Compact(lines), ", "))
+		p.line(terminal.Faint, "  %s:%s", file, strings.Join(slices.Compact(lines), ", "))
 	}
 }
 
@@ -68,13 +69,13 @@ func verdictLine(r *check.Result) string {
 	var parts []string
 	shown := forPeople(r.Findings)
 	if n := len(finding.Of(shown, finding.Error)); n > 0 {
-		parts = append(parts, count(n, "error"))
+		parts = append(parts, message.Count(n, "error"))
 	}
 	if n := len(finding.Of(shown, finding.Warning)); n > 0 {
-		parts = append(parts, count(n, "warning"))
+		parts = append(parts, message.Count(n, "warning"))
 	}
 	if n := len(finding.Of(shown, finding.Gap)); n > 0 {
-		parts = append(parts, count(n, "thing")+" not seen")
+		parts = append(parts, message.Count(n, "thing")+" not seen")
 	}
 	text := map[finding.Verdict]string{finding.Passed: "Passed", finding.Failed: "Failed", finding.Unjudged: "Unjudged"}[r.Verdict()]
 	if len(parts) > 0 {
@@ -82,7 +83,7 @@ func verdictLine(r *check.Result) string {
 	}
 	text += "."
 	if old := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !f.InBase })); old > 0 {
-		text += fmt.Sprintf(" The base has %s that this lets pass.", count(old, "finding"))
+		text += fmt.Sprintf(" The base has %s that this lets pass.", message.Count(old, "finding"))
 	}
 	return text
 }

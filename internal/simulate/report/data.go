@@ -1,18 +1,14 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"go.yaml.in/yaml/v2"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -40,7 +36,7 @@ type jsonReconcile struct {
 	Updated []string `json:"updated"`
 	Deleted []string `json:"deleted"`
 	Held    []string `json:"held"`
-	Frozen  []string `json:"frozen"`
+	Kept    []string `json:"frozen"` // Scripts know it by this name.
 	Reason  string   `json:"reason"`
 	Message string   `json:"message"`
 }
@@ -65,29 +61,26 @@ func JSON(w io.Writer, r *story.Rollout, verdict finding.Verdict) error {
 	}
 	held := map[string][]string{}
 	for _, m := range r.Moments {
-		if m.Reconcile != nil {
-			held[m.Nested] = heldAfter(m.Reconcile, held[m.Nested])
+		if m.Reconcile == nil {
+			continue
 		}
-		switch {
-		case m.Reconcile == nil:
-		case m.Nested == "":
-			out.Reconciles = append(out.Reconciles, reconcileJSON(m.Reconcile, held[m.Nested]))
-		default:
-			out.Nested[m.Nested] = append(out.Nested[m.Nested], reconcileJSON(m.Reconcile, held[m.Nested]))
+		held[m.Nested] = heldAfter(m.Reconcile, held[m.Nested])
+		reconcile := reconcileJSON(m.Reconcile, held[m.Nested])
+		if m.Nested == "" {
+			out.Reconciles = append(out.Reconciles, reconcile)
+		} else {
+			out.Nested[m.Nested] = append(out.Nested[m.Nested], reconcile)
 		}
 	}
 	return writeJSON(w, out)
 }
 
 func writeJSON(w io.Writer, out any) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(out); err != nil {
-		return fmt.Errorf("cannot write JSON: %w", err)
+	text, err := terminal.JSON(out)
+	if err != nil {
+		return err
 	}
-	_, err := io.WriteString(w, escapeInvisible(text.String()))
+	_, err = io.WriteString(w, text)
 	return err
 }
 
@@ -111,25 +104,8 @@ func reconcileJSON(r *story.Reconcile, held []string) jsonReconcile {
 	}
 	return jsonReconcile{
 		Created: sorted(story.Created), Updated: sorted(story.Updated), Deleted: sorted(story.Deleted),
-		Held: held, Frozen: sorted(story.Frozen), Reason: r.Reason, Message: r.Message,
+		Held: held, Kept: sorted(story.Frozen), Reason: r.Reason, Message: r.Message,
 	}
-}
-
-// escapeInvisible escapes the controls that JSON allows in a string, and that
-// a terminal would act on.
-func escapeInvisible(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if r == '\n' || unicode.IsGraphic(r) {
-			out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
-	}
-	// GitHub's log takes this for a command, anywhere in a line.
-	return strings.ReplaceAll(out.String(), "##[", `##\u005b`)
 }
 
 // YAML writes the XR, its resources and the XRs' connection Secrets, as they are at the end.

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/compare"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
@@ -18,13 +19,13 @@ const mostValues = 12
 
 var verbs = map[story.Verb]struct {
 	sign, past string
-	colour     colour
+	colour     terminal.Colour
 }{
-	story.Create:    {"+", "created", green},
-	story.Update:    {"~", "changed", yellow},
-	story.Immutable: {"!", "changed in an immutable field", red},
-	story.Replace:   {"!", "replaced", red},
-	story.Delete:    {"-", "deleted", red},
+	story.Create:    {"+", "created", terminal.Green},
+	story.Update:    {"~", "changed", terminal.Yellow},
+	story.Immutable: {"!", "changed in an immutable field", terminal.Red},
+	story.Replace:   {"!", "replaced", terminal.Red},
+	story.Delete:    {"-", "deleted", terminal.Red},
 }
 
 // A group is the XRs to which an edit does the same.
@@ -40,7 +41,8 @@ func groupsOf(r *compare.Result) (groups []*group) {
 	byText := map[string]*group{}
 	for _, xr := range r.XRs {
 		p := &page{}
-		if p.effects("", xr); p.Len() == 0 {
+		p.effects("", xr)
+		if p.Len() == 0 {
 			continue
 		}
 		g := byText[p.String()]
@@ -58,7 +60,7 @@ func Diff(w io.Writer, r *compare.Result, coloured bool) error {
 	p := &page{coloured: coloured}
 	for _, g := range groupsOf(r) {
 		p.gap()
-		p.line(bold, "%s", g.title())
+		p.line(terminal.Bold, "%s", g.title())
 		p.effects("  ", g.first)
 	}
 	p.findings(r.Remarks.All())
@@ -69,20 +71,22 @@ func Diff(w io.Writer, r *compare.Result, coloured bool) error {
 	return p.writeTo(w)
 }
 
-func diffCount(r *compare.Result) (colour, string) {
+func diffCount(r *compare.Result) (terminal.Colour, string) {
 	created, replaced, deleted := r.Count(story.Create), r.Count(story.Replace), r.Count(story.Delete)
 	immutable := r.Count(story.Immutable)
 	changed := r.Count(story.Update) + immutable
 	touched := 0
 	for _, xr := range r.XRs {
-		touched += min(1, len(xr.Changes))
+		if len(xr.Changes) > 0 {
+			touched++
+		}
 	}
-	text := fmt.Sprintf("%d created, %d changed, %d replaced, %d deleted, in %d of %s.", created, changed, replaced, deleted, touched, count(len(r.XRs), "XR"))
+	text := fmt.Sprintf("%d created, %d changed, %d replaced, %d deleted, in %d of %s.", created, changed, replaced, deleted, touched, message.Count(len(r.XRs), "XR"))
 	if immutable > 0 {
-		text += fmt.Sprintf(" The edit changes an immutable field of %s.", count(immutable, "resource"))
+		text += fmt.Sprintf(" The edit changes an immutable field of %s.", message.Count(immutable, "resource"))
 	}
 	if n := r.Failures(); n > 0 {
-		text += fmt.Sprintf(" The edit leaves %s stuck or Fatal.", count(n, "XR"))
+		text += fmt.Sprintf(" The edit leaves %s stuck or Fatal.", message.Count(n, "XR"))
 	}
 	verdict := finding.Judge(r.Findings())
 	if verdict == finding.Unjudged {
@@ -90,11 +94,11 @@ func diffCount(r *compare.Result) (colour, string) {
 	}
 	switch {
 	case verdict == finding.Failed || replaced+deleted+immutable > 0:
-		return red, text
+		return terminal.Red, text
 	case verdict == finding.Unjudged || changed > 0:
-		return yellow, text
+		return terminal.Yellow, text
 	default:
-		return green, text
+		return terminal.Green, text
 	}
 }
 
@@ -106,7 +110,7 @@ func (p *page) effects(indent string, xr *compare.XR) {
 		p.effect(indent, e)
 	}
 	for _, event := range xr.Events {
-		p.line(cyan, "%s%s", indent, event)
+		p.line(terminal.Cyan, "%s%s", indent, event)
 	}
 }
 
@@ -118,7 +122,7 @@ func (p *page) effect(indent string, e story.Effect) {
 	p.line(verb.colour, "%s%s %s  %s, %s", indent, verb.sign, e.Resource, e.Kind, verb.past)
 	indent += "    "
 	if len(e.WaitsFor) > 0 {
-		p.line(cyan, "%sIt waits for %s.", indent, strings.Join(e.WaitsFor, ", and for "))
+		p.line(terminal.Cyan, "%sIt waits for %s.", indent, strings.Join(e.WaitsFor, ", and for "))
 	}
 	if e.Verb == story.Create || e.Verb == story.Delete {
 		p.values(indent, e.Edits)
@@ -127,7 +131,7 @@ func (p *page) effect(indent string, e story.Effect) {
 	for _, edit := range e.Edits {
 		p.edit(indent, edit)
 		if edit.Immutable != "" {
-			p.line(red, "%s  Immutable, as %s.", indent, strings.TrimSuffix(edit.Immutable, "."))
+			p.line(terminal.Red, "%s  Immutable, as %s.", indent, strings.TrimSuffix(edit.Immutable, "."))
 		}
 	}
 }
@@ -138,11 +142,9 @@ func (p *page) values(indent string, edits []story.Edit) {
 		if v == nil {
 			v = e.From
 		}
-		p.line(plain, "%s%s: %s", indent, e.Path, story.Cut(story.Value(v)))
+		p.line(terminal.Plain, "%s%s: %s", indent, e.Path, story.Cut(story.Value(v)))
 	}
-	if more := len(edits) - mostValues; more > 0 {
-		p.line(plain, "%s%s", indent, message.More(more))
-	}
+	p.more(indent, len(edits), mostValues)
 }
 
 // edit cuts no value, as the difference may be at its end.
@@ -150,9 +152,9 @@ func (p *page) edit(indent string, e story.Edit) {
 	from, _ := e.From.(string)
 	to, _ := e.To.(string)
 	if !strings.Contains(from, "\n") || !strings.Contains(to, "\n") || from == to {
-		p.line(plain, "%s%s: %s -> %s", indent, e.Path, story.Value(e.From), story.Value(e.To))
+		p.line(terminal.Plain, "%s%s: %s -> %s", indent, e.Path, story.Value(e.From), story.Value(e.To))
 		return
 	}
-	p.line(plain, "%s%s:", indent, e.Path)
+	p.line(terminal.Plain, "%s%s:", indent, e.Path)
 	p.textDiff(indent+"  ", udiff.Unified("before", "after", from, to))
 }

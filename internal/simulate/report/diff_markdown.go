@@ -4,6 +4,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/compare"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -18,13 +20,14 @@ func DiffMarkdown(w io.Writer, r *compare.Result) error {
 		out.WriteString("### " + codeSpan(g.title()) + "\n\n" + codeBlock("diff", p.String()) + "\n")
 	}
 	p := &page{}
-	if p.findings(r.Remarks.All()); p.Len() > 0 {
+	p.findings(r.Remarks.All())
+	if p.Len() > 0 {
 		out.WriteString("### Notes and warnings\n\n" + codeBlock("text", p.String()) + "\n")
 	}
 	_, text := diffCount(r)
 	out.WriteString("**" + text + "**")
 	if len(r.Skipped) > 0 {
-		out.WriteString(" Skipped " + count(len(r.Skipped), "step") + ": " + codeSpan(story.List(r.Skipped, 10)) + ".")
+		out.WriteString(" Skipped " + message.Count(len(r.Skipped), "step") + ": " + codeSpan(story.List(r.Skipped, 10)) + ".")
 	}
 	_, err := io.WriteString(w, out.String()+"\n")
 	return err
@@ -35,7 +38,7 @@ func codeSpan(text string) string {
 	if len(fence) > 1 {
 		text = " " + text + " "
 	}
-	return fence + story.Visible(text) + fence
+	return fence + terminal.Visible(text) + fence
 }
 
 func codeBlock(language, lines string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
@@ -11,17 +12,17 @@ import (
 var severities = []struct {
 	finding.Severity
 	label  string
-	colour colour
+	colour terminal.Colour
 }{
-	{finding.Note, "Note", faint},
-	{finding.Gap, "Unjudged", cyan},
-	{finding.Warning, "Warning", yellow},
-	{finding.Error, "Error", red},
+	{finding.Note, "Note", terminal.Faint},
+	{finding.Gap, "Unjudged", terminal.Cyan},
+	{finding.Warning, "Warning", terminal.Yellow},
+	{finding.Error, "Error", terminal.Red},
 }
 
 var errorLabels = map[finding.Rule]string{finding.Fatal: "Fatal", finding.Stuck: "Stuck"}
 
-var verdictColours = map[finding.Verdict]colour{finding.Passed: green, finding.Failed: red, finding.Unjudged: yellow}
+var verdictColours = map[finding.Verdict]terminal.Colour{finding.Passed: terminal.Green, finding.Failed: terminal.Red, finding.Unjudged: terminal.Yellow}
 
 // findings writes each with its details, after a gap.
 func (p *page) findings(all []finding.Finding) {
@@ -36,7 +37,7 @@ func (p *page) findings(all []finding.Finding) {
 			}
 			p.paragraph(severity.colour, label+": ", f.String())
 			for _, detail := range f.Details {
-				p.paragraph(plain, "  ", detail)
+				p.paragraph(terminal.Plain, "  ", detail)
 			}
 		}
 	}

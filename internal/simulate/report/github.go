@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/check"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // The runner decodes these, so that no text can end a command or start another.
@@ -33,13 +33,13 @@ func CheckGitHub(w io.Writer, r *check.Result) error {
 	for _, f := range forPeople(r.Findings) {
 		var properties []string
 		if f.Place.File != "" {
-			properties = append(properties, "file="+githubProperty.Replace(story.Visible(repositoryPath(f.Place.File))), "line="+strconv.Itoa(max(1, f.Place.Line)))
+			properties = append(properties, "file="+githubProperty.Replace(terminal.Visible(repositoryPath(f.Place.File))), "line="+strconv.Itoa(max(1, f.Place.Line)))
 		}
 		properties = append(properties, "title="+f.Rule.ID)
 		fmt.Fprintf(p, "::%s %s::%s\n", githubLevels[f.Severity], strings.Join(properties, ","), githubMessage.Replace(withDetails(f)))
 	}
 	p.checkSummary(r)
-	p.line(plain, "%s", verdictLine(r))
+	p.line(terminal.Plain, "%s", verdictLine(r))
 	return p.writeTo(w)
 }
 
@@ -47,7 +47,7 @@ func CheckGitHub(w io.Writer, r *check.Result) error {
 func withDetails(f finding.Finding) string {
 	p := &page{}
 	for _, text := range append([]string{f.Message}, f.Details...) {
-		p.paragraph(plain, "", text)
+		p.paragraph(terminal.Plain, "", text)
 	}
 	return strings.TrimSuffix(p.String(), "\n")
 }

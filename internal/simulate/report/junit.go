@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/jstemmer/go-junit-report/v2/junit"
 
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // JUnit writes a suite for each file. Visible leaves no character that XML forbids.
@@ -18,14 +17,14 @@ func JUnit(w io.Writer, results []*rollouttest.Result) error {
 	var files []string
 	byFile := map[string][]*rollouttest.Result{}
 	for _, r := range results {
-		if !slices.Contains(files, r.Place.File) {
+		if byFile[r.Place.File] == nil {
 			files = append(files, r.Place.File)
 		}
 		byFile[r.Place.File] = append(byFile[r.Place.File], r)
 	}
 	var suites junit.Testsuites
 	for i, file := range files {
-		suite := junit.Testsuite{Name: story.Visible(file), ID: i}
+		suite := junit.Testsuite{Name: terminal.Visible(file), ID: i}
 		var took time.Duration
 		for _, r := range byFile[file] {
 			suite.AddTestcase(testcase(r))
@@ -38,14 +37,14 @@ func JUnit(w io.Writer, results []*rollouttest.Result) error {
 }
 
 func testcase(r *rollouttest.Result) junit.Testcase {
-	c := junit.Testcase{Name: story.Visible(cmp.Or(r.Name, r.Place.String())), Classname: story.Visible(r.Place.File), Time: seconds(r.Took)}
+	c := junit.Testcase{Name: terminal.Visible(cmp.Or(r.Name, r.Place.String())), Classname: terminal.Visible(r.Place.File), Time: seconds(r.Took)}
 	switch {
 	case r.Err != nil:
-		c.Error = &junit.Result{Message: story.Visible(r.Err.Error())}
+		c.Error = &junit.Result{Message: terminal.Visible(r.Err.Error())}
 	case !r.Passed():
 		p := &page{}
 		p.mismatches(r)
-		c.Failure = &junit.Result{Message: story.Visible(r.Step + ": " + r.Mismatches[0].Subject), Data: p.String()}
+		c.Failure = &junit.Result{Message: terminal.Visible(r.Step + ": " + r.Mismatches[0].Subject), Data: p.String()}
 	}
 	return c
 }

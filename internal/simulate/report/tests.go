@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/rollouttest"
 )
@@ -26,7 +27,7 @@ func Tests(w io.Writer, results []*rollouttest.Result, coloured bool) error {
 		case r.Err == nil:
 			failed++
 			p.gap()
-			p.line(red, "FAIL %s (%s)", r.Name, r.Place)
+			p.line(terminal.Red, "FAIL %s (%s)", r.Name, r.Place)
 			p.mismatches(r)
 		}
 	}
@@ -34,17 +35,17 @@ func Tests(w io.Writer, results []*rollouttest.Result, coloured bool) error {
 		p.gap()
 	}
 	for _, r := range passed {
-		p.line(plain, "ok   %s (%s)", r.Name, r.Place)
+		p.line(terminal.Plain, "ok   %s (%s)", r.Name, r.Place)
 		for _, file := range r.Written {
-			p.line(yellow, "     wrote %s", file)
+			p.line(terminal.Yellow, "     wrote %s", file)
 		}
 	}
-	c, text := green, fmt.Sprintf("%d passed, %d failed", len(passed), failed)
+	c, text := terminal.Green, fmt.Sprintf("%d passed, %d failed", len(passed), failed)
 	if wrong := len(results) - len(passed) - failed; wrong > 0 {
 		text += fmt.Sprintf(", %d couldn't run", wrong)
 	}
 	if len(passed) < len(results) {
-		c = red
+		c = terminal.Red
 	}
 	slices.Sort(steps)
 	c, text = withSkipped(c, text+".", slices.Compact(steps))
@@ -55,21 +56,21 @@ func Tests(w io.Writer, results []*rollouttest.Result, coloured bool) error {
 }
 
 func (p *page) mismatches(r *rollouttest.Result) {
-	p.line(plain, "  In %s:", r.Step)
+	p.line(terminal.Plain, "  In %s:", r.Step)
 	for _, m := range r.Mismatches {
-		p.line(bold, "  %s: %s", m.Place, m.Subject)
+		p.line(terminal.Bold, "  %s: %s", m.Place, m.Subject)
 		if m.Diff != "" {
 			p.textDiff("    ", m.Diff)
 			continue
 		}
-		p.paragraph(green, "    expected: ", m.Want)
-		p.paragraph(red, "    actual:   ", cmp.Or(m.Got, "nothing"))
-		p.source(plain, "    from:     ", m.Source)
+		p.paragraph(terminal.Green, "    expected: ", m.Want)
+		p.paragraph(terminal.Red, "    actual:   ", cmp.Or(m.Got, "nothing"))
+		p.source(terminal.Plain, "    from:     ", m.Source)
 	}
 	if r.Failure != nil {
 		p.failure("  ", r.Failure)
 	}
 	for _, file := range r.Written {
-		p.line(yellow, "  wrote %s", file)
+		p.line(terminal.Yellow, "  wrote %s", file)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
@@ -23,34 +24,31 @@ const (
 	widestName = 48
 )
 
-var signs = map[story.Action]struct {
-	text   string
-	colour colour
-}{
-	story.Created: {"+", green},
-	story.Updated: {"~", yellow},
-	story.Deleted: {"-", red},
-	story.Frozen:  {"=", cyan},
+var signs = map[story.Action]sign{
+	story.Created: {"+", terminal.Green},
+	story.Updated: {"~", terminal.Yellow},
+	story.Deleted: {"-", terminal.Red},
+	story.Frozen:  {"=", terminal.Cyan},
 }
 
 // Text writes the whole story as a plan.
 func Text(w io.Writer, r *story.Rollout, coloured bool) error {
 	p := &page{coloured: coloured}
-	p.line(bold, "%s", r.Subject)
+	p.line(terminal.Bold, "%s", r.Subject)
 	for _, m := range r.Moments {
 		p.gap()
 		p.moment(m)
 	}
 	if r.Deletion != nil {
 		p.gap()
-		p.line(bold, "When the XR is deleted")
+		p.line(terminal.Bold, "When the XR is deleted")
 		p.deletion(r.Deletion, "  ")
 	}
 	if len(r.ConnectionDetails) > 0 {
 		p.gap()
-		p.line(bold, "The XR's connection details")
+		p.line(terminal.Bold, "The XR's connection details")
 		for _, key := range slices.Sorted(maps.Keys(r.ConnectionDetails)) {
-			p.line(plain, "  %s: %s", key, story.Cut(r.ConnectionDetails[key]))
+			p.line(terminal.Plain, "  %s: %s", key, story.Cut(r.ConnectionDetails[key]))
 		}
 	}
 	p.remarks(r)
@@ -58,7 +56,7 @@ func Text(w io.Writer, r *story.Rollout, coloured bool) error {
 		p.gap()
 		p.summary(r)
 	} else if len(r.Skipped) > 0 {
-		p.line(yellow, "%s", skipped(r.Skipped))
+		p.line(terminal.Yellow, "%s", skipped(r.Skipped))
 	}
 	return p.writeTo(w)
 }
@@ -81,21 +79,21 @@ func (p *page) moment(m story.Moment) {
 		if m.Nested != "" {
 			m.Event = "In " + m.Nested + ": " + m.Event
 		}
-		p.line(cyan, "%s", m.Event)
+		p.line(terminal.Cyan, "%s", m.Event)
 		return
 	}
 	r := m.Reconcile
-	p.line(bold, "Reconcile %d%s", r.Number, within)
+	p.line(terminal.Bold, "Reconcile %d%s", r.Number, within)
 	p.changes(r.Changes)
 	switch {
 	case r.Reason == story.Fatal:
-		p.line(red, "  Fatal: nothing is applied.")
+		p.line(terminal.Red, "  Fatal: nothing is applied.")
 	case r.Message != "":
-		p.paragraph(faint, "  ", r.Reason+": "+r.Message)
+		p.paragraph(terminal.Faint, "  ", r.Reason+": "+r.Message)
 	case r.Reason != "":
-		p.line(faint, "  %s", r.Reason)
+		p.line(terminal.Faint, "  %s", r.Reason)
 	case len(r.Changes) == 0:
-		p.line(faint, "  Nothing is composed.")
+		p.line(terminal.Faint, "  Nothing is composed.")
 	}
 }
 
@@ -103,25 +101,23 @@ func (p *page) changes(changes []story.Change) {
 	width, protections := 0, map[story.Action]int{}
 	var shown []story.Change
 	for _, c := range changes {
-		switch {
-		case c.Protection:
+		if c.Protection {
 			protections[c.Action]++
-		default:
-			shown, width = append(shown, c), max(width, min(widestName, utf8.RuneCountInString(c.Name)))
+			continue
 		}
+		shown = append(shown, c)
+		width = max(width, min(widestName, utf8.RuneCountInString(c.Name)))
 	}
 	for _, c := range shown {
 		p.line(signs[c.Action].colour, "  %s %-*s  %s", signs[c.Action].text, width, c.Name, detail(c))
 		for _, flow := range c.Flows[:min(mostFlows, len(c.Flows))] {
-			p.line(plain, "      %s", describeFlow(flow))
+			p.line(terminal.Plain, "      %s", describeFlow(flow))
 		}
-		if more := len(c.Flows) - mostFlows; more > 0 {
-			p.line(plain, "      %s", message.More(more))
-		}
+		p.more("      ", len(c.Flows), mostFlows)
 	}
 	for _, action := range []story.Action{story.Created, story.Deleted} {
 		if n := protections[action]; n > 0 {
-			p.line(faint, "  %s %s for the order of deletion", signs[action].text, count(n, "object"))
+			p.line(terminal.Faint, "  %s %s for the order of deletion", signs[action].text, message.Count(n, "object"))
 		}
 	}
 }
@@ -141,17 +137,18 @@ func detail(c story.Change) string {
 	case c.Action == story.Updated:
 		text += ": " + story.List(c.Fields, mostFields)
 	case c.Action == story.Frozen && c.Partly:
-		text += ": some fields stay as they were last applied"
+		text += ": some fields are kept as they were last applied"
 	case c.Action == story.Frozen:
-		text += ": frozen as it was last applied"
+		text += ": kept as it was last applied"
 	}
 	return text
 }
 
 func describeFlow(f story.Flow) string {
 	source := f.From
+	valueNamesSource := later.IsFriendly(f.Value) && f.Value[0] == '(' && strings.HasSuffix(f.Value, f.From+")")
 	switch {
-	case later.IsFriendly(f.Value) && f.Value[0] == '(' && strings.HasSuffix(f.Value, f.From+")"):
+	case valueNamesSource:
 		source = f.Value
 	case f.Value != "":
 		source += " = " + story.Cut(f.Value)
@@ -164,19 +161,19 @@ func describeFlow(f story.Flow) string {
 
 func (p *page) deletion(d *story.Deletion, indent string) {
 	for i, names := range d.Rounds {
-		p.line(red, "%s%d. %s", indent, i+1, strings.Join(names, ", "))
+		p.line(terminal.Red, "%s%d. %s", indent, i+1, strings.Join(names, ", "))
 		for _, name := range names {
 			if nested := d.Nested[name]; nested != nil {
-				p.line(plain, "%s   and inside %s:", indent, name)
+				p.line(terminal.Plain, "%s   and inside %s:", indent, name)
 				p.deletion(nested, indent+"     ")
 			}
 		}
 	}
 	if len(d.Stuck) > 0 {
-		p.line(yellow, "%sNever, as their Usages form a cycle: %s", indent, strings.Join(d.Stuck, ", "))
+		p.line(terminal.Yellow, "%sNever, as their Usages form a cycle: %s", indent, strings.Join(d.Stuck, ", "))
 	}
 	if len(d.Rounds) == 1 && len(d.Rounds[0]) > 1 {
-		p.line(faint, "%sThey go at once. With waves.deletion: Reverse, later waves go first.", indent)
+		p.line(terminal.Faint, "%sThey go at once. With waves.deletion: Reverse, later waves go first.", indent)
 	}
 }
 
@@ -206,23 +203,23 @@ func (p *page) summary(r *story.Rollout) {
 			waves[*n.Wave] = true
 		}
 	}
-	text := count(resources, "resource")
+	text := message.Count(resources, "resource")
 	if len(waves) > 0 {
-		text += " in " + count(len(waves), "wave")
+		text += " in " + message.Count(len(waves), "wave")
 	}
-	c, outcome := green, "Converged"
+	c, outcome := terminal.Green, "Converged"
 	switch {
 	case !r.Converged():
-		c, outcome = red, "Refused by a cluster"
+		c, outcome = terminal.Red, "Refused by a cluster"
 	case r.NeverReady():
-		c, outcome = yellow, "Never Ready"
+		c, outcome = terminal.Yellow, "Never Ready"
 	}
-	c, text = withSkipped(c, fmt.Sprintf("%s: %s, after %s.", outcome, text, count(reconciles, "reconcile")), r.Skipped)
+	c, text = withSkipped(c, fmt.Sprintf("%s: %s, after %s.", outcome, text, message.Count(reconciles, "reconcile")), r.Skipped)
 	p.line(c, "%s", text)
 }
 
 func skipped(steps []string) string {
-	return fmt.Sprintf("Skipped %s: %s.", count(len(steps), "step"), story.List(steps, 10))
+	return fmt.Sprintf("Skipped %s: %s.", message.Count(len(steps), "step"), story.List(steps, 10))
 }
 
 // Tally sums up the plans of several XRs.
@@ -239,12 +236,12 @@ func Tally(w io.Writer, rollouts []*story.Rollout, coloured bool) error {
 	}
 	slices.Sort(steps)
 	text := fmt.Sprintf("%d of %d XRs converged.", len(rollouts)-len(failed)-len(neverReady), len(rollouts))
-	c, text := withSkipped(green, text, slices.Compact(steps))
+	c, text := withSkipped(terminal.Green, text, slices.Compact(steps))
 	if len(neverReady) > 0 {
-		c, text = yellow, text+" Never Ready: "+story.List(neverReady, 10)+"."
+		c, text = terminal.Yellow, text+" Never Ready: "+story.List(neverReady, 10)+"."
 	}
 	if len(failed) > 0 {
-		c, text = red, text+" Failed: "+story.List(failed, 10)+"."
+		c, text = terminal.Red, text+" Failed: "+story.List(failed, 10)+"."
 	}
 	p := &page{coloured: coloured}
 	p.line(c, "%s", text)

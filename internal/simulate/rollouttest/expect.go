@@ -18,7 +18,7 @@ import (
 // A check holds a step's outcome against what it expects.
 type check struct {
 	*life
-	// step is -1 for a first rollout that no step describes.
+	// step is an index of the test's steps, or firstRollout.
 	step int
 	// earlier is the world as the step's actions left it.
 	earlier *simulate.World
@@ -33,10 +33,11 @@ func (c *check) mismatch(path []string, subject, want, got string) *Mismatch {
 }
 
 func (c *check) all(e *Expect) error {
-	if e = cmp.Or(e, &Expect{}); !c.outcome(e) {
+	e = cmp.Or(e, &Expect{})
+	if !c.outcome(e) {
 		return nil
 	}
-	held, frozen := c.world.Waiting()
+	held, kept := c.world.Waiting()
 	c.order(e.Order)
 	c.touched("created", story.Create, e.Created)
 	c.touched("changed", story.Update, e.Changed)
@@ -44,7 +45,8 @@ func (c *check) all(e *Expect) error {
 	c.touched("deleted", story.Delete, e.Deleted)
 	c.unchanged(e.Unchanged)
 	c.stillWaiting("held", e.Held, held)
-	c.stillWaiting("frozen", e.Frozen, frozen)
+	c.stillWaiting("kept", e.Kept, kept)
+	c.stillWaiting("frozen", e.Frozen, kept)
 	for _, name := range slices.Sorted(maps.Keys(e.Resources)) {
 		c.resource(name, e.Resources[name])
 	}
@@ -54,7 +56,7 @@ func (c *check) all(e *Expect) error {
 	if e.ConnectionDetails != nil {
 		details, _ := c.world.ConnectionDetails()
 		details = simulate.View{Plain: kube.Object{"data": map[string]any(details.Plain)}, Shown: kube.Object{"data": map[string]any(details.Shown)}}
-		c.fields(comparison{view: details, subject: "the XR's connection details", at: []string{"connectionDetails"}}, []string{"data"}, map[string]any(e.ConnectionDetails))
+		c.fields(comparison{view: details, subject: "the XR's connection details", at: []string{"connectionDetails"}, hiddenSteps: 1}, []string{"data"}, map[string]any(e.ConnectionDetails))
 	}
 	for _, conditionType := range slices.Sorted(maps.Keys(e.Conditions)) {
 		c.condition(conditionType, e.Conditions[conditionType])
@@ -95,7 +97,8 @@ func (c *check) order(groups []Texts) {
 		latest := previous
 		for _, name := range group {
 			turn, touched := turns[name]
-			holds, latest = holds && touched && turn > previous, max(latest, turn)
+			holds = holds && touched && turn > previous
+			latest = max(latest, turn)
 		}
 		previous, want = latest, append(want, strings.Join(group, " and "))
 	}
@@ -201,16 +204,20 @@ type comparison struct {
 	view              simulate.View
 	subject, resource string
 	at                []string
+	// hiddenSteps counts those at the start of a field's path that the test doesn't write.
+	hiddenSteps int
 }
 
 // fields holds a map to the keys that want has, and a list to all its items.
 func (c *check) fields(of comparison, path []string, want any) {
 	got := of.view.Plain.Get(path...)
-	_, gotMap := got.(map[string]any)
+	_, isMap := got.(map[string]any)
 	gotList, isList := got.([]any)
 	switch want := want.(type) {
 	case map[string]any:
-		if gotMap || got == nil && len(want) > 0 {
+		// Of a map that is absent, each field is: that may be just what is expected.
+		isAbsent := got == nil && len(want) > 0
+		if isMap || isAbsent {
 			for _, key := range slices.Sorted(maps.Keys(want)) {
 				c.fields(of, append(slices.Clip(path), key), want[key])
 			}
@@ -230,7 +237,8 @@ func (c *check) fields(of comparison, path []string, want any) {
 	}
 	if shown := of.view.Shown.Get(path...); !c.ShowSecrets && !kube.Equal(shown, got) {
 		// What was expected of a secret is likely one too.
-		if got = shown; shown == nil {
+		got = shown
+		if shown == nil {
 			got = message.Redacted
 		}
 		if want != nil {
@@ -240,11 +248,8 @@ func (c *check) fields(of comparison, path []string, want any) {
 	if !c.ShowSecrets {
 		want = c.world.Mask(want)
 	}
-	at, inTest := of.at, path
-	if of.resource == "" && len(at) > 0 {
-		inTest = path[1:]
-	}
-	m := c.mismatch(slices.Concat(at, inTest), kube.Dotted(inTest...)+" of "+of.subject, story.Value(want), story.Value(got))
+	inTest := path[of.hiddenSteps:]
+	m := c.mismatch(slices.Concat(of.at, inTest), kube.Dotted(inTest...)+" of "+of.subject, story.Value(want), story.Value(got))
 	m.Source = c.world.LineOf(of.resource, path)
 }
 
@@ -260,7 +265,12 @@ func (c *check) condition(conditionType string, want Condition) {
 		return
 	}
 	for _, part := range []struct{ field, want string }{{"status", string(want.Status)}, {"reason", want.Reason}, {"message", want.Message}} {
-		if text := got.Str(part.field); part.want != "" && text != part.want && (part.field != "message" || !strings.Contains(text, part.want)) {
+		text := got.Str(part.field)
+		holds := text == part.want
+		if part.field == "message" {
+			holds = strings.Contains(text, part.want)
+		}
+		if part.want != "" && !holds {
 			c.mismatch(append(at, part.field), part.field+" of the condition "+conditionType, strconv.Quote(part.want), strconv.Quote(text))
 		}
 	}

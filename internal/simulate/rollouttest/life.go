@@ -16,6 +16,9 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
+// firstRollout takes the place of a step's index for a rollout that no step describes.
+const firstRollout = -1
+
 // A life is a test that is running.
 type life struct {
 	*Test
@@ -24,7 +27,7 @@ type life struct {
 	world  *simulate.World
 	// known are the resources that were ever live or held.
 	known map[string]bool
-	// named are the names that a misspelling of would go unnoticed, with where they are written.
+	// named are the resources that the test acts on, perhaps before they exist, with where it does. A misspelt one would do nothing.
 	named map[string]message.Place
 	// expectedAbsent are the resources that a step expects to be absent, with where it says so.
 	expectedAbsent map[string]message.Place
@@ -37,7 +40,7 @@ func (l *life) play(ctx context.Context) error {
 		return err
 	}
 	if l.Spec.Steps[0].acts() {
-		if err := l.step(ctx, -1, Step{Name: "the first rollout"}); err != nil || !l.result.Passed() {
+		if err := l.step(ctx, firstRollout, Step{Name: "the first rollout"}); err != nil || !l.result.Passed() {
 			return err
 		}
 	}
@@ -57,8 +60,8 @@ func (l *life) checkNamed() error {
 	maps.Copy(all, l.named)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		_, actedOn := l.named[name]
-		mayBeAbsent := !actedOn || endedEarly
-		if l.known[name] || mayBeAbsent && l.world.Mentions(name) {
+		mayBeAbsent := (!actedOn || endedEarly) && l.world.Mentions(name)
+		if l.known[name] || mayBeAbsent {
 			continue
 		}
 		hint := message.Hint(name, slices.Collect(maps.Keys(l.known)))
@@ -144,14 +147,14 @@ func (l *life) step(ctx context.Context, i int, step Step) error {
 	l.noteSkipped()
 	if !l.result.Passed() {
 		l.result.Step, l.result.Failure = step.Name, l.world.Failure()
-		if i >= 0 {
+		if i != firstRollout {
 			l.result.Step = strings.TrimSuffix(fmt.Sprintf("step %d, %s", i+1, step.Name), ", ")
 		}
 	}
 	return nil
 }
 
-// noteSkipped keeps the only gaps that leave a test unjudged. It gives the values that it needs itself.
+// noteSkipped records the steps that didn't run. No other gap leaves a test unjudged, since a test gives the values that it needs.
 func (l *life) noteSkipped() {
 	skipped := l.world.Skipped()
 	if len(skipped) == 0 {

@@ -90,11 +90,16 @@ func isTestFile(file string) bool {
 	return strings.HasSuffix(name, "_test.yaml") || strings.HasSuffix(name, "_test.yml")
 }
 
-// read passes over a file in a folder that is another tool's, such as helm-unittest's.
-func read(file string, named bool) (tests []*Test, errs []error) {
-	text, err := project.ReadText(file)
+// isAnotherTools is true of a file such as helm-unittest's, which has nothing of a test: not even one with a misspelt kind.
+func isAnotherTools(text string) bool {
 	group, _, _ := strings.Cut(APIVersion, "/")
-	if err == nil && !named && strings.TrimSpace(text) != "" && !strings.Contains(text, "steps:") && !strings.Contains(text, Kind) && !strings.Contains(text, group) {
+	hasWordOfATest := slices.ContainsFunc([]string{"steps:", Kind, group}, func(word string) bool { return strings.Contains(text, word) })
+	return strings.TrimSpace(text) != "" && !hasWordOfATest
+}
+
+// read passes over another tool's file, unless the user has named it.
+func read(file string, named bool) (tests []*Test, errs []error) {
+	if text, err := project.ReadText(file); err == nil && !named && isAnotherTools(text) {
 		return nil, nil
 	}
 	documents, err := project.ReadFile(file)

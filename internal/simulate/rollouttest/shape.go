@@ -100,7 +100,8 @@ func fieldsOf(typ reflect.Type) (types map[string]reflect.Type, required []strin
 		if f.Anonymous {
 			continue
 		}
-		if types[name] = f.Type; !optional {
+		types[name] = f.Type
+		if !optional {
 			required = append(required, name)
 		}
 	}

@@ -23,7 +23,8 @@ func (c *check) takeSnapshot() (string, error) {
 	rollout := c.world.Story()
 	s := kube.Object{"resources": map[string]any{}}
 	status := rollout.Composite.Map("status")
-	if delete(status, "conditions"); len(status) > 0 {
+	delete(status, "conditions")
+	if len(status) > 0 {
 		s["status"] = map[string]any(status)
 	}
 	for key, v := range rollout.ConnectionDetails {
@@ -91,5 +92,9 @@ func normalised(file, text string) string {
 
 // isSnapshot keeps --update from overwriting a manifest whose name was given by mistake.
 func isSnapshot(text string) bool {
-	return strings.TrimSpace(text) == "" || strings.Contains("\n"+text, "\nresources:") && !strings.Contains("\n"+text, "\nkind:")
+	hasKey := func(key string) bool { return strings.Contains("\n"+text, "\n"+key+":") }
+	if strings.TrimSpace(text) == "" {
+		return true
+	}
+	return hasKey("resources") && !hasKey("kind")
 }

@@ -96,7 +96,8 @@ type Expect struct {
 	Deleted           Texts                  `json:"deleted,omitempty" jsonschema:"All that the step deletes."`
 	Unchanged         Texts                  `json:"unchanged,omitempty" jsonschema:"Live resources that the step never touches."`
 	Held              Texts                  `json:"held,omitempty" jsonschema:"All that wait to be created."`
-	Frozen            Texts                  `json:"frozen,omitempty" jsonschema:"All that are frozen."`
+	Kept              Texts                  `json:"kept,omitempty" jsonschema:"All that are kept as they are, wholly or in some fields."`
+	Frozen            Texts                  `json:"frozen,omitempty" jsonschema:"Another name for kept."`
 	Resources         map[string]kube.Object `json:"resources,omitempty" jsonschema:"The fields that matter, by resource name. null means that the field, or the resource, is absent."`
 	Status            kube.Object            `json:"status,omitempty" jsonschema:"The fields of the XR's status that matter."`
 	ConnectionDetails kube.Object            `json:"connectionDetails,omitempty" jsonschema:"The XR's connection details that matter, in plain text."`

@@ -44,8 +44,9 @@ func (t *Test) checkSteps() error {
 // checkPatch refuses what the API server would refuse, or drop, whatever the XRD.
 func (t *Test) checkPatch(i int, patch kube.Object) error {
 	for _, key := range slices.Sorted(maps.Keys(patch)) {
+		isMetadata := key == "metadata" && patch.Map(key) != nil
 		switch {
-		case key != "spec" && key != "status" && (key != "metadata" || patch.Map(key) == nil):
+		case key != "spec" && key != "status" && !isMetadata:
 			return t.fault(stepPath(i, "patch", key), "can't be patched: a patch has spec, status, or a map of metadata")
 		case patch[key] != nil && patch.Map(key) == nil:
 			return t.fault(stepPath(i, "patch", key), "must be a map")

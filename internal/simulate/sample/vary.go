@@ -65,8 +65,9 @@ func (f field) variationsAt(o kube.Object, name string, property field, matters 
 	delete(without, name)
 
 	v, isSet := o[name]
+	required, _ := f.schema["required"].([]any)
 	var values []any
-	if required, _ := f.schema["required"].([]any); !isSet {
+	if !isSet {
 		v = property.least()
 		values = append(values, v)
 	} else if !slices.Contains(required, any(name)) && property.schema["default"] == nil {

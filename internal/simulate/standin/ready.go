@@ -58,7 +58,8 @@ func isReady(o kube.Object) bool {
 		return true
 	case "v1 Pod":
 		phase, restarts := o.Str("status", "phase"), cmp.Or(o.Str("spec", "restartPolicy"), "Always")
-		return phase == "Succeeded" || phase == "Running" && restarts == "Always" && holds("Ready")
+		isServing := phase == "Running" && restarts == "Always" && holds("Ready")
+		return phase == "Succeeded" || isServing
 	case "v1 Service":
 		return o.Str("spec", "type") != "LoadBalancer" || hasAddress
 	case "v1 PersistentVolumeClaim":
@@ -81,7 +82,8 @@ func isReady(o kube.Object) bool {
 		// Timestamps in UTC sort as text.
 		lastRunSucceeded := o.Str("status", "lastSuccessfulTime") >= o.Str("status", "lastScheduleTime")
 		wasScheduled := o.Str("status", "lastScheduleTime") != ""
-		return o.Get("spec", "suspend") == true || wasScheduled && (len(o.Maps("status", "active")) > 0 || lastRunSucceeded)
+		runsWell := wasScheduled && (len(o.Maps("status", "active")) > 0 || lastRunSucceeded)
+		return o.Get("spec", "suspend") == true || runsWell
 	case "autoscaling/v2 HorizontalPodAutoscaler":
 		return (holds("ScalingActive") || holds("ScalingLimited")) && o.Condition("AbleToScale").Str("status") != "False"
 	case "networking.k8s.io/v1 Ingress":

@@ -63,7 +63,7 @@ func (s selector) choices(source string, labelTypes ...string) []choice {
 	return choices
 }
 
-// match has wanted select by name.
+// match completes a selector, with the name.
 func (r *reference) match(wanted *fnv1.ResourceSelector) (*fnv1.ResourceSelector, error) {
 	if r == nil {
 		return nil, errors.New("the type Reference needs ref.name")
@@ -72,7 +72,7 @@ func (r *reference) match(wanted *fnv1.ResourceSelector) (*fnv1.ResourceSelector
 	return wanted, nil
 }
 
-// match has wanted select by labels. It returns nil if no label has a value.
+// match completes a selector, with the labels. It returns nil if no label has a value.
 func (s selector) match(wanted *fnv1.ResourceSelector, xr, environment kube.Object) (*fnv1.ResourceSelector, error) {
 	labels := map[string]string{}
 	for _, l := range s.MatchLabels {
@@ -132,7 +132,9 @@ func sortBy(fieldPath string, objects []kube.Object) error {
 		v, err := fieldpath.Pave(o).GetValue(fieldPath)
 		switch v.(type) {
 		case nil:
-			hasOther = hasOther || err != nil && !fieldpath.IsNotFound(err)
+			if err != nil && !fieldpath.IsNotFound(err) {
+				hasOther = true
+			}
 		case string:
 			hasText = true
 		case int64, float64:
@@ -141,7 +143,8 @@ func sortBy(fieldPath string, objects []kube.Object) error {
 			hasOther = true
 		}
 	}
-	if hasText && hasNumber || hasOther && len(objects) > 1 {
+	isMixed, isUnsortable := hasText && hasNumber, hasOther && len(objects) > 1
+	if isMixed || isUnsortable {
 		return fmt.Errorf("the values at %s must be all strings or all numbers", fieldPath)
 	}
 	keyOf := func(o kube.Object) (string, float64) {

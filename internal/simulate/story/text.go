@@ -3,31 +3,11 @@ package story
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 )
-
-// Visible returns text with each character that a terminal would act on, or
-// not show, written as an escape. So is what would start a command in GitHub's log.
-func Visible(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	visible := strings.ReplaceAll(out.String(), "##[", `##\x5b`)
-	if strings.HasPrefix(strings.TrimSpace(visible), "::") {
-		visible = strings.Replace(visible, "::", `\x3a:`, 1)
-	}
-	return visible
-}
 
 // Cut returns text, or its start if it is too long for a line.
 func Cut(text string) string {

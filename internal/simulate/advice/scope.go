@@ -26,7 +26,8 @@ func (a *Adviser) checkScope(r Reconcile, resource *provider.Controlled) {
 	}
 	group := resource.Group()
 	// Providers put ".m." in the groups of their namespaced kinds.
-	clusterScoped := slices.Contains(clusterKinds[group], resource.Kind()) || strings.HasSuffix(group, ".upbound.io") && !strings.Contains(group, ".m.") && resource.IsManaged()
+	isLegacyManaged := strings.HasSuffix(group, ".upbound.io") && !strings.Contains(group, ".m.") && resource.IsManaged()
+	clusterScoped := isLegacyManaged || slices.Contains(clusterKinds[group], resource.Kind())
 	written := object.Of(r.Run.Desired.GetResources()[r.name(resource)].GetResource()).Get("metadata", "namespace").Str()
 	switch {
 	case clusterScoped && written == "":
