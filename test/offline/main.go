@@ -19,6 +19,8 @@ const columns = "%-44s %8v %9v %10v %9v %8v\n"
 
 type bench struct {
 	function, old, only string
+	// keep is where the inputs are left, or empty.
+	keep string
 	// most is the CPU time after which a command is ended.
 	most time.Duration
 }
@@ -28,6 +30,7 @@ func main() {
 	flag.StringVar(&b.function, "function", "", "`path` of this function's binary")
 	flag.StringVar(&b.old, "old", "", "`path` of the binary to compare with, if any")
 	flag.StringVar(&b.only, "only", "", "run only the rows whose names have this `text`")
+	flag.StringVar(&b.keep, "keep", "", "leave each row's files in this `folder`, to profile with")
 	flag.DurationVar(&b.most, "most", time.Minute, "CPU `time` after which a command is ended")
 	flag.Parse()
 
@@ -43,11 +46,13 @@ func main() {
 }
 
 func (b bench) compare(ctx context.Context, w workload) error {
-	folder, err := os.MkdirTemp("", "offline-")
+	folder, err := os.MkdirTemp(b.keep, strings.NewReplacer(",", "", " ", "-").Replace(w.name)+"-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	if b.keep == "" {
+		defer os.RemoveAll(folder)
+	}
 	for name, text := range w.files() {
 		path := filepath.Join(folder, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {

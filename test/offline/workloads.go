@@ -1,17 +1,11 @@
 package main
 
-import (
-	"fmt"
-
-	"github.com/syncwaves/function-sync-waves/internal/simulate/simulatetest"
-)
-
 // A workload is one command on some files.
 type workload struct {
 	name, command string
 	// want is in the output of a command that has done all its work.
 	want  string
-	files func() map[string]string
+	files input
 }
 
 const harmless = "0 findings, from"
@@ -28,34 +22,16 @@ var workloads = []workload{
 	{"diff -o, 2,000 XRs in 20 exports", "diff old new -o live", "2000 deleted, in 2000 of 2000 XRs", fleet(20, 100)},
 	{"simulate, 100 resources in 10 waves", "simulate .", "Converged", chain(100, 10, false)},
 	{"simulate, 1,000 resources in 100 waves", "simulate .", "Converged", chain(1000, 100, false)},
+	{"simulate, a shop of 31 resources", "simulate .", "Converged", shop(10)},
+	{"simulate, a shop of 301 resources", "simulate .", "Converged", shop(100)},
+	{"simulate --schemas, 100 CRDs in 7 MB", "simulate app --schemas crds", "Converged", provider(100)},
+	{"simulate --schemas, 1,000 CRDs in 70 MB", "simulate app --schemas crds", "Converged", provider(1000)},
+	{"test, 20 tests", "test", "20 passed, 0 failed", tests(20)},
+	{"test, 200 tests", "test", "200 passed, 0 failed", tests(200)},
+	{"check, 10 Compositions", "check .", "Passed", repository(10)},
+	{"check, 100 Compositions", "check .", "Passed", repository(100)},
+	{"check, a shop of 10 resources", "check .", "Passed", shop(3)},
+	{"check, a shop of 100 resources", "check .", "Passed", shop(33)},
 	{"check, 30 resources", "check .", "Passed", chain(30, 5, false)},
 	{"check, 300 resources", "check .", "Passed", chain(300, 5, false)},
-}
-
-func chain(resources, waves int, guarded bool) func() map[string]string {
-	return func() map[string]string {
-		return map[string]string{"xr.yaml": simulatetest.XR, "c.yaml": simulatetest.Chain(resources, resources/waves, "small", guarded)}
-	}
-}
-
-func lookups(count int) func() map[string]string {
-	return func() map[string]string {
-		composition, found := simulatetest.Lookups(count)
-		return map[string]string{"app/xr.yaml": simulatetest.XR, "app/c.yaml": composition, "found.yaml": found}
-	}
-}
-
-// fleet has an edit that deletes one resource of each XR, and changes the others.
-func fleet(exports, xrsInEach int) func() map[string]string {
-	const resources, width = 20, 5
-	return func() map[string]string {
-		files := map[string]string{
-			"old/c.yaml": simulatetest.Chain(resources, width, "small", false),
-			"new/c.yaml": simulatetest.Chain(resources-1, width, "large", false),
-		}
-		for i := range exports {
-			files[fmt.Sprintf("live/%d.yaml", i)] = simulatetest.Export(i*xrsInEach, xrsInEach, resources, width)
-		}
-		return files
-	}
 }
