@@ -4,6 +4,7 @@ package kube
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -182,21 +183,25 @@ func Copy(v any) any {
 	}
 }
 
-// Equal reports whether two values have the same content.
+// Equal reports whether two values have the same content. It doesn't look into a map that both share.
 func Equal(a, b any) bool {
 	switch a := a.(type) {
 	case Object:
 		b, ok := b.(Object)
-		return ok && maps.EqualFunc(a, b, Equal)
+		return ok && equalFields(a, b)
 	case map[string]any:
 		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, Equal)
+		return ok && equalFields(a, b)
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, Equal)
 	default:
 		return a == b
 	}
+}
+
+func equalFields(a, b map[string]any) bool {
+	return reflect.ValueOf(a).Pointer() == reflect.ValueOf(b).Pointer() || maps.EqualFunc(a, b, Equal)
 }
 
 // Group returns the group of an apiVersion.

@@ -2,16 +2,16 @@ package simulate
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -19,7 +19,8 @@ import (
 type wanted struct {
 	name string
 	// written is as the pipeline has it, and object as it is applied.
-	written, object kube.Object
+	written object.View
+	object  kube.Object
 	// frozen says that all of it is taken from the live object.
 	frozen bool
 	// document is nil unless a template rendered the resource.
@@ -28,24 +29,35 @@ type wanted struct {
 
 // compose returns what is new to apply, in the template's order, or why Crossplane
 // would apply nothing.
-func (w *World) compose(c *composite) (desired []wanted, problem *function.Finding) {
-	resources, rendered, frozen := c.run.Desired.GetResources(), c.run.Rendered(), c.run.Waiting()
-	for _, name := range c.inOrder(maps.Keys(resources)) {
-		want := wanted{name: name, document: rendered[name], frozen: frozen[name] && !c.run.IsPartlyFrozen(name)}
-		live := c.byName[name]
-		if live == nil {
-			live = &resource{stored: name, Controlled: &provider.Controlled{}}
-		} else if live.desired != nil && cluster.Encodes(resources[name].GetResource(), live.desired) {
-			continue
+func (c *composite) compose() (desired []wanted, problem *function.Finding) {
+	resources := c.run.Desired.GetResources()
+	var names []string
+	for name, r := range resources {
+		if live := c.byName[name]; live == nil || !isSameDocument(live.desired, object.Of(r.GetResource())) {
+			names = append(names, name)
 		}
-		want.written = kube.FromStruct(resources[name].GetResource())
-		want.object = want.written.Clone()
-		if err := c.Compose(live.stored, want.object, live.LiveObject); err != nil {
+	}
+	for _, name := range c.run.InOrder(slices.Values(names)) {
+		want := wanted{
+			name: name, written: object.Of(resources[name].GetResource()), object: kube.FromStruct(resources[name].GetResource()),
+			document: c.run.Rendered()[name], frozen: c.run.Waiting()[name] == pipeline.Frozen,
+		}
+		stored, live := name, (*cluster.LiveObject)(nil)
+		if r := c.byName[name]; r != nil {
+			stored, live = r.stored, r.LiveObject
+		}
+		if err := c.Compose(stored, want.object, live); err != nil {
 			return nil, new(function.FindingAt(c.placeOf(want.document, nil), "Crossplane can't apply resource %q: %v", name, err))
 		}
 		desired = append(desired, want)
 	}
 	return desired, nil
+}
+
+// isSameDocument is false if there is no earlier one. It seldom has to decode them: a template prints
+// its fields in one order, and only another function may shuffle them.
+func isSameDocument(earlier, next object.View) bool {
+	return earlier.Exists() && (earlier == next || earlier.Size() == next.Size() && kube.Equal(earlier.Any(), next.Any()))
 }
 
 func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round *round) ([]story.Change, error) {
@@ -74,7 +86,7 @@ func (w *World) apply(ctx context.Context, c *composite, desired []wanted, round
 				delete(c.replaced, want.name)
 			}
 		} else {
-			r.Schema, r.desired = s, nil
+			r.Schema, r.desired = s, object.View{}
 			if doubts = w.admit(ctx, c, r, want); r.refused != nil {
 				continue
 			}
@@ -107,8 +119,8 @@ func (w *World) review(ctx context.Context, c *composite, r *resource, want want
 	if want.frozen {
 		return
 	}
-	r.desired = cluster.Detached(want.written)
-	if !kube.Equal(r.checked, r.desired) {
+	r.desired = want.written
+	if !isSameDocument(r.checked, r.desired) {
 		r.checked, r.faults = r.desired, w.checkWritten(ctx, c, r, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
@@ -76,10 +77,10 @@ type resource struct {
 	composed bool
 	drift    drift
 	// checked is the document that was last applied, and faults are what the schema says of it.
-	checked kube.Object
+	checked object.View
 	faults  []finding.Finding
-	// desired is the document that was last applied in full, or nil. Applying it again would change nothing.
-	desired kube.Object
+	// desired is the document that was last applied in full, if one was. Applying it again would change nothing.
+	desired object.View
 	// fresh says that it was created since the world last settled.
 	fresh bool
 	// woken says that its controller has looked at an observed resource.
@@ -151,7 +152,7 @@ func (c *composite) fork(live *cluster.LiveObject, placeholders *later.Table) *c
 // forgetDesired has the next reconcile apply every resource, as what Crossplane adds to them may have changed.
 func (c *composite) forgetDesired() {
 	for _, r := range c.resources {
-		r.desired = nil
+		r.desired = object.View{}
 	}
 }
 

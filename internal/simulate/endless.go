@@ -2,8 +2,6 @@ package simulate
 
 import (
 	"fmt"
-	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -57,20 +55,28 @@ func (t *tally) add(r *round) string {
 // noteGrowth looks for a resource that no earlier reconcile of the XR had.
 func (c *composite) noteGrowth(r *round) {
 	isFirst := len(c.rendered) == 0
-	for _, name := range c.inOrder(maps.Keys(c.run.Desired.GetResources())) {
-		if !c.rendered[name] && !isFirst && !function.IsProtection(name) {
-			d := c.run.Rendered()[name]
-			r.grown = c.pathOf(name)
-			r.fed = r.fed || d == nil || len(d.Reads) > manyReads || slices.ContainsFunc(d.Sources, func(s function.Source) bool {
-				return s == function.AllComposedSource || s == function.XRStatusSource || s == function.RequiredSource
-			})
+	var added []string
+	for name := range c.run.Desired.GetResources() {
+		if !c.rendered[name] {
+			added = append(added, name)
 		}
 	}
-	for _, names := range []iter.Seq[string]{maps.Keys(c.run.Desired.GetResources()), maps.Keys(c.run.Waiting())} {
-		for name := range names {
-			if !c.rendered[name] {
-				c.rendered[strings.Clone(name)] = true
-			}
+	for _, name := range c.run.InOrder(slices.Values(added)) {
+		c.rendered[strings.Clone(name)] = true
+		if !isFirst && !function.IsProtection(name) {
+			r.grown, r.fed = c.pathOf(name), r.fed || mayFeedItself(c.run.Rendered()[name])
 		}
 	}
+	for name := range c.run.Waiting() {
+		if !c.rendered[name] {
+			c.rendered[strings.Clone(name)] = true
+		}
+	}
+}
+
+// mayFeedItself reports whether a document reads something that the rollout enlarges. It is nil for another function's resource.
+func mayFeedItself(d *function.Document) bool {
+	return d == nil || len(d.Reads) > manyReads || slices.ContainsFunc(d.Sources, func(s function.Source) bool {
+		return s == function.AllComposedSource || s == function.XRStatusSource || s == function.RequiredSource
+	})
 }

@@ -72,7 +72,7 @@ func (w *World) stuck(c *composite) function.Finding {
 		}
 	}
 	switch {
-	case c.Condition("Ready").Str("status") == "True":
+	case c.IsReady():
 		return function.Finding{}
 	case len(c.unready) == 0:
 		return function.Finding{Text: "The pipeline marks the XR not ready."}

@@ -2,9 +2,12 @@ package simulate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
@@ -22,6 +25,9 @@ func isOwnOutput(xr kube.Object) bool {
 
 // restore turns the placeholders of an earlier simulation's output back into tokens.
 func (w *World) restore(o kube.Object) kube.Object {
+	if o == nil {
+		return nil
+	}
 	restored := o.MapTexts(w.placeholders.Restore, w.placeholders.Restore)
 	if data, err := restored.SecretData(); restored.IsSecret() && err == nil {
 		for key, v := range data {
@@ -40,7 +46,7 @@ func (w *World) adoptAll(ownOutput bool) error {
 	if len(p.Observed) == 0 {
 		return nil
 	}
-	resources, err := p.ResourcesOf(w.top.Object, true)
+	resources, err := p.ResourcesOf(project.IDOf(w.top.Object), true)
 	if err == nil && len(resources) == 0 && len(p.XRs) == 1 {
 		resources, err = w.othersResources()
 	}
@@ -54,32 +60,32 @@ func (w *World) adoptAll(ownOutput bool) error {
 }
 
 // othersResources lets an export stand for the live state of an XR of another name.
-func (w *World) othersResources() ([]project.Document, error) {
+func (w *World) othersResources() ([]*project.Observed, error) {
 	p := w.simulator.project
 	resources, owner, err := p.Orphans()
 	switch {
 	case len(resources) > 0:
 		w.adviser.Add(finding.Assumed.Says("The observed resources are those of %s. They are taken for %s's.", owner, w.top.Name()))
-	case slices.ContainsFunc(p.Observed, func(d project.Document) bool { return d.ResourceName() != "" }):
+	case p.ObservesResources():
 		w.adviser.Add(finding.UnusedInput.Says("None of the observed resources is composed by %s, so it starts with nothing.", project.IDOf(w.top.Object)))
 	}
 	return resources, err
 }
 
-func (w *World) adopt(c *composite, resources []project.Document, ownOutput bool) error {
-	for _, d := range resources {
-		if w.adopted[project.IDOf(d.Object)] {
+func (w *World) adopt(c *composite, resources []*project.Observed, ownOutput bool) error {
+	for _, observed := range resources {
+		if w.adopted[observed.ID] {
 			continue
 		}
-		w.adopted[project.IDOf(d.Object)] = true
-		r, err := w.adoptOne(c, d, ownOutput && d.Get("metadata", "uid") == nil)
+		w.adopted[observed.ID] = true
+		r, err := w.adoptOne(c, observed, ownOutput && observed.Metadata("uid").IsOrNull(object.Null))
 		if err != nil {
-			return fmt.Errorf("%s: %w", d.Place, err)
+			return fmt.Errorf("%s: %w", observed.Place(), err)
 		}
 		if r.nested == nil {
 			continue
 		}
-		inner, err := w.simulator.project.ResourcesOf(d.Object, false)
+		inner, err := w.simulator.project.ResourcesOf(observed.ID, false)
 		if err == nil {
 			err = w.adopt(r.nested, inner, ownOutput)
 		}
@@ -91,27 +97,36 @@ func (w *World) adopt(c *composite, resources []project.Document, ownOutput bool
 	return nil
 }
 
-func (w *World) adoptOne(c *composite, d project.Document, ownOutput bool) (*resource, error) {
-	o := w.restore(d.Object)
-	live, err := c.Adopt(o, ownOutput, w.now)
-	if err != nil {
+func (w *World) adoptOne(c *composite, observed *project.Observed, ownOutput bool) (*resource, error) {
+	written, hasManagedFields := observed.WithoutManagedFields(), !observed.Metadata("managedFields").IsOrNull(object.Null)
+	o, applied := written, kube.Object(nil)
+	if ownOutput || hasManagedFields {
+		applied = function.AppliedFields(observed.Encoded())
+	}
+	if ownOutput && project.ResourceRefs(o) != nil {
+		// A nested XR's own reconciles wrote these.
+		maps.DeleteFunc(applied.Map("spec"), func(key string, _ any) bool { return slices.Contains(cluster.SpecMachinery, key) })
+	}
+	if observed.MayHavePlaceholders() {
+		o, applied = w.restore(o), w.restore(applied)
+	}
+	live := c.Adopt(o, applied, w.now)
+	var err error
+	if live.ConnectionDetails, err = w.connectionDetails(written); err != nil {
 		return nil, err
 	}
-	if live.ConnectionDetails, err = w.connectionDetails(d.Object); err != nil {
-		return nil, err
-	}
-	r, err := w.add(c, w.placeholders.Restore(d.ResourceName()), live, d.Place)
+	r, err := w.add(c, w.placeholders.Restore(observed.ResourceName), live, observed.Place())
 	if err != nil {
 		return nil, err
 	}
 	if !ownOutput {
 		w.screen.Live()
 	}
-	r.Up = r.nested != nil && r.Condition("Ready").Str("status") == "True"
-	switch r.Origin = provider.Exported; {
+	r.Origin, r.Up = provider.Exported, r.nested != nil && r.IsReady()
+	switch {
 	case ownOutput && (r.nested != nil || o["status"] == nil):
-		r.Origin, r.output = provider.Simulated, d.Object
-	case o.Get("metadata", "managedFields") == nil:
+		r.Origin, r.output = provider.Simulated, written
+	case !hasManagedFields:
 		w.adviser.Add(finding.Assumed.Says("Some observed resources have no managedFields, so a field that the Composition no longer sets may not be shown as removed. kubectl get --show-managed-fields exports them."))
 	}
 	return r, nil
@@ -146,12 +161,13 @@ func (w *World) checkRefs(c *composite) {
 
 // wake has the controllers look at the observed resources, once a run has told
 // how they are judged. It reports whether the next run will see more.
-func (w *World) wake(c *composite) (woken bool, err error) {
+func (w *World) wake(c *composite) (seesMore bool, err error) {
 	for _, r := range c.resources {
 		if r.woken || r.nested != nil || r.Origin == provider.Created {
 			continue
 		}
-		r.woken, woken = true, true
+		r.woken = true
+		before := r.LiveObject.Fork()
 		if r.Origin == provider.Exported {
 			err = r.Recognise(c.run.Readiness(r.name))
 		} else if w.troubles[r.Path] == provider.Healthy {
@@ -161,8 +177,10 @@ func (w *World) wake(c *composite) (woken bool, err error) {
 		if err != nil {
 			return false, err
 		}
+		gainsSecret := before.ConnectionDetails == nil && r.ConnectionSecret() != nil
+		seesMore = seesMore || !r.Equal(before) || gainsSecret || r.AssumedReady || r.name != r.stored
 	}
-	return woken, nil
+	return seesMore, nil
 }
 
 // asInOutput reports whether an edit only puts back what an earlier simulation's

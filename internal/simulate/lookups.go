@@ -36,9 +36,9 @@ func (w *World) objects(selector *fnv1.ResourceSelector) []kube.Object {
 			}
 		}
 	}
-	for _, d := range w.simulator.project.ObservedOfKind(selector.GetKind(), selector.GetMatchName()) {
-		if pipeline.Selects(selector, d.Object) && !w.adopted[project.IDOf(d.Object)] {
-			add(d.Whole().Object)
+	for _, observed := range w.simulator.project.ObservedFor(selector) {
+		if o := observed.Document().Object; !w.adopted[observed.ID] && pipeline.Selects(selector, o) {
+			add(o)
 		}
 	}
 	for _, o := range w.inCluster(selector) {

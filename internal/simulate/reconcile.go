@@ -32,13 +32,13 @@ func (w *World) reconcile(ctx context.Context, c *composite, r *round) error {
 		w.failHollow()
 		return nil
 	}
-	desired, problem := w.compose(c)
+	desired, problem := c.compose()
 	if problem != nil {
 		w.fatal(c, *problem)
 		return nil
 	}
 
-	before := c.Clone()
+	before := c.Object
 	changes, err := w.apply(ctx, c, desired, r)
 	if err != nil {
 		return err
@@ -69,13 +69,13 @@ func (w *World) render(ctx context.Context, c *composite) error {
 			return err
 		}
 		w.followRenames(c)
-		woken, err := w.wake(c)
+		seesMore, err := w.wake(c)
 		if err != nil {
 			return err
 		}
 		traced := w.traceLookups(c)
 		find := func(name string) *provider.Controlled { return cmp.Or(c.byName[name], traced[name]).source() }
-		if woken || pass < mostPasses && provider.Supply(c.run, find) {
+		if seesMore || pass < mostPasses && provider.Supply(c.run, find) {
 			continue
 		}
 		if masksMore := w.learnSecrets(c); !masksMore || pass >= mostPasses {

@@ -38,13 +38,16 @@ func (w *World) CheckXR(ctx context.Context) []schema.Finding {
 // checkWritten returns the faults of a resource as the pipeline wrote it.
 func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, want wanted) []finding.Finding {
 	var faults []finding.Finding
-	whole := w.given(project.IDOf(want.object)).Clone()
-	whole.Merge(want.written)
-	refusals := r.Schema.CheckApplied(ctx, whole, w.isPlaceholder(c, want.document))
+	var refusals []schema.Finding
 	if r.Schema == nil {
-		refusals = schema.CheckMetadata(want.written, w.isPlaceholder(c, want.document))
+		refusals = schema.CheckMetadata(kube.Object{"metadata": want.written.Get("metadata").Any()}, w.isPlaceholder(c, want.document))
+	} else {
+		whole := w.given(project.IDOf(want.object)).Clone()
+		written, _ := want.written.Any().(map[string]any)
+		whole.Merge(written)
+		refusals = r.Schema.CheckApplied(ctx, whole, w.isPlaceholder(c, want.document))
 	}
-	if want.written.Get("metadata", "managedFields") != nil {
+	if want.written.Get("metadata", "managedFields").Any() != nil {
 		refusals = append(refusals, schema.Finding{Path: []string{"metadata", "managedFields"}, Fault: schema.Invalid, Text: "must be left out of what is applied"})
 	}
 	for _, f := range refusals {

@@ -15,8 +15,14 @@ import (
 // edit are, whichever template it is that uses the secret.
 
 func secretsOf(p *project.Project) *redact.Given {
+	documents := slices.Concat(p.Required, p.Credentials)
+	for _, o := range p.Observed {
+		if o.IsSecret() {
+			documents = append(documents, o.Document())
+		}
+	}
 	var secrets []map[string][]byte
-	for _, d := range slices.Concat(p.Observed, p.Required, p.Credentials) {
+	for _, d := range documents {
 		if !d.IsSecret() {
 			continue
 		}

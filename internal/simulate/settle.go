@@ -130,7 +130,7 @@ func (w *World) control(c *composite, r *resource, round *round) error {
 		}
 	case trouble != provider.Healthy:
 	case r.nested != nil:
-		r.Up = r.Condition("Ready").Str("status") == "True"
+		r.Up = r.IsReady()
 		if r.Up && r.nested.run.Skips() {
 			r.ReportGiven()
 		}

@@ -11,7 +11,6 @@ import (
 	"iter"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
@@ -40,8 +39,6 @@ type Simulator struct {
 	project     *project.Project
 	showSecrets bool
 	functions   *pipeline.Functions
-	// observedUntil is the last time that the observed objects tell of.
-	observedUntil time.Time
 	// secrets are the data of the Secrets and the connection details in the files.
 	secrets *redact.Given
 	// lookedUp has the same for each Secret that was found in a real cluster, by its ID.
@@ -52,10 +49,7 @@ type Simulator struct {
 func New(p *project.Project, options Options) *Simulator {
 	functions := pipeline.NewFunctions(p, options.Functions, function.Options{Defaults: options.Defaults, Pool: options.Pool})
 	functions.Installed = options.Installed
-	return &Simulator{
-		project: p, showSecrets: options.ShowSecrets, functions: functions, secrets: secretsOf(p),
-		observedUntil: startTime(time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC), p.Observed...),
-	}
+	return &Simulator{project: p, showSecrets: options.ShowSecrets, functions: functions, secrets: secretsOf(p)}
 }
 
 // CheckCalled says which of the functions that the user named no step calls, in any of the files.

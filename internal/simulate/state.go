@@ -10,6 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
@@ -79,10 +80,10 @@ func (w *World) Subject() (xr, file string) {
 func (w *World) Waiting() (held, frozen []string) {
 	for c := range w.top.all() {
 		waiting := c.run.Waiting()
-		for _, name := range c.inOrder(maps.Keys(waiting)) {
+		for _, name := range c.run.InOrder(maps.Keys(waiting)) {
 			switch shown := w.screen.Name(c.pathOf(name)); {
 			case function.IsProtection(name):
-			case waiting[name] && c.byName[name] != nil:
+			case waiting[name] != pipeline.Held && c.byName[name] != nil:
 				frozen = append(frozen, shown)
 			default:
 				held = append(held, shown)

@@ -3,13 +3,13 @@ package simulate
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
@@ -53,9 +53,12 @@ func (w *World) tell(c *composite, changes []story.Change, r *round) {
 
 // without returns, as they are shown, the names that aren't among others.
 func (w *World) without(names, others []string) (rest []string) {
-	others = slices.Sorted(slices.Values(others))
+	isOther := make(map[string]bool, len(others))
+	for _, name := range others {
+		isOther[name] = true
+	}
 	for _, name := range names {
-		if _, found := slices.BinarySearch(others, name); !found {
+		if !isOther[name] {
 			rest = append(rest, w.screen.Name(name))
 		}
 	}
@@ -93,11 +96,12 @@ func (w *World) record(c *composite, told *story.Reconcile) {
 	w.moments = append(w.moments, story.Moment{Nested: w.screen.Name(c.path), Reconcile: told})
 }
 
+// waits returns the resources that are live and frozen, and the others that wait.
 func (c *composite) waits() (frozen []story.Change, held []string) {
 	waiting := c.run.Waiting()
-	for _, name := range c.inOrder(maps.Keys(waiting)) {
-		if r := c.byName[name]; r != nil && waiting[name] {
-			frozen = append(frozen, story.Change{Action: story.Frozen, Name: name, Kind: r.Kind(), Partly: c.run.IsPartlyFrozen(name)})
+	for _, name := range c.run.InOrder(maps.Keys(waiting)) {
+		if r := c.byName[name]; r != nil && waiting[name] != pipeline.Held {
+			frozen = append(frozen, story.Change{Action: story.Frozen, Name: name, Kind: r.Kind(), Partly: waiting[name] == pipeline.PartlyFrozen})
 		} else {
 			held = append(held, name)
 		}
@@ -117,15 +121,4 @@ func (w *World) describe(c *composite, changes []story.Change) {
 		change.Name = w.screen.Name(change.Name)
 	}
 	slices.SortStableFunc(changes, func(a, b story.Change) int { return cmp.Compare(a.Action, b.Action) })
-}
-
-// inOrder sorts names as the templates have them. Others follow, by name.
-func (c *composite) inOrder(names iter.Seq[string]) []string {
-	// Ranks are below zero, which is that of a name with no document.
-	ranks, rank := map[string]int{}, -1<<30
-	for d := range c.run.NamedDocuments(function.ResourceRole) {
-		ranks[d.Name] = rank
-		rank++
-	}
-	return slices.SortedFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), cmp.Compare(a, b)) })
 }

@@ -93,7 +93,7 @@ func (s *Simulator) start(manifest project.Document, live kube.Object) (*World, 
 		return nil, err
 	}
 	w := &World{
-		simulator: s, manifest: manifest, now: startTime(s.observedUntil, manifest), reports: map[string]project.Status{},
+		simulator: s, manifest: manifest, now: s.startTime(manifest.Object), reports: map[string]project.Status{},
 		troubles: map[string]provider.Trouble{}, adopted: map[project.ID]bool{}, placeholders: later.NewTable(), adviser: advice.New(),
 	}
 	w.screen = redact.New(w.placeholders, s.showSecrets)
@@ -103,7 +103,7 @@ func (s *Simulator) start(manifest project.Document, live kube.Object) (*World, 
 		live = w.restore(live)
 	}
 	xr := cluster.NewXR(manifest.Object, live, p.DefinitionOf(manifest.Object), w.now)
-	xr.Object = w.restore(xr.Object)
+	xr.Replace(w.restore(xr.Object))
 	composition, err := s.compositionOf(manifest, xr.Object)
 	if err != nil {
 		return nil, err
@@ -176,11 +176,7 @@ func (w *World) Names() []string {
 
 // startTime is fixed, so that the same files give the same story, and isn't
 // before anything that the user's objects tell of.
-func startTime(start time.Time, objects ...project.Document) time.Time {
-	for _, d := range objects {
-		if latest := d.LatestTime(); latest.After(start) {
-			start = latest
-		}
-	}
-	return start
+func (s *Simulator) startTime(xr kube.Object) time.Time {
+	usual := time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+	return slices.MaxFunc([]time.Time{usual, s.project.ObservedUntil, project.LatestTime(xr)}, time.Time.Compare)
 }

@@ -25,7 +25,7 @@ type Cluster struct {
 	fleet    fetch.Fleet
 	// xrs are those that were listed, and documents all that was read for them.
 	xrs       map[kubeapi.Kind][]kube.Object
-	documents map[project.ID]project.Document
+	documents map[project.ID]*project.Observed
 
 	mu     sync.Mutex
 	unread []string
@@ -35,7 +35,7 @@ type Cluster struct {
 func New(ctx context.Context, client *kubeapi.Client, namespace, labels string) *Cluster {
 	return &Cluster{
 		ctx: ctx, snapshot: client.Snapshot(namespace), fleet: fetch.Fleet{Namespace: namespace, Labels: labels},
-		xrs: map[kubeapi.Kind][]kube.Object{}, documents: map[project.ID]project.Document{},
+		xrs: map[kubeapi.Kind][]kube.Object{}, documents: map[project.ID]*project.Observed{},
 	}
 }
 
@@ -55,7 +55,7 @@ func (c *Cluster) Fill(p *project.Project) error {
 		p.Findings.Add(finding.Assumed.Says("No XR in the cluster is of a kind that these Compositions are for, and fits the flags."))
 	}
 
-	var observed []project.Document
+	var observed []*project.Observed
 	for seen := map[project.ID]bool{}; len(pending) > 0; pending = pending[1:] {
 		o, id := pending[0], project.IDOf(pending[0])
 		if seen[id] {

@@ -53,7 +53,7 @@ type runReader struct {
 	shown            map[string]condition
 	resources, gates map[string]*Resource
 	// waiting has what is held or kept, once every step has had its say.
-	waiting map[string]bool
+	waiting map[string]pipeline.Wait
 }
 
 // readReplay fills an XR in from a run that has no Fatal.

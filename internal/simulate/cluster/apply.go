@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,120 +26,72 @@ func (e Edit) IsBookkeeping() bool {
 	}
 }
 
-// Apply is a forced server-side apply, and returns what changed. Frozen says
-// that next was taken from the live object, so it tells nothing new of who owns what.
+// Apply is a forced server-side apply, and returns what changed. Frozen says that next was taken
+// from the live object, so it tells nothing new of who owns what. The caller must not change next afterwards.
 func (r *LiveObject) Apply(next kube.Object, frozen bool) []Edit {
 	if kube.Equal(r.applied, next) {
 		return nil
 	}
-	next = Detached(next)
-	before := r.Clone()
-	merger{builtIn: isBuiltIn(r.Group())}.fields(r.Object, r.applied, next, "")
-	r.Store()
-
+	before := r.Object
+	r.Replace(merger{builtIn: isBuiltIn(r.Group())}.fields(before, r.applied, next, ""))
+	r.store()
 	edits := differences(map[string]any(before), map[string]any(r.Object), nil)
-	if slices.ContainsFunc(edits, func(e Edit) bool { return e.Path[0] != "metadata" }) {
+	changesGeneration := slices.ContainsFunc(edits, func(e Edit) bool { return e.Path[0] != "metadata" })
+	if changesGeneration {
 		r.Set(r.Generation()+1, "metadata", "generation")
-	} else if frozen {
-		annotations := next.Get("metadata", "annotations")
-		next = r.applied.Clone()
-		next.Set(annotations, "metadata", "annotations")
 	}
-	if r.encoded = nil; r.applied != nil || !frozen {
+	switch {
+	case !frozen, r.applied != nil && changesGeneration:
 		r.applied = next
+	case r.applied != nil:
+		r.applied = r.applied.Clone()
+		r.applied.Set(next.Get("metadata", "annotations"), "metadata", "annotations")
 	}
 	return edits
 }
 
-// A merger lays what is applied over what is live. What the applier never set
-// stays, such as a default, or a field that a provider filled in.
-type merger struct {
-	// builtIn says that the kind is one of Kubernetes' own, whose values the API server normalises.
-	builtIn bool
-}
-
-// hiddenDefaults are those that Kubernetes sets inside atomic lists and maps,
-// where managedFields counts them as the applier's.
-var hiddenDefaults = kube.Object{
-	"protocol": "TCP", "volumeMode": "Filesystem", "apiVersion": "v1", "kind": "PersistentVolumeClaim",
-	"apiGroup": "rbac.authorization.k8s.io", "status": map[string]any{"phase": "Pending"},
-}
-
-// fields changes live in place. Parent is the key that it lies under.
-func (m merger) fields(live, old, next kube.Object, parent string) {
-	for key := range old {
-		_, kept := next[key]
-		if inner := live.Map(key); !kept && inner != nil && old.Map(key) != nil && !m.isDefault(parent, key, live[key]) {
-			m.fields(inner, old.Map(key), nil, key)
-			kept = len(inner) > 0
-		}
-		if !kept && !m.isDefault(parent, key, live[key]) {
-			delete(live, key)
-		}
+// LastApplied returns what Crossplane last applied, or all but the status if that isn't known.
+func (r *LiveObject) LastApplied() kube.Object {
+	if r.applied != nil {
+		return r.applied
 	}
-	for key, v := range next {
-		if !m.builtIn || !isStoredAs(v, live[key], parent, key) {
-			live[key] = m.value(live[key], old[key], v, key)
-		}
+	return without(r.Manifest(), "status")
+}
+
+// EditsSince returns how what was applied differs from what an object that it replaces had.
+func (r *LiveObject) EditsSince(old kube.Object) []Edit {
+	return differences(map[string]any(old), map[string]any(r.applied), nil)
+}
+
+// LearnApplied takes the fields that were applied to a twin for those applied to r, unless these are known.
+func (r *LiveObject) LearnApplied(twin *LiveObject) {
+	if r.applied == nil && twin.applied != nil {
+		r.applied, r.encoding = pick(map[string]any(r.Object), map[string]any(twin.applied)).(map[string]any), &encoding{}
 	}
 }
 
-func (m merger) isDefault(parent, key string, v any) bool {
-	return m.builtIn && !isFreeForm(parent) && v != nil && kube.Equal(hiddenDefaults[key], v)
-}
-
-func (m merger) value(live, old, next any, key string) any {
-	switch next := next.(type) {
+// pick returns the parts of v that shape has too.
+func pick(v, shape any) any {
+	switch v := v.(type) {
 	case map[string]any:
-		if fields, ok := live.(map[string]any); ok {
-			owned, _ := old.(map[string]any)
-			m.fields(fields, owned, next, key)
-			return fields
+		fields, _ := shape.(map[string]any)
+		picked := map[string]any{}
+		for key, inner := range fields {
+			if v[key] != nil {
+				picked[key] = pick(v[key], inner)
+			}
 		}
+		return picked
 	case []any:
-		items := make([]any, len(next))
-		for i, item := range next {
-			items[i] = m.value(counterpart(live, next, i), counterpart(old, next, i), item, key)
+		if items, _ := shape.([]any); len(items) == len(v) {
+			picked := make([]any, len(v))
+			for i := range v {
+				picked[i] = pick(v[i], items[i])
+			}
+			return picked
 		}
-		return items
 	}
-	return kube.Copy(next)
-}
-
-// counterpart returns a copy of the item of list that next[i] takes the place of, or nil.
-func counterpart(list any, next []any, i int) any {
-	items, _ := list.([]any)
-	name := func(item any) string {
-		fields, _ := item.(map[string]any)
-		return kube.Object(fields).Str("name")
-	}
-	wanted := name(next[i])
-	if len(items) != len(next) || name(items[i]) != wanted {
-		i = slices.IndexFunc(items, func(item any) bool { return wanted != "" && name(item) == wanted })
-	}
-	if i < 0 {
-		return nil
-	}
-	return kube.Copy(items[i])
-}
-
-// isStoredAs reports whether the API server stores a value as the live one. It
-// leaves out empty fields, and writes 0.5 CPUs as 500m.
-func isStoredAs(v, live any, parent, key string) bool {
-	if live == nil {
-		list, isList := v.([]any)
-		return !isFreeForm(parent) && (v == "" || isList && len(list) == 0)
-	}
-	return (kube.HoldsQuantities(parent) || kube.HoldsQuantities(key)) && kube.SameAmount(v, live)
-}
-
-// isFreeForm reports a map of a built-in kind whose keys are the author's.
-func isFreeForm(key string) bool {
-	return slices.Contains([]string{"data", "stringData", "binaryData", "labels", "annotations", "matchLabels", "selector", "nodeSelector", "parameters"}, key)
-}
-
-func isBuiltIn(group string) bool {
-	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && group != "gateway.networking.k8s.io"
+	return v
 }
 
 // differences goes into maps, and into lists that keep their length.
@@ -155,9 +106,7 @@ func differences(a, b any, path []string) []Edit {
 	listB, isListB := b.([]any)
 	switch {
 	case isMapA && isMapB, isMapB && a == nil && len(path) == 2 && path[0] == "metadata":
-		both := slices.AppendSeq(slices.Collect(maps.Keys(mapA)), maps.Keys(mapB))
-		slices.Sort(both)
-		for _, key := range slices.Compact(both) {
+		for _, key := range differingKeys(mapA, mapB) {
 			edits = append(edits, differences(mapA[key], mapB[key], append(slices.Clip(path), key))...)
 		}
 	case isListA && isListB && len(listA) == len(listB):
@@ -165,11 +114,22 @@ func differences(a, b any, path []string) []Edit {
 			edits = append(edits, differences(listA[i], listB[i], append(slices.Clip(path), kube.Index(i)))...)
 		}
 	default:
-		edits = []Edit{{Path: path, From: a, To: kube.Copy(b)}}
+		edits = []Edit{{Path: path, From: a, To: b}}
 	}
 	return edits
 }
 
-// Detached returns a copy that shares no text with o. A rendered object's texts
-// are parts of the template's whole output, and would keep all of it in memory.
-func Detached(o kube.Object) kube.Object { return o.MapTexts(strings.Clone, strings.Clone) }
+func differingKeys(a, b map[string]any) (keys []string) {
+	for key, v := range a {
+		if !kube.Equal(v, b[key]) {
+			keys = append(keys, key)
+		}
+	}
+	for key := range b {
+		if _, isInBoth := a[key]; !isInBoth {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}

@@ -10,7 +10,6 @@ import (
 )
 
 func TestApplyRemovesOnlyWhatItOwned(t *testing.T) {
-	type fields = map[string]any
 	xr := NewXR(kube.Object{"kind": "App", "metadata": fields{"name": "demo"}}, nil, nil, time.Time{})
 	live := xr.NewResource(kube.Object{"spec": fields{"size": "s", "tags": fields{"ours": "1"}}}, nil, time.Time{}, 1)
 	live.Set("2", "spec", "tags", "theirs")

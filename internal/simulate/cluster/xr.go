@@ -78,12 +78,29 @@ func (xr *XR) Fork(live *LiveObject) *XR {
 	return &XR{LiveObject: live, Definition: xr.Definition, Details: xr.Details, status: xr.status}
 }
 
+// Reapply does what kubectl apply does with an edited manifest of the XR, or of its claim.
+func (xr *XR) Reapply(from, to kube.Object, now time.Time) {
+	next := NewXR(to, xr.Object, xr.Definition, now)
+	for _, key := range []string{"labels", "annotations"} {
+		for name := range from.Map("metadata", key) {
+			if to.Get("metadata", key, name) == nil {
+				next.Remove("metadata", key, name)
+			}
+		}
+	}
+	next.Conform(xr.Schema)
+	if !kube.Equal(next.Map("spec"), xr.Map("spec")) {
+		next.Set(xr.Generation()+1, "metadata", "generation")
+	}
+	xr.Replace(next.Object)
+}
+
 // Patch changes the XR as a JSON merge patch does.
 func (xr *XR) Patch(patch kube.Object) {
-	before := xr.Map("spec").Clone()
-	xr.Merge(patch)
-	dropNulls(map[string]any(xr.Object))
-	if !kube.Equal(before, xr.Map("spec").Clone()) {
+	before, o := xr.Map("spec"), xr.Writable()
+	o.Merge(patch)
+	dropNulls(map[string]any(o))
+	if !kube.Equal(before, xr.Map("spec")) {
 		xr.Set(xr.Generation()+1, "metadata", "generation")
 	}
 }
@@ -122,7 +139,7 @@ func bindClaim(o kube.Object, definition *project.Definition) {
 	o.Set(namespace, "metadata", "labels", kube.ClaimNamespaceLabel)
 	o.Set(name+"-"+digest(namespace + "/" + name)[:5], "metadata", "name")
 	o.Remove("metadata", "namespace")
-	o["kind"] = definition.CompositeKind()
+	o["kind"] = definition.CompositeKind
 }
 
 // Scope returns the XRD's scope. Without the XRD, a namespace tells that the
@@ -150,8 +167,15 @@ func (xr *XR) Configure(composition kube.Object) {
 		ref.Merge(xr.Map("spec", "writeConnectionSecretToRef"))
 		xr.Set(map[string]any(ref), "spec", "writeConnectionSecretToRef")
 	}
-	xr.Schema.Prune(xr.Object)
-	xr.Store()
+	xr.pruneAndStore()
+}
+
+func (xr *XR) pruneAndStore() {
+	if xr.Schema != nil {
+		o := xr.Writable()
+		xr.Schema.Prune(o)
+		xr.Schema.Default(o)
+	}
 }
 
 func (xr *XR) machinery(path ...string) []string {
@@ -264,16 +288,15 @@ func (xr *XR) Refer(resources []*LiveObject) {
 
 // ApplyStatus applies the status that the pipeline desires.
 func (xr *XR) ApplyStatus(status kube.Object) {
-	next := Detached(status)
+	next := status.Clone()
 	dropNulls(map[string]any(next))
 	for _, condition := range next.Maps("conditions") {
 		xr.SetCondition(condition)
 	}
 	delete(next, "conditions")
-	xr.Object["status"] = merger{}.value(xr.Object["status"], map[string]any(xr.status), map[string]any(next), "status")
+	xr.Set(merger{}.value(xr.Get("status"), map[string]any(xr.status), map[string]any(next), "status"), "status")
 	xr.status = next
-	xr.Schema.Prune(xr.Object)
-	xr.Store()
+	xr.pruneAndStore()
 }
 
 // Report sets a condition. It keeps its time while its status stays the same.

@@ -43,7 +43,7 @@ func (c *comparison) selectXRs() (selection, error) {
 	}
 	if len(exported) == 0 {
 		// An export may hold only the resources of an XR that is in the files.
-		hasResources := slices.ContainsFunc(p.Observed, func(d project.Document) bool { return d.ResourceName() != "" })
+		hasResources := p.ObservesResources()
 		for _, s := range written {
 			s.exported = hasResources
 			chosen.subjects = append(chosen.subjects, c.onEachComposition(s)...)

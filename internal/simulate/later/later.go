@@ -10,7 +10,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"maps"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -29,8 +28,7 @@ type Table struct {
 	// restored has the tokens that Restore made, by label, until New hands them out.
 	restored map[string]string
 	// steady has the tokens that Steady gave, by label.
-	steady  map[string]string
-	encoded *regexp.Regexp
+	steady map[string]string
 }
 
 type placeholder struct{ token, label string }
@@ -42,7 +40,6 @@ func NewTable() *Table {
 		byDecoded: map[string]placeholder{},
 		restored:  map[string]string{},
 		steady:    map[string]string{},
-		encoded:   regexp.MustCompile(`[A-Za-z0-9+/]{12,}={0,2}`),
 	}
 }
 
@@ -77,7 +74,7 @@ func (t *Table) Steady(label string) string {
 func (t *Table) Fork() *Table {
 	return &Table{
 		byStart: maps.Clone(t.byStart), byDecoded: maps.Clone(t.byDecoded),
-		restored: maps.Clone(t.restored), steady: maps.Clone(t.steady), encoded: t.encoded,
+		restored: maps.Clone(t.restored), steady: maps.Clone(t.steady),
 	}
 }
 
@@ -122,10 +119,10 @@ func IsFriendly(text string) bool { return strings.Contains(text, friendlyStart)
 // Show returns text with each token in its friendly form. Base64 that holds a
 // token among other text is shown decoded, as base64(…).
 func (t *Table) Show(text string) string {
-	if len(t.byStart) == 0 {
+	if len(t.byStart) == 0 || len(text) < shortest {
 		return text
 	}
-	text = t.encoded.ReplaceAllStringFunc(text, func(run string) string {
+	text = ReplaceBase64(text, tokenLength, func(run string) string {
 		decoded, err := base64.StdEncoding.DecodeString(run)
 		if err != nil || t.replace(run) != run {
 			return run
@@ -194,4 +191,34 @@ func lower(text string) string {
 		}
 	}
 	return string(folded)
+}
+
+// ReplaceBase64 replaces each run of at least some letters of base64, with its padding, by what a function makes of it.
+// It is asked of every text that is shown, for which a regular expression takes too long.
+func ReplaceBase64(text string, least int, replace func(run string) string) string {
+	var out strings.Builder
+	done := 0
+	for start := 0; start < len(text); {
+		end := start
+		for end < len(text) && isBase64(text[end]) {
+			end++
+		}
+		if end-start < least {
+			start = end + 1
+			continue
+		}
+		for padding := 0; padding < 2 && strings.HasPrefix(text[end:], "="); padding++ {
+			end++
+		}
+		if run, replaced := text[start:end], replace(text[start:end]); replaced != run {
+			out.WriteString(text[done:start] + replaced)
+			done = end
+		}
+		start = end
+	}
+	return out.String() + text[done:]
+}
+
+func isBase64(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '+' || c == '/'
 }

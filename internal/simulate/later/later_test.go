@@ -2,6 +2,7 @@ package later
 
 import (
 	"encoding/base64"
+	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
@@ -60,6 +61,21 @@ func TestTokensAreDistinctAndPlain(t *testing.T) {
 		}
 		if got, _ := table.Label(token); got != want {
 			t.Fatalf("token %q stands for %q, want %q", token, got, want)
+		}
+	}
+}
+
+func TestReplaceBase64AgreesWithARegularExpression(t *testing.T) {
+	const letters = "ab9+/==- é"
+	plain, mark := regexp.MustCompile(`[A-Za-z0-9+/]{3,}={0,2}`), func(run string) string { return strings.ReplaceAll("<"+run+">", "a", "") }
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		text := make([]byte, random.IntN(16))
+		for i := range text {
+			text[i] = letters[random.IntN(len(letters))]
+		}
+		if want, got := plain.ReplaceAllStringFunc(string(text), mark), ReplaceBase64(string(text), 3, mark); got != want {
+			t.Fatalf("%q: got %q, want %q", text, got, want)
 		}
 	}
 }

@@ -51,7 +51,7 @@ func (f *Functions) isPeer(ctx context.Context, name string) bool {
 	return f.peers[name]
 }
 
-func hasMemo(d project.Document) bool { return d.Annotation(keys.Memo) != "" }
+func hasMemo(o *project.Observed) bool { return o.Metadata("annotations", keys.Memo).Str() != "" }
 
 // ownFields are those of the input that function-go-templating lacks.
 var ownFields = []string{"waves", "autoReady", "readiness", "renamed", "libraries", "onOutage"}

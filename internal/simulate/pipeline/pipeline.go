@@ -76,6 +76,7 @@ func (p *Pipeline) Run(ctx context.Context, observed *fnv1.State) (*Run, error) 
 		if err != nil {
 			return nil, err
 		}
+		run.index(call)
 		run.passOn(call)
 		if run.Fatal != nil {
 			return run, nil

@@ -1,10 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"iter"
 	"maps"
+	"math"
 	"slices"
-	"sync"
+	"strings"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
@@ -30,9 +32,10 @@ type Run struct {
 
 	// passedOn is the mask of what the steps have added to the request, and detailsMask that of the connection details.
 	passedOn, detailsMask *redact.Mask
-	// rendered is made when it is first needed. Forks of a world share their last run.
+	// rendered, ranks and waiting are by resource name. A rank is a place among the documents, from 1.
 	rendered map[string]*function.Document
-	indexing sync.Once
+	ranks    map[string]int
+	waiting  map[string]Wait
 }
 
 // A Call is the last call of one step in a run.
@@ -115,42 +118,67 @@ func (r *Run) Documents(role function.Role) iter.Seq[*function.Document] {
 	}
 }
 
+// A Wait says how a resource is kept from being as its document has it.
+type Wait uint8
+
+// The ways to wait.
+const (
+	NoWait Wait = iota
+	// Held is left out of the response.
+	Held
+	// Frozen stays as it is live, and PartlyFrozen does so in some fields.
+	Frozen
+	PartlyFrozen
+)
+
+// index adds what the latest call says of its resources, which counts over what an earlier one did.
+func (r *Run) index(call *Call) {
+	if r.rendered == nil {
+		size := len(call.Documents)
+		r.rendered, r.ranks, r.waiting = make(map[string]*function.Document, size), make(map[string]int, size), map[string]Wait{}
+	}
+	first := 1
+	for _, earlier := range r.Calls[:len(r.Calls)-1] {
+		first += len(earlier.Documents)
+	}
+	for i, d := range call.Documents {
+		if d.Role != function.ResourceRole {
+			continue
+		}
+		delete(r.waiting, d.Name)
+		if d.Name != "" {
+			r.rendered[d.Name], r.ranks[d.Name] = d, first+i
+		}
+	}
+	for wait, names := range [][]string{Held: call.Held, Frozen: call.Frozen, PartlyFrozen: call.PartlyFrozen} {
+		for _, name := range names {
+			r.waiting[name] = Wait(wait)
+		}
+	}
+}
+
 // Rendered returns each resource's document by its name.
-func (r *Run) Rendered() map[string]*function.Document {
-	r.indexing.Do(func() {
-		r.rendered = map[string]*function.Document{}
-		for d := range r.NamedDocuments(function.ResourceRole) {
-			r.rendered[d.Name] = d
-		}
-	})
-	return r.rendered
-}
+func (r *Run) Rendered() map[string]*function.Document { return r.rendered }
 
-// Waiting says of each resource that is held or frozen whether it is frozen. A
-// later step's word on a resource counts over an earlier one's.
-func (r *Run) Waiting() map[string]bool {
-	frozen := map[string]bool{}
-	for _, call := range r.Calls {
-		for _, d := range call.Documents {
-			if d.Role == function.ResourceRole {
-				delete(frozen, d.Name)
-			}
-		}
-		for i, name := range slices.Concat(call.Frozen, call.Held) {
-			frozen[name] = i < len(call.Frozen)
-		}
-	}
-	return frozen
-}
+// Waiting returns the resources that are held or frozen.
+func (r *Run) Waiting() map[string]Wait { return r.waiting }
 
-// IsPartlyFrozen reports whether only some fields of a frozen resource stay as they are.
-func (r *Run) IsPartlyFrozen(name string) bool {
-	for _, call := range slices.Backward(r.Calls) {
-		if slices.Contains(call.Frozen, name) {
-			return slices.Contains(call.PartlyFrozen, name)
-		}
+// InOrder sorts resources' names as the templates have them. Others follow, by name.
+func (r *Run) InOrder(names iter.Seq[string]) []string {
+	type ranked struct {
+		rank int
+		name string
 	}
-	return false
+	var all []ranked
+	for name := range names {
+		all = append(all, ranked{cmp.Or(r.ranks[name], math.MaxInt), name})
+	}
+	slices.SortFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.rank, b.rank), strings.Compare(a.name, b.name)) })
+	sorted := make([]string, len(all))
+	for i := range all {
+		sorted[i] = all[i].name
+	}
+	return sorted
 }
 
 // Waves returns the wave of each resource that is in one, if the XR has more

@@ -48,12 +48,12 @@ func (p *Project) readIfManifest(path string) []Document {
 		// Even one that is valid YAML has Helm's actions mixed with its own.
 		err = message.Problem{Place: message.Place{File: path}, Cause: fmt.Errorf("it %w. Render that first: helm template %s | function-sync-waves check -", ErrHelmTemplate, chart)}
 	} else if err == nil {
-		documents, err = parseFile(path, text, nil, func(repeated error) {
+		documents, err = decodeAll(parseFile(path, text, func(repeated error) {
 			if isAPI {
 				// kubectl takes such a file, so it may well be in a cluster.
 				p.Findings.Add(finding.UnusedInput.Quotes(repeated.Error()+", and only the last counts", message.PlacesOf(repeated)...))
 			}
-		})
+		}))
 	}
 	isTemplate := hasActions || strings.Contains(text, keys.Prefix)
 	if err != nil && (isAPI || !isTemplate) {
@@ -83,10 +83,10 @@ func chartOf(file string) string {
 func (p *Project) reportBroken() {
 	matters := []string{kindComposition, kindDefinition}
 	for _, c := range p.compositions {
-		matters = append(matters, c.Str("spec", "compositeTypeRef", "kind"))
+		matters = append(matters, c.kind)
 	}
 	for _, d := range p.definitions {
-		matters = append(matters, d.Str("spec", "claimNames", "kind"))
+		matters = append(matters, d.claimKind)
 	}
 	for _, file := range p.Broken {
 		rule := finding.Assumed

@@ -36,9 +36,9 @@ func (c *Catalog) add(documents []Document, named bool) {
 		switch {
 		case d.Group() != crossplaneGroup:
 		case d.Kind() == kindDefinition:
-			c.definitions = append(c.definitions, &Definition{d})
+			c.definitions = append(c.definitions, newDefinition(d))
 		case d.Kind() == kindComposition && !c.hasComposition(d):
-			c.compositions = append(c.compositions, &Composition{Document: d, named: named})
+			c.compositions = append(c.compositions, newComposition(d, named))
 		}
 	}
 	c.addRevisions(documents, named)
@@ -63,9 +63,11 @@ func isSameFolder(file, other string) bool {
 }
 
 // DefinitionOf returns the XRD of an XR or a claim, or nil.
-func (c *Catalog) DefinitionOf(o kube.Object) *Definition {
+func (c *Catalog) DefinitionOf(o kube.Object) *Definition { return c.definitionOf(o.Group(), o.Kind()) }
+
+func (c *Catalog) definitionOf(group, kind string) *Definition {
 	for _, d := range c.definitions {
-		if d.Str("spec", "group") == o.Group() && (d.CompositeKind() == o.Kind() || d.IsClaim(o)) {
+		if d.group == group && kind != "" && (d.CompositeKind == kind || d.claimKind == kind) {
 			return d
 		}
 	}
@@ -83,17 +85,17 @@ func (c *Catalog) FunctionsCalled() (names []string) {
 }
 
 // Composes reports whether a Composition for the object's kind is at hand.
-func (c *Catalog) Composes(o kube.Object) bool { return len(c.compositionsFor(o)) > 0 }
+func (c *Catalog) Composes(o kube.Object) bool { return c.composes(IDOf(o)) }
 
-func (c *Catalog) compositionsFor(o kube.Object) []*Composition {
-	kind := o.Kind()
-	if d := c.DefinitionOf(o); d != nil {
-		kind = d.CompositeKind()
+func (c *Catalog) composes(id ID) bool { return len(c.compositionsFor(id)) > 0 }
+
+func (c *Catalog) compositionsFor(id ID) []*Composition {
+	if d := c.definitionOf(id.Group, id.Kind); d != nil {
+		id.Kind = d.CompositeKind
 	}
 	var fitting []*Composition
 	for _, composition := range c.compositions {
-		ref := composition.Map("spec", "compositeTypeRef")
-		if kind != "" && ref.Group() == o.Group() && ref.Kind() == kind {
+		if id.Kind != "" && composition.kind == id.Kind && composition.group == id.Group {
 			fitting = append(fitting, composition)
 		}
 	}
@@ -145,7 +147,7 @@ func (d Document) CheckXR() error {
 // nests reports whether the Composition of another kind seems to compose this one.
 func (c *Catalog) nests(kind string) bool {
 	return slices.ContainsFunc(c.compositions, func(other *Composition) bool {
-		return other.Str("spec", "compositeTypeRef", "kind") != kind && strings.Contains(other.text, "kind: "+kind+"\n")
+		return other.kind != kind && strings.Contains(other.text, "kind: "+kind+"\n")
 	})
 }
 

@@ -29,7 +29,7 @@ func (c *Catalog) Choose(xr kube.Object, near string) Choice {
 		return func(c *Composition) bool { return c.Name() == name }
 	}
 	enforced := definition.Str("spec", "enforcedCompositionRef", "name")
-	ofKind := c.compositionsFor(xr)
+	ofKind := c.compositionsFor(IDOf(xr))
 	asked, fits := askedBy(xr)
 	fitting := narrow(ofKind,
 		func(c *Composition) bool { return c.named },
@@ -73,7 +73,7 @@ func (c *Catalog) CompositionOf(xr kube.Object, near string) (*Composition, erro
 // isForNamed reports whether an XR may be given one of the Compositions at the user's paths.
 func (c *Catalog) isForNamed(xr Document) bool {
 	_, fits := askedBy(xr.Object)
-	ofKind := c.compositionsFor(xr.Object)
+	ofKind := c.compositionsFor(IDOf(xr.Object))
 	return slices.ContainsFunc(narrow(ofKind, fits), func(c *Composition) bool { return c.named })
 }
 

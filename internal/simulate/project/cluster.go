@@ -5,7 +5,6 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
@@ -14,18 +13,13 @@ import (
 type Lookup func(*fnv1.ResourceSelector) []kube.Object
 
 // FromCluster returns a live object as an export would hold it.
-func FromCluster(o kube.Object) (Document, error) {
-	encoded, err := o.Struct()
-	if err != nil {
-		return Document{}, err
-	}
-	d := Document{Object: o.Clone(), Place: message.Place{File: IDOf(o).String()}, encoded: object.Of(encoded)}
-	return d, d.abridge()
+func FromCluster(o kube.Object) (*Observed, error) {
+	return prepareObserved(Document{Object: o.Clone(), Place: message.Place{File: IDOf(o).String()}})
 }
 
 // UseCluster takes the live state from a cluster. Its EnvironmentConfigs count, and not those that only lie among the files.
-func (p *Project) UseCluster(observed []Document, lookup Lookup) {
-	p.Observe(observed)
+func (p *Project) UseCluster(observed []*Observed, lookup Lookup) {
+	p.observe(observed)
 	p.Required = slices.DeleteFunc(p.Required, func(d Document) bool {
 		return slices.ContainsFunc(p.environments, func(found Document) bool { return found.Place == d.Place })
 	})

@@ -17,9 +17,17 @@ import (
 type Composition struct {
 	Document
 	// Steps are set by ReadSteps.
-	Steps   []*PipelineStep
+	Steps []*PipelineStep
+	// group and kind are those of its XRs.
+	group, kind string
+	// named says that it lies at a path that the user gave.
 	named   bool
 	reading sync.Mutex
+}
+
+func newComposition(d Document, named bool) *Composition {
+	ref := d.Map("spec", "compositeTypeRef")
+	return &Composition{Document: d, group: ref.Group(), kind: ref.Kind(), named: named}
 }
 
 // A PipelineStep is one entry of a pipeline.

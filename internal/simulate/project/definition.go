@@ -20,14 +20,21 @@ const (
 )
 
 // A Definition is an XRD.
-type Definition struct{ Document }
+type Definition struct {
+	Document
+	// CompositeKind is that of the XRs that it defines. claimKind is empty if they have no claims.
+	CompositeKind, claimKind string
+	group                    string
+}
 
-// CompositeKind returns the kind of the XRs that it defines.
-func (d *Definition) CompositeKind() string { return d.Str("spec", "names", "kind") }
+func newDefinition(d Document) *Definition {
+	spec := d.Map("spec")
+	return &Definition{Document: d, CompositeKind: spec.Str("names", "kind"), claimKind: spec.Str("claimNames", "kind"), group: spec.Str("group")}
+}
 
 // IsClaim reports whether o is a claim of this XRD's.
 func (d *Definition) IsClaim(o kube.Object) bool {
-	return o.Kind() != "" && d.Str("spec", "claimNames", "kind") == o.Kind()
+	return o.Kind() != "" && d.claimKind == o.Kind()
 }
 
 // specSchema returns the schema of an XR's spec, or nil.

@@ -30,11 +30,8 @@ type Document struct {
 	// text is the YAML that holds the object, and starts at the file's line top.
 	text string
 	top  int
-	// encoded is the object as it was read.
+	// encoded is the object as it was parsed. Object is nil until that is decoded.
 	encoded object.View
-	// abridged says that Object lacks what Whole adds, and latest is the LatestTime of all that.
-	abridged bool
-	latest   time.Time
 }
 
 // ReadText returns a file's text, however it was saved.
@@ -58,15 +55,27 @@ func unreadable(path string, err error) error {
 }
 
 // ReadFile returns the objects in a file.
-func ReadFile(path string) ([]Document, error) { return readFile(path, nil) }
+func ReadFile(path string) ([]Document, error) { return decodeAll(readEncoded(path)) }
 
-// readFile has prepare, which may be nil, look at each object as soon as it is read.
-func readFile(path string, prepare func(*Document) error) ([]Document, error) {
+// readEncoded is ReadFile, but decodes no object.
+func readEncoded(path string) ([]Document, error) {
 	text, err := ReadText(path)
 	if err != nil {
 		return nil, err
 	}
-	return parseFile(path, text, prepare, nil)
+	return parseFile(path, text, nil)
+}
+
+func decodeAll(documents []Document, err error) ([]Document, error) {
+	for i, d := range documents {
+		documents[i] = d.decoded()
+	}
+	return documents, err
+}
+
+func (d Document) decoded() Document {
+	d.Object, _ = d.encoded.Any().(map[string]any)
+	return d
 }
 
 // Inner returns the object at a path of a document as a document of its own.
@@ -77,11 +86,13 @@ func (d Document) Inner(path ...string) Document {
 // largeList is the size from which a List is parsed item by item. A smaller one may share anchors among them.
 const largeList = 1 << 20
 
-func parseFile(path, text string, prepare func(*Document) error, tolerate func(repeated error)) ([]Document, error) {
+// parseFile leaves the objects encoded. If tolerate is set, it is told of a key that is repeated inside an object, which is otherwise an error.
+func parseFile(path, text string, tolerate func(repeated error)) ([]Document, error) {
 	budget := newFileBudget(len(text))
 	defer budget.Close()
 
 	var documents []Document
+	var parser yamlio.Parser
 	line, counted := 1, 0
 	for _, span := range spansOf(text) {
 		line, counted = line+strings.Count(text[counted:span.Start], "\n"), span.Start
@@ -91,7 +102,7 @@ func parseFile(path, text string, prepare func(*Document) error, tolerate func(r
 		if span.isItem {
 			source = yamlio.WithoutDash(source)
 		}
-		parsed, err := yamlio.ParseEncoded(source, budget)
+		parsed, err := parser.ParseEncoded(source, budget)
 		if err != nil {
 			return nil, d.invalid(err)
 		}
@@ -104,15 +115,7 @@ func parseFile(path, text string, prepare func(*Document) error, tolerate func(r
 		if d.encoded = parsed.Object; span.isItem {
 			d.text = "" // Or else it would keep the whole file in memory.
 		}
-		for _, item := range d.items() {
-			item.Object, _ = item.encoded.Any().(map[string]any)
-			if prepare != nil {
-				if err := prepare(&item); err != nil {
-					return nil, err
-				}
-			}
-			documents = append(documents, item)
-		}
+		documents = append(documents, d.items()...)
 	}
 	return documents, nil
 }

@@ -10,23 +10,33 @@ import (
 // ExportedXRs returns the observed XRs that no other XR among them composes.
 // Foreign are those of them that use a Composition which isn't at hand.
 func (p *Project) ExportedXRs() (xrs, foreign []Document) {
-	exported := map[ID]bool{}
-	for _, d := range p.Observed {
-		exported[IDOf(d.Object)] = p.Composes(d.Object)
-	}
-	for _, d := range p.Observed {
+	for _, o := range p.Observed {
+		if !p.composes(o.ID) || p.isNested(o) {
+			continue
+		}
+		d := o.Document()
 		definition, used := p.DefinitionOf(d.Object), CompositionUsedBy(d.Object)
-		switch owner := p.ownerOf(d); {
-		case !exported[IDOf(d.Object)], definition != nil && definition.IsClaim(d.Object), d.Get("spec", "resourceRef") != nil:
-		case owner != IDOf(d.Object) && (exported[owner] || exported[ID{owner.Group, owner.Kind, "", owner.Name}]):
-		case owner.Kind == "" && d.ResourceName() != "" && p.nests(d.Kind()):
-		case used != "" && !slices.ContainsFunc(p.compositionsFor(d.Object), func(c *Composition) bool { return c.Name() == used }):
+		isClaim := definition != nil && definition.IsClaim(d.Object) || d.Get("spec", "resourceRef") != nil
+		switch {
+		case isClaim:
+		case used != "" && !slices.ContainsFunc(p.compositionsFor(o.ID), func(c *Composition) bool { return c.Name() == used }):
 			foreign = append(foreign, d)
 		default:
-			xrs = append(xrs, d.Whole())
+			xrs = append(xrs, d)
 		}
 	}
 	return xrs, foreign
+}
+
+// isNested reports whether an observed XR is, or seems to be, composed by another that can be played.
+func (p *Project) isNested(o *Observed) bool {
+	owner := p.ownerOf(o)
+	if owner.Kind == "" {
+		return o.ResourceName != "" && p.nests(o.Kind)
+	}
+	clusterScoped := ID{owner.Group, owner.Kind, "", owner.Name}
+	isObserved := p.index.byID[owner] != nil || p.index.byID[clusterScoped] != nil
+	return owner != o.ID && isObserved && p.composes(owner)
 }
 
 // CompositionUsedBy returns the name of the Composition that an XR refers to, or "".
@@ -67,7 +77,7 @@ func (c *Catalog) addRevisions(documents []Document, named bool) {
 		if !slices.ContainsFunc(c.compositions, func(known *Composition) bool { return known.Name() == name }) {
 			d.Object = d.Clone()
 			d.Set(name, "metadata", "name")
-			c.compositions = append(c.compositions, &Composition{Document: d, named: named})
+			c.compositions = append(c.compositions, newComposition(d, named))
 		}
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// readPath reads a file, or all the manifests in a folder and below it.
-func readPath(path string, prepare func(*Document) error) ([]Document, error) {
+// readPath reads a file, or all the manifests in a folder and below it. It leaves the objects encoded.
+func readPath(path string) ([]Document, error) {
 	if !isFolder(path) {
-		return readFile(path, prepare)
+		return readEncoded(path)
 	}
 	files, err := ManifestsBelow(path)
 	if err != nil {
@@ -22,7 +22,7 @@ func readPath(path string, prepare func(*Document) error) ([]Document, error) {
 	if err := checkSize(sizeOf(files...)); err != nil {
 		return nil, unreadable(path, err)
 	}
-	return readEach(files, func(file string) ([]Document, error) { return readFile(file, prepare) })
+	return readEach(files, readEncoded)
 }
 
 // search is readPath for a folder that also holds templates and other files,
@@ -52,8 +52,8 @@ func (p *Project) neighbours(path string) []Document {
 	return documents
 }
 
-func readEach(paths []string, read func(string) ([]Document, error)) ([]Document, error) {
-	var all []Document
+func readEach[T any](paths []string, read func(string) ([]T, error)) ([]T, error) {
+	var all []T
 	for _, path := range paths {
 		documents, err := read(path)
 		if err != nil {

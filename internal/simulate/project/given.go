@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -26,24 +27,28 @@ type Status struct {
 	Place             message.Place
 }
 
-func (p *Project) read(path string, prepare func(*Document) error) ([]Document, error) {
-	documents, err := readPath(path, prepare)
-	p.warnIfEmpty(path, documents)
+func (p *Project) read(path string) ([]Document, error) {
+	documents, err := decodeAll(readPath(path))
+	p.warnIfEmpty(path, len(documents))
 	return documents, err
 }
 
-func (p *Project) warnIfEmpty(path string, documents []Document) {
-	if len(documents) == 0 {
+func (p *Project) warnIfEmpty(path string, objects int) {
+	if objects == 0 {
 		p.Findings.Add(finding.UnusedInput.Says("%s holds nothing.", path))
 	}
 }
 
 func (p *Project) loadObjects(paths []string) ([]Document, error) {
-	return readEach(paths, func(path string) ([]Document, error) { return p.read(path, (*Document).prepareObject) })
+	documents, err := readEach(paths, p.read)
+	for _, d := range documents {
+		err = cmp.Or(err, d.prepareObject())
+	}
+	return documents, err
 }
 
 // prepareObject checks a document that stands for an object in a cluster, and gives a Secret the form that it has there.
-func (d *Document) prepareObject() error {
+func (d Document) prepareObject() error {
 	if err := d.identified(); err != nil || !d.IsSecret() {
 		return err
 	}
@@ -111,7 +116,7 @@ func (p *Project) ReadStatuses(path string) (map[string]Status, error) {
 	if path == "" {
 		return nil, nil
 	}
-	documents, err := p.read(path, nil)
+	documents, err := p.read(path)
 	if err != nil {
 		return nil, err
 	}

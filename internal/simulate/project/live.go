@@ -3,143 +3,252 @@ package project
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"path"
 	"slices"
+	"sync"
+	"time"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
 
-// An ID tells an object from all others in a cluster.
-type ID struct{ Group, Kind, Namespace, Name string }
-
-// IDOf returns an object's ID.
-func IDOf(o kube.Object) ID { return ID{o.Group(), o.Kind(), o.Namespace(), o.Name()} }
-
-func (id ID) String() string { return id.Kind + " " + path.Join(id.Namespace, id.Name) }
-
-// ConnectionSecretOf returns the Secret that an object writes its connection details to, if it does.
-func ConnectionSecretOf(o kube.Object) (ID, bool) {
-	ref := o.Map("spec", "writeConnectionSecretToRef")
-	return ID{Kind: "Secret", Namespace: cmp.Or(o.Namespace(), ref.Str("namespace")), Name: ref.Str("name")}, ref.Str("name") != ""
+// An observedIndex finds the few objects of a fleet that one XR needs. Each list is in the order of the files.
+type observedIndex struct {
+	byID            map[ID][]*Observed
+	byKind, byClaim map[string][]*Observed
+	// byOwner has the composed resources by their XR's name, each under its namespace and under anyNamespace.
+	byOwner map[namespacedName][]*Observed
+	// byLabel is made when a lookup first needs it.
+	byLabel func() map[label][]*Observed
+	// listers has the XR whose resourceRefs list an object.
+	listers map[*Observed]*ID
+	// order has each object's place in the files.
+	order map[*Observed]int
 }
 
-// ResourceRefs returns the objects that an XR says it has composed.
-func ResourceRefs(xr kube.Object) []ID {
-	var ids []ID
-	for _, ref := range append(xr.Maps("spec", "resourceRefs"), xr.Maps("spec", "crossplane", "resourceRefs")...) {
-		ids = append(ids, ID{ref.Group(), ref.Kind(), cmp.Or(ref.Str("namespace"), xr.Namespace()), ref.Str("name")})
+type namespacedName struct{ namespace, name string }
+
+const anyNamespace = "*"
+
+type label struct{ kind, key, value string }
+
+func (p *Project) loadObserved(paths []string, exports *Exports) error {
+	objects, err := readEach(paths, func(path string) ([]*Observed, error) {
+		objects, err := exports.read(path)
+		p.warnIfEmpty(path, len(objects))
+		return objects, err
+	})
+	if err != nil {
+		return err
 	}
-	return ids
+	p.observe(objects)
+	isOfUse := func(o *Observed) bool { return o.ResourceName != "" || o.IsSecret() || p.composes(o.ID) }
+	if len(objects) > 0 && !slices.ContainsFunc(objects, isOfUse) {
+		return needsName(objects[0])
+	}
+	return nil
 }
 
-// ResourceName returns the name that a composed resource has in its Composition, or "".
-func (d Document) ResourceName() string { return d.Annotation(kube.ResourceNameAnnotation) }
+func needsName(o *Observed) error {
+	return fmt.Errorf("%s: observed %s %s needs the annotation %s", o.Place(), o.Kind, o.Name, kube.ResourceNameAnnotation)
+}
 
-func needsName(d Document) error {
-	return fmt.Errorf("%s: observed %s %s needs the annotation %s", d.Place, d.Kind(), d.Name(), kube.ResourceNameAnnotation)
+// observe makes those the objects that are live at the start.
+func (p *Project) observe(objects []*Observed) {
+	index := observedIndex{
+		byID: make(map[ID][]*Observed, len(objects)), byKind: map[string][]*Observed{}, byClaim: map[string][]*Observed{},
+		byOwner: map[namespacedName][]*Observed{}, byLabel: sync.OnceValue(p.indexLabels),
+		listers: map[*Observed]*ID{}, order: make(map[*Observed]int, len(objects)),
+	}
+	p.index, p.Observed, p.ObservedUntil = index, nil, time.Time{}
+	for _, o := range objects {
+		// Two exports may overlap.
+		if first := index.byID[o.ID]; first != nil && kube.Equal(first[0].Document().Object, o.Document().Object) {
+			continue
+		}
+		index.order[o], p.Observed = len(p.Observed), append(p.Observed, o)
+		addTo(index.byID, o.ID, o)
+		addTo(index.byKind, o.Kind, o)
+		if o.claim != "" {
+			addTo(index.byClaim, o.claim, o)
+		}
+		if o.latest.After(p.ObservedUntil) {
+			p.ObservedUntil = o.latest
+		}
+	}
+	for _, xr := range p.XRs {
+		index.addLister(new(IDOf(xr.Object)), ResourceRefs(xr.Object))
+	}
+	for _, xr := range p.Observed {
+		index.addLister(&xr.ID, xr.refs)
+	}
+	for _, o := range p.Observed {
+		if owner := p.ownerOf(o); p.isComposed(o) {
+			addTo(index.byOwner, namespacedName{owner.Namespace, owner.Name}, o)
+			addTo(index.byOwner, namespacedName{anyNamespace, owner.Name}, o)
+		}
+	}
+}
+
+func addTo[K comparable](index map[K][]*Observed, key K, o *Observed) {
+	index[key] = append(index[key], o)
+}
+
+func (index observedIndex) addLister(xr *ID, refs []ID) {
+	for _, ref := range refs {
+		for _, o := range index.byID[ref] {
+			index.listers[o] = xr
+		}
+	}
+}
+
+func (p *Project) indexLabels() map[label][]*Observed {
+	index := map[label][]*Observed{}
+	for _, o := range p.Observed {
+		for key, value := range o.Metadata("labels").Fields() {
+			addTo(index, label{o.Kind, key, value.Str()}, o)
+		}
+	}
+	return index
+}
+
+func (p *Project) isComposed(o *Observed) bool {
+	return o.ResourceName != "" || p.index.listers[o] != nil
+}
+
+// ownerOf says which XR composed an object, as far as the files tell: by an XR's
+// resourceRefs, by its controller, or else by the label that names the top XR.
+func (p *Project) ownerOf(o *Observed) ID { return *cmp.Or(p.index.listers[o], &o.owner) }
+
+// mayBeSameNamespace lets a file leave a namespace out.
+func mayBeSameNamespace(a, b string) bool { return a == b || a == "" || b == "" }
+
+// refersTo reports whether what ownerOf gave stands for an XR. One with no kind can only be the top XR.
+func (id ID) refersTo(xr ID, isTop bool) bool {
+	isNamesake := id.Name == xr.Name && mayBeSameNamespace(id.Namespace, xr.Namespace)
+	if id.Kind == "" {
+		return isTop && (id.Name == "" || isNamesake)
+	}
+	return id.Kind == xr.Kind && isNamesake
 }
 
 // LiveXR returns the observed XR that a manifest or a claim stands for, or nil.
 // Of a claim's XR, its resources may tell no more than the name.
 func (p *Project) LiveXR(manifest kube.Object) kube.Object {
-	definition := p.DefinitionOf(manifest)
-	isClaim := definition != nil && definition.IsClaim(manifest)
 	id := IDOf(manifest)
-	names := func(name, namespace string) bool {
-		return name == id.Name && (namespace == id.Namespace || id.Namespace == "" || namespace == "")
+	if definition := p.DefinitionOf(manifest); definition != nil && definition.IsClaim(manifest) {
+		return p.xrOfClaim(id, definition.CompositeKind)
 	}
-	var named kube.Object
-	candidates := p.index.byName[id.Name]
-	if isClaim {
-		candidates = p.index.byClaim[id.Name]
+	if exact := p.FindObserved(id); exact != nil {
+		return exact
 	}
-	for _, d := range p.observedAt(candidates) {
-		claim, labels := d.Map("spec", "claimRef"), d.Map("metadata", "labels")
-		switch {
-		case !isClaim && d.Group() == manifest.Group() && d.Kind() == manifest.Kind() && names(d.Name(), d.Namespace()),
-			isClaim && d.Kind() == definition.CompositeKind() && names(claim.Str("name"), claim.Str("namespace")):
-			return d.Whole().Object
-		case isClaim && labels.Str(kube.CompositeLabel) != "" && names(labels.Str(kube.ClaimNameLabel), labels.Str(kube.ClaimNamespaceLabel)):
-			named = kube.Object{"metadata": map[string]any{"name": labels.Str(kube.CompositeLabel)}}
+	for _, o := range p.index.byKind[id.Kind] {
+		if o.Name == id.Name && o.Group == id.Group && mayBeSameNamespace(o.Namespace, id.Namespace) {
+			return o.Document().Object
 		}
 	}
-	return named
+	return nil
 }
 
-// ownerOf says which XR composed an object, as far as the files tell: by an XR's
-// resourceRefs, by its controller, or else by the label that names the top XR.
-func (p *Project) ownerOf(d Document) ID {
-	if lister, listed := p.index.listers[IDOf(d.Object)]; listed {
-		return lister
+func (p *Project) xrOfClaim(claim ID, kind string) (onlyNamed kube.Object) {
+	isClaim := func(name, namespace object.View) bool {
+		return name.Str() == claim.Name && mayBeSameNamespace(namespace.Str(), claim.Namespace)
 	}
-	for _, owner := range d.Maps("metadata", "ownerReferences") {
-		if owner["controller"] == true {
-			return ID{owner.Group(), owner.Kind(), d.Namespace(), owner.Str("name")}
+	for _, o := range p.index.byClaim[claim.Name] {
+		ref, labels := o.document.encoded.Get("spec", "claimRef"), o.Metadata("labels")
+		if o.Kind == kind && isClaim(ref.Get("name"), ref.Get("namespace")) {
+			return o.Document().Object
+		}
+		if name := labels.Get(kube.CompositeLabel).Str(); name != "" && isClaim(labels.Get(kube.ClaimNameLabel), labels.Get(kube.ClaimNamespaceLabel)) {
+			onlyNamed = kube.Object{"metadata": map[string]any{"name": name}}
 		}
 	}
-	return ID{Namespace: d.Namespace(), Name: d.Str("metadata", "labels", kube.CompositeLabel)}
-}
-
-func (id ID) isOwner(xr ID, top bool) bool {
-	sameNamespace := xr.Namespace == "" || id.Namespace == "" || id.Namespace == xr.Namespace
-	if id.Kind == "" {
-		return top && (id.Name == "" || id.Name == xr.Name && sameNamespace)
-	}
-	return id.Kind == xr.Kind && id.Name == xr.Name && sameNamespace
+	return onlyNamed
 }
 
 // ResourcesOf returns the observed resources that an XR composed. One that names
 // no owner is the top XR's.
-func (p *Project) ResourcesOf(xr kube.Object, top bool) ([]Document, error) {
-	id := IDOf(xr)
-	candidates := slices.Concat(p.index.byOwner[id.Name], p.index.byOwner[""])
-	return p.resources(candidates, func(owner ID) bool { return owner.isOwner(id, top) })
+func (p *Project) ResourcesOf(xr ID, isTop bool) ([]*Observed, error) {
+	byOwner := p.index.byOwner
+	candidates := slices.Concat(byOwner[namespacedName{cmp.Or(xr.Namespace, anyNamespace), xr.Name}], byOwner[namespacedName{anyNamespace, ""}])
+	if xr.Namespace != "" {
+		candidates = append(candidates, byOwner[namespacedName{"", xr.Name}]...)
+	}
+	slices.SortFunc(candidates, func(a, b *Observed) int { return p.index.order[a] - p.index.order[b] })
+	resources := slices.DeleteFunc(candidates, func(o *Observed) bool { return !p.ownerOf(o).refersTo(xr, isTop) })
+	return resources, checkResourceNames(resources)
 }
 
 // Orphans returns the observed resources whose XR isn't in the files, if all
 // are of one XR, and that XR's name.
-func (p *Project) Orphans() ([]Document, string, error) {
-	names := map[string]bool{}
-	var name string
-	composed := slices.Concat(slices.Collect(maps.Values(p.index.byOwner))...)
-	orphans, err := p.resources(composed, func(owner ID) bool {
-		xrs := p.Observed
-		if owner.Name != "" {
-			xrs = p.observedAt(p.index.byName[owner.Name])
+func (p *Project) Orphans() (orphans []*Observed, xr string, err error) {
+	// An owner with no name may be any XR.
+	byName := map[string][]*Observed{}
+	for _, o := range p.Observed {
+		addTo(byName, o.Name, o)
+		if p.composes(o.ID) {
+			addTo(byName, "", o)
 		}
-		if slices.ContainsFunc(xrs, func(d Document) bool { return owner.isOwner(IDOf(d.Object), p.Composes(d.Object)) }) {
-			return false
-		}
-		name, names[owner.Name] = owner.Name, true
-		return true
-	})
-	if len(names) != 1 {
-		return nil, "", nil
 	}
-	return orphans, name, err
-}
-
-func (p *Project) resources(candidates []int, wanted func(owner ID) bool) ([]Document, error) {
-	var found []Document
-	seen := map[string]Document{}
-	var problem error
-	slices.Sort(candidates)
-	for _, d := range p.observedAt(candidates) {
-		if !wanted(p.ownerOf(d)) {
+	for _, o := range p.Observed {
+		owner := p.ownerOf(o)
+		isOwner := func(xr *Observed) bool { return owner.refersTo(xr.ID, p.composes(xr.ID)) }
+		if !p.isComposed(o) || slices.ContainsFunc(byName[owner.Name], isOwner) {
 			continue
 		}
-		name := d.ResourceName()
-		switch first, twice := seen[name]; {
-		case name == "":
-			problem = cmp.Or(problem, needsName(d))
-		case twice:
-			problem = cmp.Or(problem, fmt.Errorf("%s: resource %q is observed already, at %s", d.Place, name, first.Place))
-		default:
-			seen[name], found = d, append(found, d.Whole())
+		if orphans != nil && owner.Name != xr {
+			return nil, "", nil
+		}
+		orphans, xr = append(orphans, o), owner.Name
+	}
+	return orphans, xr, checkResourceNames(orphans)
+}
+
+// checkResourceNames fails unless each of one XR's resources has a name of its own.
+func checkResourceNames(resources []*Observed) error {
+	seen := map[string]*Observed{}
+	for _, o := range resources {
+		if o.ResourceName == "" {
+			return needsName(o)
+		}
+		if first := seen[o.ResourceName]; first != nil {
+			return fmt.Errorf("%s: resource %q is observed already, at %s", o.Place(), o.ResourceName, first.Place())
+		}
+		seen[o.ResourceName] = o
+	}
+	return nil
+}
+
+// ObservesResources reports whether any observed object is a composed resource.
+func (p *Project) ObservesResources() bool {
+	return slices.ContainsFunc(p.Observed, func(o *Observed) bool { return o.ResourceName != "" })
+}
+
+// FindObserved returns the observed object of that identity, or nil.
+func (p *Project) FindObserved(id ID) kube.Object {
+	if found := p.index.byID[id]; found != nil {
+		return found[0].Document().Object
+	}
+	return nil
+}
+
+// ObservedFor returns the observed objects that a requirement selects, and may return a few more.
+func (p *Project) ObservedFor(selector *fnv1.ResourceSelector) []*Observed {
+	kind, namespace := selector.GetKind(), selector.GetNamespace()
+	if name := selector.GetMatchName(); name != "" {
+		return p.index.byID[ID{kube.Group(selector.GetApiVersion()), kind, namespace, name}]
+	}
+	fewest := p.index.byKind[kind]
+	if len(fewest) == 0 {
+		return nil
+	}
+	for key, value := range selector.GetMatchLabels().GetLabels() {
+		if labelled := p.index.byLabel()[label{kind, key, value}]; len(labelled) < len(fewest) {
+			fewest = labelled
 		}
 	}
-	return found, problem
+	return slices.DeleteFunc(slices.Clone(fewest), func(o *Observed) bool { return namespace != "" && o.Namespace != namespace })
 }
 
 // ConnectionDetails returns the data of an observed object's connection Secret.

@@ -22,11 +22,11 @@ func (p *Project) LeastXR(c *Composition) (Document, error) {
 		return Document{}, fmt.Errorf("Composition %s has no example XR, and no XRD to make one from. Add an XR beside it, or give its XRD with --xrd", c.Name())
 	}
 	if definition.IsClaim(xr.Object) {
-		return Document{}, fmt.Errorf("the compositeTypeRef of Composition %s names the claim %s, so no XR can use it. The XRs' kind is %s", c.Name(), xr.Kind(), definition.CompositeKind())
+		return Document{}, fmt.Errorf("the compositeTypeRef of Composition %s names the claim %s, so no XR can use it. The XRs' kind is %s", c.Name(), xr.Kind(), definition.CompositeKind)
 	}
-	if claim := definition.Str("spec", "claimNames", "kind"); claim != "" && definition.Scope() == LegacyCluster {
+	if definition.claimKind != "" && definition.Scope() == LegacyCluster {
 		// Such a Composition may count on its XR having a claim.
-		xr.Object["kind"] = claim
+		xr.Object["kind"] = definition.claimKind
 	}
 	xr.Set(madeUpName, "metadata", "name")
 	machinery := []string{"spec", "crossplane"}

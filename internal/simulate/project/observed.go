@@ -2,174 +2,173 @@ package project
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"sync"
 	"time"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
 )
 
-// A fleet's export is far larger as maps than as text, and most of it is in status
-// and managedFields. So an observed Document lacks those until Whole is called.
+// An Observed object is one that is live at the start. A fleet's export is ten times as
+// large as maps, so an object stays encoded, and is decoded when its XR is played.
+type Observed struct {
+	ID
+	// ResourceName is the one that it has in its Composition, or empty.
+	ResourceName string
 
-// Exports keeps the files of live state that were read, for the next project that names
-// them. It is safe for concurrent use, and a nil one keeps nothing.
-type Exports struct {
-	reading sync.Mutex
-	byPath  map[string][]Document
+	// document has no Object.
+	document Document
+	// owner is its controller. Without one it has no kind, and the name in the label that names the top XR.
+	owner ID
+	// claim is the name of its claim, or of its XR's.
+	claim  string
+	refs   []ID
+	latest time.Time
 }
 
-func (e *Exports) read(path string) ([]Document, error) {
-	if e == nil {
-		return readExport(path)
+// newObserved takes a document that is still encoded.
+func newObserved(d Document) (*Observed, error) {
+	apiVersion, kind, name := d.encoded.Get("apiVersion").Str(), d.encoded.Get("kind").Str(), d.encoded.Get("metadata", "name").Str()
+	if apiVersion == "" || kind == "" || name == "" || kube.IsSecret(apiVersion, kind) {
+		return prepareObserved(d.decoded())
 	}
-	e.reading.Lock()
-	defer e.reading.Unlock()
-	if documents, known := e.byPath[path]; known {
-		return documents, nil
+	return observedOf(d), nil
+}
+
+// prepareObserved takes a document that is decoded, and may change its Object.
+func prepareObserved(d Document) (*Observed, error) {
+	if err := d.prepareObject(); err != nil {
+		return nil, err
 	}
-	documents, err := readExport(path)
+	encoded, err := d.Struct()
 	if err != nil {
 		return nil, err
 	}
-	if e.byPath == nil {
-		e.byPath = map[string][]Document{}
-	}
-	e.byPath[path] = documents
-	return documents, nil
+	d.Object, d.encoded = nil, object.Of(encoded)
+	return observedOf(d), nil
 }
 
-func readExport(path string) ([]Document, error) { return readPath(path, (*Document).abridge) }
-
-func (d *Document) abridge() error {
-	if err := d.prepareObject(); err != nil || d.IsSecret() {
-		return err
+func observedOf(d Document) *Observed {
+	metadata, spec := d.encoded.Get("metadata"), d.encoded.Get("spec")
+	labels, namespace := metadata.Get("labels"), metadata.Get("namespace").Str()
+	o := &Observed{
+		ID: idOfReference(d.encoded, namespace, metadata.Get("name").Str()), document: d,
+		ResourceName: metadata.Get("annotations", kube.ResourceNameAnnotation).Str(),
+		owner:        ID{Namespace: namespace, Name: labels.Get(kube.CompositeLabel).Str()},
+		claim:        cmp.Or(spec.Get("claimRef", "name").Str(), labels.Get(kube.ClaimNameLabel).Str()),
+		latest:       latestTime(time.Time{}, d.encoded),
 	}
-	d.latest, d.abridged = d.LatestTime(), true
-	delete(d.Object, "status")
-	d.Remove("metadata", "managedFields")
-	return nil
-}
-
-// Whole returns an observed document with all of its fields.
-func (d Document) Whole() Document {
-	if d.abridged {
-		d.Object, _ = d.encoded.Any().(map[string]any)
-		d.abridged = false
-	}
-	return d
-}
-
-// LatestTime returns the last time at which the object, or one inside it, was created or changed a condition.
-func (d Document) LatestTime() time.Time {
-	if d.abridged {
-		return d.latest
-	}
-	return latestTime(time.Time{}, map[string]any(d.Object))
-}
-
-func latestTime(latest time.Time, v any) time.Time {
-	switch v := v.(type) {
-	case []any:
-		for _, item := range v {
-			latest = latestTime(latest, item)
+	for owner := range metadata.Get("ownerReferences").Items() {
+		if owner.Get("controller").Bool() {
+			o.owner = idOfReference(owner, namespace, owner.Get("name").Str())
+			break
 		}
-	case map[string]any:
-		for key, field := range v {
-			if key != "creationTimestamp" && key != "lastTransitionTime" {
-				latest = latestTime(latest, field)
-			} else if t, err := time.Parse(time.RFC3339, fmt.Sprint(field)); err == nil && t.After(latest) {
-				latest = t.UTC()
+	}
+	if spec.Get("resourceRefs").Exists() || spec.Get("crossplane", "resourceRefs").Exists() {
+		o.refs = ResourceRefs(d.decoded().Object)
+	}
+	return o
+}
+
+func idOfReference(typed object.View, namespace, name string) ID {
+	return ID{kube.Group(typed.Get("apiVersion").Str()), typed.Get("kind").Str(), namespace, name}
+}
+
+// Place returns the object's first line.
+func (o *Observed) Place() message.Place { return o.document.Place }
+
+// Document decodes the object.
+func (o *Observed) Document() Document { return o.document.decoded() }
+
+// Encoded returns the object as a request carries it.
+func (o *Observed) Encoded() *structpb.Struct { return o.document.encoded.Packed() }
+
+// Metadata returns a part of the object's metadata.
+func (o *Observed) Metadata(path ...string) object.View {
+	return o.document.encoded.Get("metadata").Get(path...)
+}
+
+// WithoutManagedFields decodes the rest of the object, which is often the smaller half.
+func (o *Observed) WithoutManagedFields() kube.Object {
+	fieldsBut := func(v object.View, left string) map[string]any {
+		fields := make(map[string]any, v.Len())
+		for key, field := range v.Fields() {
+			if key != left {
+				fields[key] = field.Any()
 			}
+		}
+		return fields
+	}
+	decoded := fieldsBut(o.document.encoded, "metadata")
+	decoded["metadata"] = fieldsBut(o.Metadata(), "managedFields")
+	return decoded
+}
+
+// IsSecret reports whether the object is a Kubernetes Secret.
+func (o *Observed) IsSecret() bool { return o.Group == "" && o.Kind == "Secret" }
+
+// MayHavePlaceholders is false for an object that an earlier simulation can't have shown one in.
+func (o *Observed) MayHavePlaceholders() bool {
+	return o.IsSecret() || later.IsFriendly(wire.Packed(o.Encoded()))
+}
+
+// LatestTime returns the last time at which an object, or one inside it, was created or changed a condition.
+func LatestTime(o kube.Object) time.Time {
+	encoded, _ := o.Struct() // What can't be encoded fails its first reconcile.
+	return latestTime(time.Time{}, object.Of(encoded))
+}
+
+func latestTime(latest time.Time, v object.View) time.Time {
+	for item := range v.Items() {
+		latest = latestTime(latest, item)
+	}
+	for key, field := range v.Fields() {
+		if key != "creationTimestamp" && key != "lastTransitionTime" {
+			latest = latestTime(latest, field)
+		} else if t, err := time.Parse(time.RFC3339, field.Str()); err == nil && t.After(latest) {
+			latest = t.UTC()
 		}
 	}
 	return latest
 }
 
-// An observedIndex has the places in Observed of the objects that each XR looks for.
-type observedIndex struct {
-	byID map[ID]int
-	// byName are by metadata.name, byOwner by the name of the XR that composed them, and byClaim by that of their claim.
-	byKind, byName, byOwner, byClaim map[string][]int
-	// listers has the XR whose resourceRefs list an object.
-	listers map[ID]ID
+// Exports keeps the files of live state that were read, for the next project that names
+// them. It is safe for concurrent use, and a nil one keeps nothing.
+type Exports struct {
+	reading sync.Mutex
+	byPath  map[string][]*Observed
 }
 
-func (p *Project) loadObserved(paths []string, exports *Exports) error {
-	documents, err := readEach(paths, func(path string) ([]Document, error) {
-		documents, err := exports.read(path)
-		p.warnIfEmpty(path, documents)
-		return documents, err
-	})
+func (e *Exports) read(path string) ([]*Observed, error) {
+	if e == nil {
+		return readExport(path)
+	}
+	e.reading.Lock()
+	defer e.reading.Unlock()
+	if objects, known := e.byPath[path]; known {
+		return objects, nil
+	}
+	objects, err := readExport(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.Observe(documents)
-	isOfUse := func(d Document) bool { return d.ResourceName() != "" || d.IsSecret() || p.Composes(d.Object) }
-	if len(documents) > 0 && !slices.ContainsFunc(documents, isOfUse) {
-		return needsName(documents[0])
+	if e.byPath == nil {
+		e.byPath = map[string][]*Observed{}
 	}
-	return nil
+	e.byPath[path] = objects
+	return objects, nil
 }
 
-// Observe makes those the objects that are live at the start.
-func (p *Project) Observe(documents []Document) {
-	p.Observed = nil
-	p.index = observedIndex{
-		byID: map[ID]int{}, listers: map[ID]ID{},
-		byKind: map[string][]int{}, byName: map[string][]int{}, byOwner: map[string][]int{}, byClaim: map[string][]int{},
+func readExport(path string) ([]*Observed, error) {
+	documents, err := readPath(path)
+	objects := make([]*Observed, len(documents))
+	for i := 0; i < len(documents) && err == nil; i++ {
+		objects[i], err = newObserved(documents[i])
 	}
-	for _, d := range documents {
-		first, known := p.index.byID[IDOf(d.Object)]
-		// Two exports may overlap.
-		if known && kube.Equal(p.Observed[first].Whole().Object, d.Whole().Object) {
-			continue
-		}
-		if !known {
-			p.index.byID[IDOf(d.Object)] = len(p.Observed)
-		}
-		p.Observed = append(p.Observed, d)
-	}
-	for _, xr := range slices.Concat(p.XRs, p.Observed) {
-		for _, id := range ResourceRefs(xr.Object) {
-			p.index.listers[id] = IDOf(xr.Object)
-		}
-	}
-	for i, d := range p.Observed {
-		add := func(index map[string][]int, key string) { index[key] = append(index[key], i) }
-		add(p.index.byKind, d.Kind())
-		add(p.index.byName, d.Name())
-		if _, listed := p.index.listers[IDOf(d.Object)]; listed || d.ResourceName() != "" {
-			add(p.index.byOwner, p.ownerOf(d).Name)
-		}
-		if claim := cmp.Or(d.Str("spec", "claimRef", "name"), d.Str("metadata", "labels", kube.ClaimNameLabel)); claim != "" {
-			add(p.index.byClaim, claim)
-		}
-	}
-}
-
-// observedAt returns the observed documents at those places, which aren't whole.
-func (p *Project) observedAt(places []int) []Document {
-	documents := make([]Document, len(places))
-	for i, place := range places {
-		documents[i] = p.Observed[place]
-	}
-	return documents
-}
-
-// FindObserved returns the observed object of that identity, or nil.
-func (p *Project) FindObserved(id ID) kube.Object {
-	if i, found := p.index.byID[id]; found {
-		return p.Observed[i].Whole().Object
-	}
-	return nil
-}
-
-// ObservedOfKind returns the observed documents of a kind, or only those of them that have a name. They aren't whole.
-func (p *Project) ObservedOfKind(kind, name string) []Document {
-	if name == "" {
-		return p.observedAt(p.index.byKind[kind])
-	}
-	return slices.DeleteFunc(p.observedAt(p.index.byName[name]), func(d Document) bool { return d.Kind() != kind })
+	return objects, err
 }

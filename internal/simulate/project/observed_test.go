@@ -52,13 +52,13 @@ func TestALargeListIsReadItemByItem(t *testing.T) {
 			}
 			var got []kube.Object
 			for _, d := range documents {
-				got = append(got, d.Whole().Object)
+				got = append(got, d.Document().Object)
 			}
 			if !cmp.Equal(want, got) {
 				t.Fatalf("got %d objects that differ from the %d that were written", len(got), len(want))
 			}
-			if first, second := documents[0], documents[1]; first.Object["status"] != nil || first.Place.Line >= second.Place.Line {
-				t.Errorf("want no status, and a line for each item: got %v and %v", first.Place, second.Place)
+			if first, second := documents[0], documents[1]; first.document.Object != nil || first.Place().Line >= second.Place().Line {
+				t.Errorf("want nothing decoded, and a line for each item: got %v and %v", first.Place(), second.Place())
 			}
 		})
 	}

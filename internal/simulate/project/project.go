@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -63,9 +64,10 @@ type Project struct {
 	crdFiles []string
 	// Functions are those that the files declare, by name.
 	Functions map[string]Function
-	// Observed are the objects that are live at the start. They aren't Whole.
-	Observed []Document
-	index    observedIndex
+	// Observed are the objects that are live at the start, and ObservedUntil is the last time that they tell of.
+	Observed      []*Observed
+	ObservedUntil time.Time
+	index         observedIndex
 	// Required are the objects that requirements may select.
 	Required []Document
 	// Lookup finds more of those in a cluster. It is nil unless one is read.
@@ -121,7 +123,7 @@ func Load(paths Paths) (*Project, error) {
 	if p.Required, err = p.loadObjects(paths.Required); err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(slices.Concat(p.Required, p.Observed), isEnvironment) {
+	if !slices.ContainsFunc(p.Required, isEnvironment) && !slices.ContainsFunc(p.Observed, (*Observed).isEnvironment) {
 		p.Required = append(p.Required, p.environments...)
 	}
 	if p.Credentials, err = p.loadObjects(paths.Credentials); err != nil {
@@ -259,8 +261,10 @@ func (p *Project) RequiredFor(c *Composition) []Document {
 	return slices.SortedStableFunc(slices.Values(p.Required), func(a, b Document) int { return distance(a) - distance(b) })
 }
 
-func isEnvironment(d Document) bool {
-	return d.Group() == crossplaneGroup && d.Kind() == "EnvironmentConfig"
+func isEnvironment(d Document) bool { return IDOf(d.Object).isEnvironment() }
+
+func (id ID) isEnvironment() bool {
+	return id.Group == crossplaneGroup && id.Kind == "EnvironmentConfig"
 }
 
 func (p *Project) addDefinitions(paths []string) error {

@@ -62,8 +62,8 @@ type Controlled struct {
 	firstPath string
 	// seen is the generation that the controller last acted on.
 	seen int64
-	// healthy and healthyDetails are the status and the connection details from before its trouble.
-	healthy        any
+	// healthyStatus and healthyDetails are from before its trouble.
+	healthyStatus  any
 	healthyDetails map[string][]byte
 	// edited are the paths under forProvider that changed since the controller acted.
 	edited [][]string
@@ -73,10 +73,13 @@ type Controlled struct {
 	guesses      map[string]*Guess
 }
 
+// neverSeen is no object's generation.
+const neverSeen = -1
+
 // New returns a resource that its controller hasn't seen yet.
 func New(live *cluster.LiveObject, path string, given project.Status, placeholders *later.Table) *Controlled {
 	return &Controlled{
-		LiveObject: live, Path: path, firstPath: path, Given: given, seen: -1,
+		LiveObject: live, Path: path, firstPath: path, Given: given, seen: neverSeen,
 		hasSecret: live.ConnectionDetails != nil, placeholders: placeholders, guesses: map[string]*Guess{},
 	}
 }
@@ -121,12 +124,12 @@ func (r *Controlled) TurnReady(readiness kube.Readiness, now time.Time) error {
 	if r.Real && !r.Up {
 		// The change may be what mends it.
 		r.Real = false
-		delete(r.Object, "status")
+		r.Remove("status")
 	}
 	if r.Up, r.seen = true, r.Generation(); !r.Real {
 		r.assignAddress()
 	}
-	MakeReady(r.Object, now)
+	MakeReady(r.Writable("status"), now)
 	if r.IsManaged() || r.Condition("Synced") != nil {
 		r.SetCondition(kube.Object{"type": "Synced", "status": "True", "reason": "ReconcileSuccess", "lastTransitionTime": now.UTC().Format(time.RFC3339)})
 	}
@@ -149,7 +152,7 @@ func (r *Controlled) reportEdits() {
 	for _, path := range r.edited {
 		shown, asked := append([]string{"status", "atProvider"}, path...), r.Map("spec", "forProvider").Get(path...)
 		if r.Get(shown...) != nil && asked != nil {
-			r.Set(kube.Copy(asked), shown...)
+			r.Set(asked, shown...)
 		}
 	}
 	r.edited = nil
@@ -209,36 +212,43 @@ func (r *Controlled) Reported() project.Status {
 }
 
 // Suffer makes the object show a trouble, or be as it was before.
-func (r *Controlled) Suffer(trouble Trouble) (err error) {
+func (r *Controlled) Suffer(trouble Trouble) error {
 	if r.Trouble == Healthy {
-		r.healthy, r.healthyDetails = kube.Copy(r.Object["status"]), r.ConnectionDetails
+		r.healthyStatus, r.healthyDetails = r.Get("status"), r.ConnectionDetails
 	}
-	if r.ConnectionDetails = maps.Clone(r.healthyDetails); trouble == NoStatus || trouble == NoValues {
-		r.ConnectionDetails = nil
+	r.Remove("status")
+	if r.healthyStatus != nil {
+		r.Set(r.healthyStatus, "status")
 	}
-	if delete(r.Object, "status"); trouble != NoStatus && r.healthy != nil {
-		r.Object["status"] = kube.Copy(r.healthy)
-	}
-	r.Trouble, r.Up, r.seen = trouble, false, r.Generation()
-	if trouble == Healthy {
-		r.Up, r.AssumedUnready, r.seen = r.Real, false, -1
-		return nil
-	}
-	if trouble == Throttled {
+	r.ConnectionDetails = maps.Clone(r.healthyDetails)
+	r.Trouble, r.Up, r.AssumedUnready, r.seen = trouble, false, false, r.Generation()
+
+	switch trouble {
+	case Healthy:
+		r.Up, r.seen = r.Real, neverSeen
+	case Throttled:
 		r.SetCondition(kube.Object{"type": "Synced", "status": "False", "reason": "ReconcileError", "message": "Rate exceeded"})
-		r.Up, r.AssumedUnready = true, false
-		return nil
+		r.Up = true
+	case NoValues:
+		maps.DeleteFunc(r.Writable("status").Map("status"), func(key string, _ any) bool { return key != "conditions" })
+		r.ConnectionDetails = nil
+	case NoStatus:
+		r.Remove("status")
+		r.ConnectionDetails = nil
+		return r.turnUnready()
+	case Unready:
+		return r.turnUnready()
 	}
-	if trouble == NoValues {
-		maps.DeleteFunc(r.Map("status"), func(key string, _ any) bool { return key != "conditions" })
-		r.AssumedUnready = false
-		return nil
-	}
+	return nil
+}
+
+// turnUnready falls back on an assumption where the object's kind has no condition Ready that could say so.
+func (r *Controlled) turnUnready() error {
 	if !function.HasReadinessRule(r.Object) {
 		r.SetCondition(kube.Object{"type": "Ready", "status": "False", "reason": "Creating"})
 	}
-	r.AssumedUnready, _, err = r.judge(kube.Readiness{})
-	r.AssumedUnready = r.AssumedUnready || r.AssumedReady || trouble == Unready
+	looksReady, _, err := r.judge(kube.Readiness{})
+	r.AssumedUnready = looksReady || r.AssumedReady || r.Trouble == Unready
 	return err
 }
 

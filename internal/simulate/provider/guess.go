@@ -166,7 +166,7 @@ func (r *Controlled) mirror(path []string) bool {
 		return false
 	}
 	asked := r.Get("spec", "forProvider", path[depth-1])
-	return asked != nil && r.Set(kube.Copy(asked), path[1:depth]...)
+	return asked != nil && r.Set(asked, path[1:depth]...)
 }
 
 // MayGet reports whether a lookup's path may yet get a value that nobody gave.

@@ -22,7 +22,7 @@ func (r *Controlled) satisfy(expression string) {
 		return
 	}
 	if tree, problems := p.Parse(common.NewTextSource(expression)); len(problems.GetErrors()) == 0 {
-		solver{r: r, variable: "self", object: r.Object}.makeTrue(tree.Expr())
+		solver{r: r, variable: "self", object: r.Writable("status")}.makeTrue(tree.Expr())
 	}
 }
 

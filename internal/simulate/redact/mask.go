@@ -130,8 +130,11 @@ func (m *Mask) At(path ...string) *Mask {
 
 // Under returns the mask of a value that has this one at a path.
 func (m *Mask) Under(path ...string) *Mask {
+	if m == nil {
+		return nil
+	}
 	for _, key := range slices.Backward(path) {
-		m = ofParts(map[string]*Mask{key: m})
+		m = &Mask{parts: map[string]*Mask{key: m}}
 	}
 	return m
 }

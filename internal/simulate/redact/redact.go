@@ -7,7 +7,6 @@ package redact
 import (
 	"encoding/base64"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,8 +21,6 @@ const shortest = 4
 
 // publicKeys hold addresses and names, which turn up all over a Composition.
 var publicKeys = []string{"address", "database", "dbname", "endpoint", "host", "hostname", "name", "namespace", "port", "region", "user", "username"}
-
-var base64Run = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/]{6,}={0,2}`) })
 
 // Given are the secrets in the user's files. They are masked wherever they turn up.
 type Given struct {
@@ -201,7 +198,8 @@ func (s *Screen) data(text string) string {
 	if s.reveal || len(s.names) == 0 && !s.hasRealSecrets() {
 		return s.show(text)
 	}
-	text = base64Run().ReplaceAllStringFunc(text, func(run string) string {
+	const shortestEncoded = 6
+	text = later.ReplaceBase64(text, shortestEncoded, func(run string) string {
 		if decoded, err := base64.StdEncoding.DecodeString(run); err == nil && s.hide(string(decoded)) != string(decoded) {
 			return message.Redacted
 		}
