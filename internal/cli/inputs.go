@@ -43,7 +43,7 @@ type inputFlags struct {
 	MaxRenderMemory int           `default:"${memory}" group:"Limits, as when serving" help:"Memory for one call, in MiB."`
 	MaxResponseSize int           `default:"${response}" group:"Limits, as when serving" help:"Size of a response, in MiB."`
 	MaxDepth        int           `default:"${depth}" group:"Limits, as when serving" help:"Nesting of helpers, and of data."`
-	NoDNS           bool          `group:"Limits, as when serving" help:"Make getHostByName fail, so that no template can send a DNS query." name:"no-dns"`
+	NoDNS           bool          `group:"Limits, as when serving" help:"Make getHostByName fail, rather than give a placeholder." name:"no-dns"`
 }
 
 func (c *inputFlags) validate() error {

@@ -56,9 +56,16 @@ func Run(ctx context.Context, s *simulate.Simulator, tests []*rollouttest.Result
 	}
 	r.Add(slices.Concat(survey.Findings(), audited.Harms())...)
 	for _, t := range tests {
-		r.Add(t.Findings()...)
+		r.Add(slices.DeleteFunc(t.Findings(), r.hasError)...)
 	}
 	return r, nil
+}
+
+// hasError reports whether an error says the same already, as of a wrong file that a test uses too.
+func (r *Result) hasError(f finding.Finding) bool {
+	return slices.ContainsFunc(r.Findings, func(known finding.Finding) bool {
+		return known.Severity == finding.Error && known.Rule != f.Rule && known.String() == f.String()
+	})
 }
 
 // Add keeps the findings in the order of their places, each once.

@@ -55,6 +55,10 @@ func (p *Project) readIfManifest(path string) []Document {
 			}
 		}))
 	}
+	if i := slices.IndexFunc(documents, hasMisspeltKind); i >= 0 && err == nil {
+		err = message.Problem{Place: documents[i].PlaceOf("kind"), Cause: message.Textf("it has a compositeTypeRef, but its kind is %q, not %s", documents[i].Kind(), kindComposition)}
+		documents = nil
+	}
 	isTemplate := hasActions || strings.Contains(text, keys.Prefix)
 	if err != nil && (isAPI || !isTemplate) {
 		broken := BrokenFile{Path: path, Err: err}
@@ -67,6 +71,10 @@ func (p *Project) readIfManifest(path string) []Document {
 		p.Broken = append(p.Broken, broken)
 	}
 	return slices.DeleteFunc(documents, func(d Document) bool { return d.Kind() == "" })
+}
+
+func hasMisspeltKind(d Document) bool {
+	return d.Group() == crossplaneGroup && d.Get("spec", "compositeTypeRef") != nil && d.Kind() != kindComposition && d.Kind() != kindRevision
 }
 
 // chartOf returns the Helm chart among whose templates a file is, or "".

@@ -11,6 +11,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 )
 
 // An observedIndex finds the few objects of a fleet that one XR needs. Each list is in the order of the files.
@@ -43,6 +44,10 @@ func (p *Project) loadObserved(paths []string, exports *Exports) error {
 		return err
 	}
 	p.observe(objects)
+	if len(paths) > 0 && len(objects) == 0 {
+		// A kubectl that fails leaves an empty file.
+		p.Findings.Add(finding.PartialExport.Says("The observed resources are empty, so no live XR is played. If there is none, leave --observed-resources out."))
+	}
 	isOfUse := func(o *Observed) bool { return o.ResourceName != "" || o.IsSecret() || p.composes(o.ID) }
 	if len(objects) > 0 && !slices.ContainsFunc(objects, isOfUse) {
 		return needsName(objects[0])
