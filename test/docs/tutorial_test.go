@@ -13,7 +13,7 @@ import (
 
 var (
 	fileComment = regexp.MustCompile(`^# (\S+\.yaml)\n`)
-	exitComment = regexp.MustCompile(`# exits with (\d+)$`)
+	exitComment = regexp.MustCompile(`#.* exits with (\d+)$`)
 	prompt      = regexp.MustCompile(`(?m)^\$ `)
 )
 
@@ -74,7 +74,7 @@ func applyDiff(t *testing.T, place, path, diff string) {
 	writeFile(t, path, strings.Replace(content, old, "\n"+after.String(), 1))
 }
 
-// run expects the exit code 0, unless the command ends in "# exits with N".
+// run expects the exit code 0, unless the command has a comment that ends in "exits with N".
 func run(t *testing.T, place, folder, command, want string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", command)
