@@ -17,7 +17,7 @@ func TestTheImageLinksOnlyTheServer(t *testing.T) {
 	if !slices.Contains(packages, internal+"cli/serve") {
 		t.Fatalf("the server is not among %q", packages)
 	}
-	offline := []string{internal + "cli", internal + "simulate", "k8s.io/client-go", "github.com/crossplane/crossplane-runtime"}
+	offline := []string{internal + "cli", internal + "simulate", "k8s.io/client-go", "github.com/crossplane/crossplane-runtime", "github.com/spf13/cobra"}
 	shared := []string{internal + "cli/serve", internal + "cli/flags"}
 	for _, name := range packages {
 		isUnder := func(root string) bool { return strings.HasPrefix(name+"/", root+"/") }

@@ -24,6 +24,8 @@ type commands struct {
 	Audit    auditCommand    `cmd:"" help:"Find the template lines that make an outage delete or overwrite a resource."`
 
 	liveCommands `embed:""`
+
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands and flags in a shell."`
 }
 
 // Main runs the command that the process was started with.
@@ -31,6 +33,10 @@ func Main(program serve.Program) {
 	parser := newParser(&commands{}, program)
 	if isPlugin() {
 		parser = newPluginParser(program.Version())
+	}
+	if words, isAsked := wordsToComplete(); isAsked {
+		parser.FatalIfErrorf(complete(os.Stdout, parser, words))
+		return
 	}
 	err := flags.Parse(parser).Run()
 	if code, ok := errors.AsType[exitCode](err); ok {

@@ -10,6 +10,12 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/cli/flags"
 )
 
+// kubectl looks for programs of these names on PATH, to run kubectl waves and to complete it.
+const (
+	plugin          = "kubectl-waves"
+	pluginCompleter = "kubectl_complete-waves"
+)
+
 // pluginCommands lack serve, which would otherwise start when kubectl waves is given no command.
 type pluginCommands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
@@ -20,7 +26,12 @@ type pluginCommands struct {
 	Audit auditCommand `cmd:"" help:"Find what an outage would delete or overwrite. --live takes the XRs from the cluster."`
 }
 
-func isPlugin() bool { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "kubectl-waves" }
+func isPlugin() bool { return isStartedAs(plugin) || isStartedAs(pluginCompleter) }
+
+// isStartedAs ignores case, as Windows does, where a shell may add .EXE.
+func isStartedAs(name string) bool {
+	return strings.TrimSuffix(strings.ToLower(filepath.Base(os.Args[0])), ".exe") == name
+}
 
 func programName() string {
 	if isPlugin() {
