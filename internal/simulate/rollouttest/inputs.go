@@ -36,7 +36,7 @@ func (in Inputs) From(folder string) Inputs {
 	}
 	for name, target := range in.Functions {
 		// Any other target is an address, or a program on PATH.
-		if strings.Contains(target, "/") && !strings.Contains(target, "://") && !filepath.IsAbs(target) {
+		if strings.Contains(filepath.ToSlash(target), "/") && !strings.Contains(target, "://") && !filepath.IsAbs(target) {
 			in.Functions[name], _ = filepath.Abs(project.PathFrom(folder, target)) // Without a working directory nothing can be read.
 		}
 	}
