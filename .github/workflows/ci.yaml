@@ -3,7 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
+    tags: ["v[0-9]+.[0-9]+.[0-9]+", "v[0-9]+.[0-9]+.[0-9]+-*"]
   pull_request:
 
 permissions:
@@ -12,7 +12,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -30,31 +30,42 @@ jobs:
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
-  # Set the repository variable XPKG_REPOSITORY to HOST/PATH, and the secrets
-  # REGISTRY_USERNAME and REGISTRY_PASSWORD unless the registry is GitHub's own.
+  # See docs/contributing/releasing.md.
   release:
-    if: startsWith(github.ref, 'refs/tags/v') && vars.XPKG_REPOSITORY != ''
+    if: github.ref_type == 'tag'
     needs: test
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 60
     permissions:
-      contents: read
+      contents: write
       packages: write
-    env:
-      REPOSITORY: ${{ vars.XPKG_REPOSITORY }}
-      VERSION: ${{ github.ref_name }}
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # The tests build the last release.
+          fetch-depth: 0 # goreleaser reads the tags.
+      # What is published comes from no cache.
       - uses: actions/setup-go@v6
         with:
           go-version: "1.26"
           cache: false
-      - run: make xpkg
+      - uses: mamba-org/setup-micromamba@v2
       - name: Log in to the registry
         env:
-          USERNAME: ${{ secrets.REGISTRY_USERNAME || github.actor }}
-          PASSWORD: ${{ secrets.REGISTRY_PASSWORD || github.token }}
-        run: docker login "${REPOSITORY%%/*}" --username "$USERNAME" --password-stdin <<<"$PASSWORD"
-      - run: make push
+          XPKG_REPOSITORY: ${{ vars.XPKG_REPOSITORY }}
+          USERNAME: ${{ secrets.REGISTRY_USERNAME }}
+          PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
+          GITHUB_TOKEN: ${{ github.token }}
+        run: |
+          # A registry takes only lower case.
+          repository=${XPKG_REPOSITORY:-ghcr.io/${GITHUB_REPOSITORY,,}}
+          # The job's token can write to this repository, so no other registry gets it.
+          if [[ $repository == ghcr.io/* && -z $PASSWORD ]]; then
+            USERNAME=$GITHUB_ACTOR PASSWORD=$GITHUB_TOKEN
+          fi
+          docker login "${repository%%/*}" --password-stdin \
+            --username "${USERNAME:?Set the secret REGISTRY_USERNAME.}" <<<"${PASSWORD:?Set the secret REGISTRY_PASSWORD.}"
+          echo "REPOSITORY=$repository" >>"$GITHUB_ENV"
+      - run: make publish
+        env:
+          VERSION: ${{ github.ref_name }}
+          GITHUB_TOKEN: ${{ github.token }}
