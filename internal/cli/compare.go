@@ -86,6 +86,8 @@ func (c comparer) openCommit(base *gitbase.Checkout, path string) (*simulate.Sim
 
 // checkOut copies the commit that --base names. The copy must be removed.
 func checkOut(ctx context.Context, ref, path string) (*gitbase.Checkout, error) {
+	_, erase := showProgress("Checking out the base")
+	defer erase()
 	base, err := gitbase.CheckOut(ctx, ref, path)
 	if err != nil {
 		return nil, fmt.Errorf("--base %s: %w", ref, err)

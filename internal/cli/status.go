@@ -13,6 +13,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/live/show"
 	"github.com/syncwaves/function-sync-waves/internal/live/status"
 	"github.com/syncwaves/function-sync-waves/internal/message/terminal"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // watchPause is the least time between two readings. A slow one gets a longer pause, to spare the API server.
@@ -64,7 +65,9 @@ type reading func(show.Style) string
 
 func (c *statusCommand) run(ctx context.Context, e status.Examiner) error {
 	began := time.Now()
-	latest, err := c.read(ctx, e)
+	progress, erase := showProgress("Reading the cluster")
+	latest, err := c.read(ctx, e, progress)
+	erase()
 	if err != nil {
 		return err
 	}
@@ -80,7 +83,7 @@ func (c *statusCommand) run(ctx context.Context, e status.Examiner) error {
 	draw(latest, nil)
 	for pause(ctx, max(watchPause, 2*time.Since(began))) {
 		began = time.Now()
-		next, err := c.read(ctx, e)
+		next, err := c.read(ctx, e, func(int, int) {})
 		if err == nil {
 			latest = next
 		}
@@ -92,7 +95,7 @@ func (c *statusCommand) run(ctx context.Context, e status.Examiner) error {
 	return nil
 }
 
-func (c *statusCommand) read(ctx context.Context, e status.Examiner) (reading, error) {
+func (c *statusCommand) read(ctx context.Context, e status.Examiner, progress story.Progress) (reading, error) {
 	if c.namesAnXR() {
 		top, err := target(c.Target).examine(ctx, e)
 		if err != nil {
@@ -108,7 +111,7 @@ func (c *statusCommand) read(ctx context.Context, e status.Examiner) (reading, e
 	if err != nil {
 		return nil, err
 	}
-	survey, err := e.Survey(ctx, fleet)
+	survey, err := e.Survey(ctx, fleet, progress)
 	if err != nil {
 		return nil, err
 	}

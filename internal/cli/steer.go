@@ -160,7 +160,9 @@ func (c *thawCommand) planFleet(ctx context.Context, e status.Examiner) ([]steer
 	if err != nil {
 		return nil, err
 	}
-	survey, err := e.Survey(ctx, fleet)
+	progress, erase := showProgress("Reading the cluster")
+	survey, err := e.Survey(ctx, fleet, progress)
+	erase()
 	if err != nil {
 		return nil, err
 	}

@@ -1,70 +1,108 @@
 package simulate
 
 import (
+	"slices"
+
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/cluster"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/pipeline"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
 
-// objects returns those in the simulated cluster that a requirement selects. What the user
-// gave for requirements stands in for a live object of the same identity.
-func (w *World) objects(selector *fnv1.ResourceSelector) []kube.Object {
-	var objects, secrets []kube.Object
-	seen := map[project.ID]bool{}
+// A finder answers requirements from a world that doesn't change meanwhile.
+type finder struct {
+	world  *World
+	byKind map[string]candidates
+}
+
+// candidates are the objects of one kind that the user gave or the world has, and its connection Secrets.
+type candidates struct{ objects, secrets []identified }
+
+type identified struct {
+	id     project.ID
+	object kube.Object
+}
+
+func identify(o kube.Object) identified { return identified{project.IDOf(o), o} }
+
+func (w *World) finder() finder { return finder{w, map[string]candidates{}} }
+
+// find returns the objects that a requirement selects. Of those with one identity only the first counts,
+// so what the user gave for requirements stands in for a live object.
+func (f finder) find(selector *fnv1.ResourceSelector) (found []kube.Object) {
+	known, listed := f.byKind[selector.GetKind()]
+	if !listed {
+		known = f.world.candidatesOf(selector.GetKind())
+		f.byKind[selector.GetKind()] = known
+	}
+	name, seen := selector.GetMatchName(), map[project.ID]bool{}
+	for _, all := range [][]identified{known.objects, f.world.outside(selector), known.secrets} {
+		for _, o := range all {
+			if name != "" && o.id.Name != name || seen[o.id] {
+				continue
+			}
+			seen[o.id] = true
+			if pipeline.Selects(selector, o.object) {
+				found = append(found, o.object)
+			}
+		}
+	}
+	return found
+}
+
+func (w *World) candidatesOf(kind string) (all candidates) {
 	add := func(o kube.Object) {
-		if o.Kind() != selector.GetKind() || seen[project.IDOf(o)] {
+		if o.Kind() == kind {
+			all.objects = append(all.objects, identify(o))
+		}
+	}
+	addSecretOf := func(o *cluster.LiveObject) {
+		if kind != "Secret" || o.ConnectionDetails == nil {
 			return
 		}
-		if seen[project.IDOf(o)] = true; pipeline.Selects(selector, o) {
-			objects = append(objects, o)
+		if secret := o.ConnectionSecret(); secret != nil {
+			all.secrets = append(all.secrets, identify(secret))
 		}
 	}
 	for _, d := range w.simulator.project.RequiredFor(w.top.composition) {
 		add(d.Object)
 	}
 	for c := range w.top.all() {
-		if add(c.Object); c.Publishes() && c.ConnectionDetails != nil {
-			secrets = append(secrets, c.ConnectionSecret())
+		add(c.Object)
+		if c.Publishes() {
+			addSecretOf(c.LiveObject)
 		}
 		for _, r := range c.resources {
-			if add(r.Object); r.nested == nil && r.ConnectionDetails != nil {
-				secrets = append(secrets, r.ConnectionSecret())
+			add(r.Object)
+			if r.nested == nil {
+				addSecretOf(r.LiveObject)
 			}
 		}
 	}
-	for _, observed := range w.simulator.project.ObservedFor(selector) {
-		if o := observed.Document().Object; !w.adopted[observed.ID] && pipeline.Selects(selector, o) {
-			add(o)
-		}
-	}
-	for _, o := range w.inCluster(selector) {
-		add(o)
-	}
-	for _, secret := range secrets {
-		add(secret)
-	}
-	return objects
+	return all
 }
 
-// inCluster returns what a requirement finds in the real cluster, if one is read, besides what the world has taken over.
-func (w *World) inCluster(selector *fnv1.ResourceSelector) (objects []kube.Object) {
-	lookup := w.simulator.project.Lookup
-	if lookup == nil {
-		return nil
-	}
-	for _, o := range lookup(selector) {
-		if o.IsSecret() {
-			w.screen.Given(w.simulator.secretOf(o))
-		}
-		if !w.adopted[project.IDOf(o)] {
-			objects = append(objects, o)
+// outside returns what a requirement finds in the export and in the real cluster, besides what the world has taken over.
+func (w *World) outside(selector *fnv1.ResourceSelector) (found []identified) {
+	p := w.simulator.project
+	for _, observed := range p.ObservedFor(selector) {
+		if o := observed.Document().Object; pipeline.Selects(selector, o) {
+			found = append(found, identify(o))
 		}
 	}
-	return objects
+	if p.Lookup != nil {
+		for _, o := range p.Lookup(selector) {
+			if o.IsSecret() {
+				w.screen.Given(w.simulator.secretOf(o))
+			}
+			found = append(found, identify(o))
+		}
+	}
+	return slices.DeleteFunc(found, func(o identified) bool { return w.adopted[o.id] })
 }
 
 // given returns the object of that identity that the user says is there
@@ -86,11 +124,8 @@ func (w *World) traceLookups(c *composite) map[string]*resource {
 	var byID map[project.ID]*resource
 	traced := map[string]*resource{}
 	for _, call := range c.run.Calls {
-		for _, l := range call.Lookups {
-			id, path, found := call.ObjectAt(l)
-			if !found {
-				continue
-			}
+		for l, read := range call.ObjectReads() {
+			id, path := read.ID, read.Path
 			if byID == nil {
 				byID = w.madeObjects()
 			}
@@ -105,7 +140,8 @@ func (w *World) traceLookups(c *composite) map[string]*resource {
 			default:
 				continue
 			}
-			if l.Source, l.Name, l.Path = function.ComposedSource, r.name, path; c.byName[r.name] != r {
+			l.Source, l.Name, l.Path = function.ComposedSource, r.name, path
+			if isSibling := c.byName[r.name] == r; !isSibling {
 				l.Name = "/" + r.Path
 			}
 			traced[l.Name] = r
@@ -131,7 +167,7 @@ func (w *World) madeObjects() map[project.ID]*resource {
 // Indirect returns the resources, by their paths, and the requirements whose outages may spread by other ways
 // than what the top XR's templates read: through a nested XR, a lookup or another function. The XR's own path is "".
 func (w *World) Indirect() (paths, requirements []string) {
-	made := w.madeObjects()
+	made, finder := w.madeObjects(), w.finder()
 	for c := range w.top.all() {
 		for _, r := range c.resources {
 			if c != w.top || r.nested != nil {
@@ -143,7 +179,7 @@ func (w *World) Indirect() (paths, requirements []string) {
 				if c != w.top || call.By != pipeline.ThisFunction {
 					requirements = append(requirements, name)
 				}
-				for _, o := range w.objects(selector) {
+				for _, o := range finder.find(selector) {
 					if r := made[project.IDOf(o)]; r != nil {
 						paths = append(paths, r.Path)
 					} else if project.IDOf(o) == project.IDOf(w.top.Object) || o.IsSecret() && w.given(project.IDOf(o)) == nil {

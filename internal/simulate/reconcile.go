@@ -84,10 +84,12 @@ func (w *World) render(ctx context.Context, c *composite) error {
 	}
 }
 
+// pipelineOf returns one that is good for a single run.
 func (w *World) pipelineOf(c *composite) *pipeline.Pipeline {
 	return &pipeline.Pipeline{
-		Composition: c.composition, Functions: w.simulator.functions, Assumed: w.assumptions(c), Outage: w.Outage, AddWaves: w.Trial.Waves, Swapped: w.Trial.Swapped, Objects: w.objects,
-		Secrets: w.secretsAround(c),
+		Composition: c.composition, Functions: w.simulator.functions, Objects: w.finder().find,
+		Assumed: w.assumptions(c), Secrets: w.secretsAround(c),
+		Outage: w.Outage, AddWaves: w.Trial.Waves, Swapped: w.Trial.Swapped,
 	}
 }
 

@@ -2,7 +2,10 @@ package main
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/simulatetest"
@@ -17,6 +20,16 @@ var (
 
 // files are texts by their paths.
 type files map[string]string
+
+func (all files) write(folder string) error {
+	for name, text := range all {
+		path := filepath.Join(folder, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // An input makes its files when its row's turn comes, as some are large.
 type input func() files
@@ -98,14 +111,14 @@ spec:
 	}
 }
 
-// provider has a shop, and that many CRDs of 70 KB, one of which is its database's.
-func provider(crds int) input {
+// crds has a shop, and that many CRDs of 70 KB, one of which is its database's.
+func crds(count int) input {
 	return func() files {
 		all := files{}
 		for name, text := range shopOfKind("Shop", 3) {
 			all["app/"+name] = text
 		}
-		for i := range crds - 1 {
+		for i := range count - 1 {
 			all[fmt.Sprintf("crds/%d.yaml", i)] = crd(fmt.Sprint("Thing", i))
 		}
 		all["crds/database.yaml"] = crd("Database")

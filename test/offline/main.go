@@ -1,9 +1,9 @@
-// Command offline times the offline commands on large inputs, beside another release's. It needs Linux.
+// Command offline times the commands on large inputs, beside another release's. It needs Linux.
 package main
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
@@ -11,11 +11,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
+
+	"github.com/syncwaves/function-sync-waves/internal/live/kubeapi/apitest"
 )
 
-const columns = "%-44s %8v %9v %10v %9v %8v\n"
+const columns = "%-44s %8v %9v %10v %9v %8v  %v\n"
 
 type bench struct {
 	function, old, only string
@@ -31,10 +32,16 @@ func main() {
 	flag.StringVar(&b.old, "old", "", "`path` of the binary to compare with, if any")
 	flag.StringVar(&b.only, "only", "", "run only the rows whose names have this `text`")
 	flag.StringVar(&b.keep, "keep", "", "leave each row's files in this `folder`, to profile with")
-	flag.DurationVar(&b.most, "most", time.Minute, "CPU `time` after which a command is ended")
+	flag.DurationVar(&b.most, "most", 45*time.Second, "CPU `time` after which a command is ended")
+	measured := flag.String("measure", "", "only run this `program` with the arguments, and print its cost as JSON")
 	flag.Parse()
 
-	fmt.Printf(columns, "input", "CPU", "memory", "old CPU", "memory", "ratio")
+	if *measured != "" {
+		check(measure(*measured, flag.Args(), b.most))
+		return
+	}
+
+	fmt.Printf(columns, "input", "CPU", "memory", "old CPU", "memory", "ratio", "target")
 	for _, w := range workloads {
 		if !strings.Contains(w.name, b.only) {
 			continue
@@ -53,65 +60,45 @@ func (b bench) compare(ctx context.Context, w workload) error {
 	if b.keep == "" {
 		defer os.RemoveAll(folder)
 	}
-	for name, text := range w.files() {
-		path := filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+	if w.cluster != nil {
+		server, err := apitest.New(filepath.Join(folder, "kubeconfig"))
+		defer server.Close()
+		if err != nil {
 			return err
 		}
+		server.Put(w.cluster()...)
+		w.command += " --kubeconfig kubeconfig"
+	} else if err := w.files().write(folder); err != nil {
+		return err
 	}
+
 	now, err := b.run(ctx, b.function, folder, w)
 	if err != nil {
 		return err
 	}
-	if !now.isRight {
-		return fmt.Errorf("after %s, the output lacks %q:\n%s", now.cpu, w.want, now.output[max(0, len(now.output)-2000):])
+	if !now.completes(w) {
+		return fmt.Errorf("after %s, the output lacks %q:\n%s", now.CPU, w.want, now.Output[max(0, len(now.Output)-2000):])
 	}
-	oldTime, oldMemory, ratio := "", "", ""
-	if b.old != "" {
+	var oldTime, oldMemory, ratio string
+	if b.old != "" && !w.isNew {
 		old, err := b.run(ctx, b.old, folder, w)
 		if err != nil {
 			return err
 		}
-		oldTime, oldMemory, ratio = old.seconds(), old.memory(), fmt.Sprintf("%.1f", old.cpu.Seconds()/now.cpu.Seconds())
-		if old.wasEnded {
-			oldTime, ratio = "> "+oldTime, "> "+ratio
-		} else if !old.isRight {
-			oldTime, oldMemory, ratio = "fails", "", ""
-		}
+		oldTime, oldMemory, ratio = old.beside(now, w)
 	}
-	fmt.Printf(columns, w.name, now.seconds(), now.memory(), oldTime, oldMemory, ratio)
+	fmt.Printf(columns, w.name, now.seconds(), now.memory(), oldTime, oldMemory, ratio, now.against(w))
 	return nil
 }
 
-// An outcome is what one command cost, and what it said.
-type outcome struct {
-	cpu               time.Duration
-	peakKiB           int64
-	output            string
-	isRight, wasEnded bool
-}
-
-func (o outcome) seconds() string { return fmt.Sprintf("%.2f s", o.cpu.Seconds()) }
-
-func (o outcome) memory() string { return fmt.Sprintf("%d MiB", o.peakKiB/1024) }
-
-func (b bench) run(ctx context.Context, binary, folder string, w workload) (outcome, error) {
-	binary, err := filepath.Abs(binary)
+func (b bench) run(ctx context.Context, binary, folder string, w workload) (o outcome, err error) {
+	args := append([]string{"-most", b.most.String(), "-measure", must(filepath.Abs(binary)), "--"}, strings.Fields(w.command)...)
+	command := exec.CommandContext(ctx, must(os.Executable()), args...)
+	command.Dir, command.Stderr = folder, os.Stderr
+	text, err := command.Output()
 	if err != nil {
-		return outcome{}, err
+		return o, err
 	}
-	limited := []string{"-c", fmt.Sprintf(`ulimit -t %.0f && exec "$@"`, b.most.Seconds()), "sh", binary}
-	command := exec.CommandContext(ctx, "sh", append(limited, strings.Fields(w.command)...)...) //nolint:gosec // The user names the binary.
-	command.Dir = folder
-	output, err := command.CombinedOutput()
-	state := command.ProcessState
-	if state == nil {
-		return outcome{}, err
-	}
-	o := outcome{cpu: state.UserTime() + state.SystemTime(), output: string(output), wasEnded: !state.Exited()}
-	o.isRight = strings.Contains(o.output, w.want)
-	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
-		o.peakKiB = usage.Maxrss
-	}
-	return o, nil
+	err = json.Unmarshal(text, &o)
+	return o, err
 }

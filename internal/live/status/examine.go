@@ -11,6 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/live/kubeapi"
 	"github.com/syncwaves/function-sync-waves/internal/live/replay"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/parallel"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
 // deepestNesting ends the descent into XRs that list each other.
@@ -58,7 +59,7 @@ type Survey struct {
 }
 
 // Survey examines each XR of a fleet whose conditions don't say that it is complete. It fails only if no kind can be read.
-func (e Examiner) Survey(ctx context.Context, fleet fetch.Fleet) (*Survey, error) {
+func (e Examiner) Survey(ctx context.Context, fleet fetch.Fleet, progress story.Progress) (*Survey, error) {
 	objects, unread := fleet.List(ctx, e.Client)
 	if len(unread) > 0 && len(unread) == len(fleet.Kinds) {
 		return nil, unread[0]
@@ -67,7 +68,7 @@ func (e Examiner) Survey(ctx context.Context, fleet fetch.Fleet) (*Survey, error
 	for _, err := range unread {
 		survey.Missing = append(survey.Missing, err.Error())
 	}
-	xrs, err := parallel.Map(slices.DeleteFunc(objects, saysComplete), func(int, int) {}, func(o kube.Object) (*XR, error) {
+	xrs, err := parallel.Map(slices.DeleteFunc(objects, saysComplete), progress, func(o kube.Object) (*XR, error) {
 		return l.examine(ctx, o), ctx.Err()
 	})
 	if err != nil {

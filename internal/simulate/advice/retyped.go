@@ -20,7 +20,7 @@ import (
 func (a *Adviser) checkRetyped(call *pipeline.Call) {
 	for _, d := range call.Documents {
 		var root yaml.Node
-		if d.PlaceOfLine == nil || !mayBeRetyped.MatchString(d.Text) || yaml.Unmarshal([]byte(d.Text), &root) != nil {
+		if d.PlaceOfLine == nil || !mayBeRetyped(d.Text) || yaml.Unmarshal([]byte(d.Text), &root) != nil {
 			continue
 		}
 		eachPlainScalar(&root, "", func(key string, n *yaml.Node) {
@@ -38,8 +38,21 @@ func (a *Adviser) checkRetyped(call *pipeline.Call) {
 	}
 }
 
-// mayBeRetyped spares most documents a second parse.
-var mayBeRetyped = regexp.MustCompile(`(?im)[\s\[,](` + strings.Join([]string{
+// mayBeRetyped spares most documents a second parse. A search of the whole text would take a tenth of a fleet's diff.
+func mayBeRetyped(text string) bool {
+	const beforeScalar, firstLetters = " \t\r\n\f[,", "0123456789+-._yYnNoO"
+	for line := range strings.Lines(text) {
+		for i := range len(line) {
+			startsScalar := i == 0 || strings.IndexByte(beforeScalar, line[i-1]) >= 0
+			if startsScalar && strings.IndexByte(firstLetters, line[i]) >= 0 && retypedScalar.MatchString(line[i:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var retypedScalar = regexp.MustCompile(`(?im)\A(` + strings.Join([]string{
 	`[-+]?0[\dxob]`,                       // 012, 0x1f
 	`\+\d`,                                // +1
 	`[-+]?[\d_]*\.\d*0[\s,}\]]`,           // 1.10

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,25 +11,50 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
-// ObjectAt returns the Kubernetes object that a lookup in a requirement or in the
-// context goes into, if it does, and the rest of its path.
-func (c *Call) ObjectAt(l *function.Lookup) (id project.ID, rest []string, found bool) {
-	at, path := object.Of(c.Request.GetContext()), l.Path
-	if l.Source == function.RequiredSource && len(path) > 2 && path[0] == "items" && path[2] == "resource" {
-		items := c.Request.GetRequiredResources()[l.Name].GetItems()
-		i, ok := kube.IndexOf(path[1])
-		if !ok || i >= len(items) {
-			return id, nil, false
+// An ObjectRead is a path in a Kubernetes object.
+type ObjectRead struct {
+	ID   project.ID
+	Path []string
+}
+
+// ObjectReads yields the lookups that go into an object which a requirement found, or which is in the context.
+func (c *Call) ObjectReads() iter.Seq2[*function.Lookup, ObjectRead] {
+	return func(yield func(*function.Lookup, ObjectRead) bool) {
+		pipelineContext := object.Of(c.Request.GetContext())
+		for _, l := range c.Lookups {
+			var read ObjectRead
+			var found bool
+			if l.Source == function.ContextSource {
+				read, found = firstObjectOn(l.Path, pipelineContext)
+			} else if l.Source == function.RequiredSource {
+				read, found = c.requiredObjectOf(l)
+			}
+			if found && !yield(l, read) {
+				return
+			}
 		}
-		at, path = object.Of(items[i].GetResource()), path[3:]
-	} else if l.Source != function.ContextSource {
-		return id, nil, false
 	}
+}
+
+// requiredObjectOf takes a lookup whose path may be items[N].resource.FIELD.
+func (c *Call) requiredObjectOf(l *function.Lookup) (read ObjectRead, found bool) {
+	if len(l.Path) < 4 || l.Path[0] != "items" || l.Path[2] != "resource" {
+		return read, false
+	}
+	items := c.Request.GetRequiredResources()[l.Name].GetItems()
+	i, isIndex := kube.IndexOf(l.Path[1])
+	if !isIndex || i >= len(items) {
+		return read, false
+	}
+	return firstObjectOn(l.Path[3:], object.Of(items[i].GetResource()))
+}
+
+func firstObjectOn(path []string, at object.View) (read ObjectRead, found bool) {
 	for ; len(path) > 0; path = path[1:] {
-		if kind, metadata := at.Get("kind").Str(), at.Get("metadata"); kind != "" && metadata.Exists() {
-			return project.ID{Group: kube.Group(at.Get("apiVersion").Str()), Kind: kind, Namespace: metadata.Get("namespace").Str(), Name: metadata.Get("name").Str()}, path, true
+		if at.Get("kind").Str() != "" && at.Get("metadata").Exists() {
+			return ObjectRead{project.IDOfEncoded(at), path}, true
 		}
-		if i, ok := kube.IndexOf(path[0]); !ok {
+		if i, isIndex := kube.IndexOf(path[0]); !isIndex {
 			at = at.Get(path[0])
 		} else if items := slices.Collect(at.Items()); i < len(items) {
 			at = items[i]
@@ -36,7 +62,7 @@ func (c *Call) ObjectAt(l *function.Lookup) (id project.ID, rest []string, found
 			break
 		}
 	}
-	return id, nil, false
+	return read, false
 }
 
 // patchReads returns what function-patch-and-transform's input reads from composed

@@ -8,6 +8,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
@@ -32,7 +33,7 @@ func (p *Pipeline) secretsIn(req *fnv1.RunFunctionRequest, run *Run) [][]string 
 	for _, answers := range []map[string]*fnv1.Resources{req.GetRequiredResources(), req.GetExtraResources()} { //nolint:staticcheck // Some templates ask only there.
 		for name, answer := range answers {
 			for i, item := range answer.GetItems() {
-				found := p.Secrets.ByID[project.IDOf(kube.FromStruct(item.GetResource()))].Under(name, "items", kube.Index(i), "resource")
+				found := p.Secrets.ByID[project.IDOfEncoded(object.Of(item.GetResource()))].Under(name, "items", kube.Index(i), "resource")
 				mask = mask.Union(found.Under("requiredResources")).Union(found.Under("extraResources"))
 			}
 		}

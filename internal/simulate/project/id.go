@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
 
@@ -12,6 +13,12 @@ type ID struct{ Group, Kind, Namespace, Name string }
 
 // IDOf returns an object's ID.
 func IDOf(o kube.Object) ID { return ID{o.Group(), o.Kind(), o.Namespace(), o.Name()} }
+
+// IDOfEncoded is IDOf for an object that isn't decoded.
+func IDOfEncoded(o object.View) ID {
+	metadata := o.Get("metadata")
+	return ID{kube.Group(o.Get("apiVersion").Str()), o.Get("kind").Str(), metadata.Get("namespace").Str(), metadata.Get("name").Str()}
+}
 
 func (id ID) String() string { return id.Kind + " " + path.Join(id.Namespace, id.Name) }
 

@@ -57,7 +57,7 @@ func observedOf(d Document) *Observed {
 	metadata, spec := d.encoded.Get("metadata"), d.encoded.Get("spec")
 	labels, namespace := metadata.Get("labels"), metadata.Get("namespace").Str()
 	o := &Observed{
-		ID: idOfReference(d.encoded, namespace, metadata.Get("name").Str()), document: d,
+		ID: IDOfEncoded(d.encoded), document: d,
 		ResourceName: metadata.Get("annotations", kube.ResourceNameAnnotation).Str(),
 		owner:        ID{Namespace: namespace, Name: labels.Get(kube.CompositeLabel).Str()},
 		claim:        cmp.Or(spec.Get("claimRef", "name").Str(), labels.Get(kube.ClaimNameLabel).Str()),
@@ -65,7 +65,7 @@ func observedOf(d Document) *Observed {
 	}
 	for owner := range metadata.Get("ownerReferences").Items() {
 		if owner.Get("controller").Bool() {
-			o.owner = idOfReference(owner, namespace, owner.Get("name").Str())
+			o.owner = ID{kube.Group(owner.Get("apiVersion").Str()), owner.Get("kind").Str(), namespace, owner.Get("name").Str()}
 			break
 		}
 	}
@@ -73,10 +73,6 @@ func observedOf(d Document) *Observed {
 		o.refs = ResourceRefs(d.decoded().Object)
 	}
 	return o
-}
-
-func idOfReference(typed object.View, namespace, name string) ID {
-	return ID{kube.Group(typed.Get("apiVersion").Str()), typed.Get("kind").Str(), namespace, name}
 }
 
 // Place returns the object's first line.

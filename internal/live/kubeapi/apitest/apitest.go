@@ -40,21 +40,27 @@ type Server struct {
 // A stored object is encoded once, so that a benchmark measures the client.
 type stored struct {
 	kube.Object
-	text json.RawMessage
+	namespace, name string
+	text            json.RawMessage
 }
 
 // Start returns a server that ends with the test.
 func Start(tb testing.TB) *Server {
 	tb.Helper()
-	s := &Server{resources: map[string][]metav1.APIResource{}, objects: map[[2]string][]*stored{}}
-	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
+	s, err := New(filepath.Join(tb.TempDir(), "kubeconfig"))
 	tb.Cleanup(s.Close)
-	s.Kubeconfig = filepath.Join(tb.TempDir(), "kubeconfig")
-	config := fmt.Sprintf("{current-context: test, contexts: [{name: test, context: {cluster: test}}], clusters: [{name: test, cluster: {server: %q}}]}", s.URL)
-	if err := os.WriteFile(s.Kubeconfig, []byte(config), 0o600); err != nil {
+	if err != nil {
 		tb.Fatal(err)
 	}
 	return s
+}
+
+// New returns a server, and writes its kubeconfig. It must be closed, even after an error.
+func New(kubeconfig string) (*Server, error) {
+	s := &Server{Kubeconfig: kubeconfig, resources: map[string][]metav1.APIResource{}, objects: map[[2]string][]*stored{}}
+	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
+	config := fmt.Sprintf("{current-context: test, contexts: [{name: test, context: {cluster: test}}], clusters: [{name: test, cluster: {server: %q}}]}", s.URL)
+	return s, os.WriteFile(kubeconfig, []byte(config), 0o600)
 }
 
 func pluralOf(o kube.Object) string { return strings.ToLower(o.Kind()) + "s" }
@@ -81,7 +87,7 @@ func (s *Server) put(o kube.Object) {
 	}
 	text, _ := json.Marshal(o) // It is JSON data.
 	s.remove(o)
-	s.objects[key] = append(s.objects[key], &stored{o, text})
+	s.objects[key] = append(s.objects[key], &stored{o, o.Namespace(), o.Name(), text})
 }
 
 // Remove deletes an object. Its kind stays.
@@ -93,7 +99,7 @@ func (s *Server) Remove(o kube.Object) {
 
 func (s *Server) remove(o kube.Object) {
 	key, name, namespace := [2]string{o.APIVersion(), pluralOf(o)}, o.Name(), o.Namespace()
-	s.objects[key] = slices.DeleteFunc(s.objects[key], func(old *stored) bool { return old.Name() == name && old.Namespace() == namespace })
+	s.objects[key] = slices.DeleteFunc(s.objects[key], func(old *stored) bool { return old.name == name && old.namespace == namespace })
 }
 
 // Forbid refuses requests such as "list secrets" from now on.
@@ -170,7 +176,7 @@ func (s *Server) answerForKind(r *http.Request, all []*stored, namespace string,
 	if s.requests = append(s.requests, request); slices.Contains(s.forbidden, request) {
 		return http.StatusForbidden
 	}
-	all = slices.DeleteFunc(slices.Clone(all), func(o *stored) bool { return namespace != "" && o.Namespace() != namespace })
+	all = slices.DeleteFunc(slices.Clone(all), func(o *stored) bool { return namespace != "" && o.namespace != namespace })
 	if len(rest) == 1 {
 		return page(r, all)
 	}
