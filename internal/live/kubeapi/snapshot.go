@@ -150,15 +150,16 @@ func (f *family) allowsAny() bool {
 
 // An index finds a listing's objects without going through all of them.
 type index struct {
-	all     []kube.Object
-	byName  map[string][]kube.Object
-	byLabel map[[2]string][]kube.Object
+	all                 []kube.Object
+	byName, byNamespace map[string][]kube.Object
+	byLabel             map[[2]string][]kube.Object
 }
 
 func newIndex(objects []kube.Object) *index {
-	x := &index{all: objects, byName: map[string][]kube.Object{}, byLabel: map[[2]string][]kube.Object{}}
+	x := &index{all: objects, byName: map[string][]kube.Object{}, byNamespace: map[string][]kube.Object{}, byLabel: map[[2]string][]kube.Object{}}
 	for _, o := range objects {
 		x.byName[o.Name()] = append(x.byName[o.Name()], o)
+		x.byNamespace[o.Namespace()] = append(x.byNamespace[o.Namespace()], o)
 		own := o.Map("metadata", "labels")
 		for key := range own {
 			label := [2]string{key, own.Str(key)}
@@ -173,6 +174,9 @@ func (x *index) find(q Query) []kube.Object {
 	if q.Name != "" {
 		candidates = x.byName[q.Name]
 	}
+	if inNamespace := x.byNamespace[q.Namespace]; q.Namespace != "" && len(inNamespace) < len(candidates) {
+		candidates = inNamespace
+	}
 	for key, value := range q.Labels {
 		wanted[key] = value
 		if labelled := x.byLabel[[2]string{key, value}]; len(labelled) < len(candidates) {
@@ -181,6 +185,7 @@ func (x *index) find(q Query) []kube.Object {
 	}
 	return slices.DeleteFunc(slices.Clone(candidates), func(o kube.Object) bool {
 		isElsewhere := q.Namespace != "" && o.Namespace() != q.Namespace
-		return isElsewhere || !o.HasLabels(wanted)
+		isOther := q.Name != "" && o.Name() != q.Name
+		return isElsewhere || isOther || !o.HasLabels(wanted)
 	})
 }

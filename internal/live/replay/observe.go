@@ -8,6 +8,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/live/fetch"
@@ -24,7 +25,8 @@ func observe(ctx context.Context, s *kubeapi.Snapshot, xr kube.Object) *Result {
 			continue
 		}
 		if name := o.Annotation(kube.ResourceNameAnnotation); name != "" {
-			r.Live[name], r.Observed.Resources[name] = o, &fnv1.Resource{Resource: encoded}
+			// Each reader would otherwise encode it anew.
+			r.Live[name], r.Observed.Resources[name] = o, &fnv1.Resource{Resource: object.Of(encoded).Packed()}
 			r.learnSecret(o)
 		}
 	}

@@ -98,13 +98,15 @@ func (s *supplier) checkIndex(f function.Fault) {
 	}
 }
 
+var unfitUses = map[function.Use]Unfitness{function.AsList: UsedAsList, function.AsNumber: UsedAsNumber}
+
 // checkUse finds the lookups that no text can serve.
 func (s *supplier) checkUse(l *function.Lookup) {
 	r, g := s.guess(l)
 	if g != nil && l.Use == function.AsText {
 		g.guarded = false
 	}
-	unfit := map[function.Use]Unfitness{function.AsList: UsedAsList, function.AsNumber: UsedAsNumber}[l.Use]
+	unfit := unfitUses[l.Use]
 	switch {
 	case r == nil:
 	case g != nil && g.shape == textShape && g.Unfit == "" && l.Use == function.AsMap:

@@ -7,7 +7,8 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+
+	"k8s.io/kube-openapi/pkg/validation/validate"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
@@ -26,7 +27,7 @@ type node struct {
 
 	children  map[string]*node
 	each      *node
-	validator validation.SchemaValidator
+	validator *validate.SchemaValidator
 	rules     []*rule
 }
 

@@ -3,6 +3,7 @@ package schema
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"sync"
 
@@ -113,11 +114,16 @@ func (s *Schema) CheckStatus(ctx context.Context, o kube.Object, isPlaceholder I
 	delete(stored, "status")
 	s.Prune(stored)
 	s.Default(stored)
-	before := s.check(ctx, stored, isPlaceholder)
+	written := maps.Clone(stored)
 	if status, isSet := o["status"]; isSet {
-		stored["status"] = kube.Copy(status)
+		written["status"] = kube.Copy(status)
 	}
-	return slices.DeleteFunc(s.check(ctx, stored, isPlaceholder), func(f Finding) bool {
+	findings := s.check(ctx, written, isPlaceholder)
+	if len(findings) == 0 {
+		return nil
+	}
+	before := s.check(ctx, stored, isPlaceholder)
+	return slices.DeleteFunc(findings, func(f Finding) bool {
 		return slices.ContainsFunc(before, func(old Finding) bool { return old.Error() == f.Error() })
 	})
 }

@@ -13,6 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	openapi "k8s.io/kube-openapi/pkg/validation/errors"
 
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+	"k8s.io/kube-openapi/pkg/validation/validate"
+
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
@@ -22,10 +25,12 @@ func (at site) validate() []Finding {
 	if at.validator == nil {
 		own := *at.props
 		own.Properties, own.AdditionalProperties, own.Items = nil, nil, nil
-		var err error
-		if at.validator, _, err = validation.NewSchemaValidator(&own); err != nil {
+		// The validator that this returns would build the one below again for each value.
+		_, converted, err := validation.NewSchemaValidator(&own)
+		if err != nil {
 			return []Finding{at.finding(Invalid, "has a schema that can't be used: %v", err)}
 		}
+		at.validator = validate.NewSchemaValidator(converted, nil, "", strfmt.Default)
 	}
 	var findings []Finding
 	var combined bool
