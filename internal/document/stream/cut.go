@@ -17,6 +17,9 @@ import (
 // stages, apart from its content.
 const partSize = 1024
 
+// usualParts is as many documents as most templates print.
+const usualParts = 64
+
 // A part is a stretch of the output between separators.
 type part struct {
 	start, end int
@@ -52,9 +55,7 @@ type cutter struct {
 
 // Cut cuts output into pieces. It fails only if it passes a limit.
 func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
-	// The parts are charged as they are found, so the room made for them is bounded.
-	const mostRoom = 1024
-	c := &cutter{out: out, budget: b, parts: make([]part, 0, min(1+strings.Count(out.Text, "\n---"), mostRoom))}
+	c := &cutter{out: out, budget: b}
 	if err := c.split(); err != nil {
 		return nil, err
 	}
@@ -93,10 +94,16 @@ func (c *cutter) split() error {
 
 func (c *cutter) splitStretch(from, to int) error {
 	text := c.out.Text[from:to]
+	// A part is far larger than a span, so they are counted first.
+	spans := make([]yamlio.Span, 0, usualParts)
 	for span := range yamlio.Spans(text) {
 		if err := c.budget.Charge(partSize); err != nil {
 			return err
 		}
+		spans = append(spans, span)
+	}
+	c.parts = slices.Grow(c.parts, len(spans))
+	for _, span := range spans {
 		start := from + span.Start
 		first, last := shape.Content(text[span.Start:span.End])
 		c.parts = append(c.parts, part{start: start, end: from + span.End, first: start + first, last: start + last})

@@ -16,16 +16,16 @@ func Entries(text string, from, to int) []Entry {
 	var entries []Entry
 	column, next := -1, from
 	for line := range strings.Lines(text[from:to]) {
-		content := strings.TrimLeft(line, " \t")
-		indent, start := len(line)-len(content), next
+		indent, start := indentOfLine(line), next
+		content := line[indent:]
 		next += len(line)
 		switch {
+		case column >= 0 && (indent > column || len(content) > 1 && content[0] == '-' && isSpace(content[1])):
 		case strings.TrimSpace(content) == "" || content[0] == '#' || SeparatorLine(strings.TrimSpace(line)):
 		case column < 0 && content[0] == '{':
 			return flowEntries(text[:to], start+indent+1)
 		case column < 0 && start == from && from > 0:
 			return nil // The value is on its key's line.
-		case column >= 0 && (indent > column || content[0] == '-' && len(content) > 1 && isSpace(content[1])):
 		default:
 			e, ok := entryAt(text[:next], start+indent)
 			if !ok {
@@ -39,6 +39,14 @@ func Entries(text string, from, to int) []Entry {
 		}
 	}
 	return entries
+}
+
+func indentOfLine(line string) int {
+	indent := 0
+	for indent < len(line) && (line[indent] == ' ' || line[indent] == '\t') {
+		indent++
+	}
+	return indent
 }
 
 func flowEntries(text string, at int) []Entry {
@@ -83,6 +91,8 @@ func quoteEnd(text string, open int) int {
 	return min(at, len(text))
 }
 
+var neverInPlainKey = setOf("\n,{}[]")
+
 // entryAt reads the key that starts at an offset.
 func entryAt(text string, start int) (Entry, bool) {
 	if c := text[start]; c == '"' || c == '\'' {
@@ -90,8 +100,11 @@ func entryAt(text string, start int) (Entry, bool) {
 		rest, isKey := strings.CutPrefix(strings.TrimLeft(text[min(end+1, len(text)):], " "), ":")
 		return Entry{Key: text[start+1 : end], Start: start, Value: len(text) - len(rest)}, isKey
 	}
-	for at := start; at < len(text) && !strings.ContainsRune("\n,{}[]", rune(text[at])) && !strings.HasPrefix(text[start:], "- "); at++ {
-		if text[at] == ':' && (at+1 == len(text) || isSpace(text[at+1]) || text[at+1] == '\n' || text[at+1] == '\r') {
+	if strings.HasPrefix(text[start:], "- ") {
+		return Entry{}, false
+	}
+	for at := start; at < len(text) && !neverInPlainKey[text[at]]; at++ {
+		if text[at] == ':' && (at+1 == len(text) || isSpace(text[at+1])) {
 			return Entry{Key: strings.TrimSpace(text[start:at]), Start: start, Value: at + 1}, true
 		}
 	}

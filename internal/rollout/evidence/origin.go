@@ -1,12 +1,10 @@
 package evidence
 
 import (
-	"maps"
 	"slices"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/shape"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
@@ -53,11 +51,11 @@ func (o Origin) isAsideOf(r Read) bool {
 // of it, and go to the source at root. gather gives each its evidence.
 func OriginsOf(d *document.Document, key string, root request.Address, gather func(*value.Provenance) *Evidence) []Origin {
 	w := originWalk{gather: gather, gathered: map[*value.Provenance]*Evidence{}}
-	tree := &shape.Tree{Own: d.Provenance}
+	tree := shape.Tree{Own: d.Provenance}
 	if d.Piece != nil && d.Provenance != nil {
-		tree = under(d.Piece.Entries(), key)
+		tree = under(*d.Piece.Entries(), key)
 	}
-	w.walk(root, d.Entries.Struct(), tree)
+	w.walk(root, d.Entries, tree)
 	for _, gap := range d.Gaps {
 		part := tree
 		for _, key := range gap.Path {
@@ -69,12 +67,12 @@ func OriginsOf(d *document.Document, key string, root request.Address, gather fu
 }
 
 // under returns the tree of one key, with what holds for the whole map.
-func under(t *shape.Tree, key string) *shape.Tree {
+func under(t shape.Tree, key string) shape.Tree {
 	part := t.Keys[key]
 	if part == nil {
-		return &shape.Tree{Own: value.Join(t.Own, t.Rest)}
+		return shape.Tree{Own: value.Join(t.Own, t.Rest)}
 	}
-	return &shape.Tree{Own: value.Join(t.Own, part.Own), Rest: part.Rest, Keys: part.Keys}
+	return shape.Tree{Own: value.Join(t.Own, part.Own), Rest: part.Rest, Keys: part.Keys}
 }
 
 type originWalk struct {
@@ -83,15 +81,15 @@ type originWalk struct {
 	origins  []Origin
 }
 
-func (w *originWalk) walk(at request.Address, entries *structpb.Struct, tree *shape.Tree) {
+func (w *originWalk) walk(at request.Address, entries object.View, tree shape.Tree) {
 	if keysFrom := value.Join(tree.Own, tree.Rest).Decision(); keysFrom != nil {
 		w.add(Origin{Address: at, Open: true}, keysFrom)
 	}
-	for _, key := range slices.Sorted(maps.Keys(entries.GetFields())) {
-		if inner := entries.GetFields()[key].GetStructValue(); inner != nil {
-			w.walk(at.Child(key), inner, under(tree, key))
+	for key, inner := range entries.Sorted() {
+		if part := under(tree, key); inner.Kind() == object.Map {
+			w.walk(at.Child(key), inner, part)
 		} else {
-			w.add(Origin{Address: at.Child(key)}, under(tree, key).All())
+			w.add(Origin{Address: at.Child(key)}, part.All())
 		}
 	}
 }

@@ -63,7 +63,7 @@ func joinSentences(sentences []string) string {
 
 // A waveItem is a node that a wave waits for.
 type waveItem struct {
-	Obstacle
+	*Obstacle
 
 	name string
 	// rank is the place of the wave among the waves.
@@ -108,9 +108,9 @@ func (p *secondPass) waveItems() []waveItem {
 				continue
 			}
 			seen[n] = true
-			obstacle := Obstacle{Reason: Waiting, Detail: "nothing renders it"}
+			obstacle := &Obstacle{Reason: Waiting, Detail: "nothing renders it"}
 			if n.Kind == graph.Outside {
-				obstacle = p.decisions[n.ID()].Obstacle
+				obstacle = &p.decisions[n.ID()].Obstacle
 			}
 			if n.Kind == graph.Pattern {
 				addOutsiders(n.Direct(), rank)
@@ -124,9 +124,9 @@ func (p *secondPass) waveItems() []waveItem {
 			continue
 		}
 		if name := shortName(r); d.Obstacle.Reason != NoReason && r.Role == Gate {
-			items = append(items, waveItem{d.Obstacle, "gate " + name, p.rank(r.Node)})
+			items = append(items, waveItem{&d.Obstacle, "gate " + name, p.rank(r.Node)})
 		} else if d.Obstacle.Reason != NoReason {
-			items = append(items, waveItem{d.Obstacle, name, p.rank(r.Node)})
+			items = append(items, waveItem{&d.Obstacle, name, p.rank(r.Node)})
 		}
 		if !d.Due {
 			addOutsiders(r.Node.Direct(), p.rank(r.Node))

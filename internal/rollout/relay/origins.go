@@ -3,6 +3,7 @@ package relay
 import (
 	"strings"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
@@ -13,42 +14,43 @@ import (
 
 // encodeOrigins returns origins as the context holds them.
 func encodeOrigins(origins []evidence.Origin) []string {
-	var lines [][]string
+	var lines [][]byte
 	places := map[*evidence.Evidence]int{}
 	for _, o := range origins {
 		if _, known := places[o.Evidence]; !known {
 			places[o.Evidence] = len(lines)
-			lines = append(lines, []string{encodeEvidence(o.Evidence)})
+			lines = append(lines, encodeEvidence(o.Evidence))
 		}
 		at := places[o.Evidence]
-		lines[at] = append(lines[at], line('o', o.Address, o.Open, o.Waits, o.Secret, o.Volatile))
+		lines[at] = appendLine(lines[at], 'o', o.Address, o.Open, o.Waits, o.Secret, o.Volatile)
 	}
 	texts := make([]string, len(lines))
 	for i := range lines {
-		texts[i] = strings.Join(lines[i], "")
+		texts[i] = wire.String(lines[i])
 	}
 	return texts
 }
 
-func encodeEvidence(e *evidence.Evidence) string {
-	var text strings.Builder
+func encodeEvidence(e *evidence.Evidence) []byte {
+	const usualLine = 64
+	text := make([]byte, 0, usualLine*(1+len(e.Reads)+len(e.Tests)))
 	for _, r := range e.Reads {
-		text.WriteString(line('r', r.Address, r.Tested, r.Bare, r.Written, r.Looped))
+		text = appendLine(text, 'r', r.Address, r.Tested, r.Bare, r.Written, r.Looped)
 	}
 	for _, t := range e.Tests {
-		text.WriteString(line('t', t.Subject.Child(t.Key), t.Holds, t.OneWay, t.Loop, t.OnStatus, t.OnConditions))
+		text = appendLine(text, 't', t.Subject.Child(t.Key), t.Holds, t.OneWay, t.Loop, t.OnStatus, t.OnConditions)
 	}
-	return text.String()
+	return text
 }
 
-func line(letter byte, a request.Address, flags ...bool) string {
+func appendLine(text []byte, letter byte, a request.Address, flags ...bool) []byte {
 	bits := byte(0)
 	for i, set := range flags {
 		if set {
 			bits |= 1 << i
 		}
 	}
-	return string([]byte{letter, 'A' + bits}) + string(a) + "\n"
+	return append(append(append(text, letter, 'A'+bits), a...), '\n')
 }
 
 // decodeOrigins passes over what it doesn't understand: any step may write to the context.

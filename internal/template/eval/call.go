@@ -127,7 +127,7 @@ func (c *call) apply(r *run, args []value.Value, receiver *value.Provenance) val
 			return v
 		}
 	}
-	r.call = Call{Args: args, Tracker: r.tracker, run: r, of: c, inputs: receiver}
+	r.call.Args, r.call.of, r.call.inputs, r.call.charged = args, c, receiver, 0
 	if c.fn.Decodes {
 		if v, ok := c.decodeApart(r, args[0]); ok {
 			return v

@@ -53,13 +53,13 @@ type Note struct {
 	Block bool
 	// Skipped says that a block's first course, its body, didn't run.
 	Skipped bool
-	// Unprinted is what the values in the course that didn't run would be made from, as far as that
-	// shows without running it. It is only for a run ByField.
-	Unprinted *value.Provenance
 	// Lines says that a value is made to be whole lines.
 	Lines bool
 	// Indent is the least indentation of those lines.
 	Indent int
+	// Unprinted is what the values in the course that didn't run would be made from, as far as that
+	// shows without running it. It is only for a run ByField.
+	Unprinted *value.Provenance
 	// Outline is what a block, or a helper whose result is unknown, may print.
 	Outline *Outline
 	// Draft is an encoded map or list, with a Placeholder for each incomplete entry.

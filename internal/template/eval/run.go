@@ -72,6 +72,7 @@ type activation struct {
 // the template's own errors are the output's Faults.
 func (p *Program) Run(h *value.Tracker, data value.Value) (*Output, error) {
 	r := &run{tracker: h, program: p}
+	r.call = Call{Tracker: h, run: r}
 	p.room.give(r)
 	defer h.Attach(r, p.mutable)()
 	r.invoke(p.main, data)

@@ -67,20 +67,24 @@ func (m merger) placesOf(source int) places {
 	}
 	at := places{source: m.Args[1+source].From}
 	if m.fill {
-		at.before = append(at.before, mapOf(m.Args[0]).Rest())
+		at.addBefore(mapOf(m.Args[0]).Rest())
 		for _, earlier := range m.Args[:1+source] {
-			at.before = append(at.before, earlier.From)
+			at.addBefore(earlier.From)
 		}
 	}
 	return at
 }
 
+func (at *places) addBefore(p *value.Provenance) {
+	if p.IsPlace() {
+		at.before = append(at.before, p)
+	}
+}
+
 func (m merger) under(at places, key string) places {
 	inner := places{source: m.Tracker.PlaceOfPart(at.source, key)}
 	for _, p := range at.before {
-		if part := m.Tracker.PlaceOfPart(p, key); part != nil {
-			inner.before = append(inner.before, part)
-		}
+		inner.addBefore(m.Tracker.PlaceOfPart(p, key))
 	}
 	return inner
 }
@@ -105,7 +109,7 @@ func (m merger) merge(target, source value.Value, at places, condition *value.Pr
 		return nil
 	}
 	// A key that the target lacks may be another map's only by what came before this merge.
-	m.mayShare = mapOf(target).Shape().HasAliases()
+	m.mayShare = mapOf(target).MayHoldAliases()
 	// With other data the source may have any key.
 	m.MakeDepend(target, m.beneath(), m.Tracker.WithAliases(value.Join(source.From.Decision(), from.Rest().Decision()), source))
 	if source.From.Unknown() {

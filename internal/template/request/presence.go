@@ -2,7 +2,6 @@ package request
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -89,11 +88,10 @@ func (f *Finder) Inside(a Address) []Address {
 			}
 			return
 		}
-		inner := maps.Collect(v.Fields())
-		isObject := inner["metadata"].Exists() && inner["kind"].Exists()
-		for _, key := range slices.Sorted(maps.Keys(inner)) {
+		isObject := v.Get("metadata").Exists() && v.Get("kind").Exists()
+		for key, inner := range v.Sorted() {
 			if len(found) < most && key != "" && key[0] != '[' && (!isObject || key == "status" || key == "data") {
-				walk(at.Child(key), inner[key])
+				walk(at.Child(key), inner)
 			}
 		}
 	}

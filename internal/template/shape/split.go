@@ -32,6 +32,9 @@ type Tree struct {
 // All returns what any part of the entry depends on.
 func (t *Tree) All() *value.Provenance {
 	all := value.Join(t.Own, t.Rest)
+	if len(t.Keys) == 0 {
+		return all
+	}
 	for _, key := range slices.Sorted(maps.Keys(t.Keys)) {
 		all = value.Join(all, t.Keys[key].All())
 	}

@@ -135,6 +135,15 @@ func (m *Map) Shape() *Provenance {
 	return Join(sum.Provenance(), m.Rest())
 }
 
+// MayHoldAliases reports whether the map's Shape has aliases. A small map needn't work its Shape out for that.
+func (m *Map) MayHoldAliases() bool {
+	if m == nil || m.index != nil {
+		return m.Shape().HasAliases()
+	}
+	m.catchUp()
+	return m.Rest().HasAliases() || slices.ContainsFunc(m.entries, func(e Entry) bool { return e.Has.HasAliases() })
+}
+
 // emptiness returns the provenance of whether the map has any key.
 func (m *Map) emptiness() *Provenance {
 	if m.catchUp(); m.every == nil {
