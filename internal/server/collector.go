@@ -13,9 +13,9 @@ import (
 // with 30 MiB of templates. So the share is small, and a ballast counts as live. The
 // ballast is never touched, so it takes no real memory.
 const (
-	gcPercent = 16
+	gcPercent = 10
 	// leastGarbage is what the ballast lets build up between two collections.
-	leastGarbage = 20 * limit.MiB
+	leastGarbage = 26 * limit.MiB
 	ballastSize  = leastGarbage * 100 / gcPercent
 )
 

@@ -26,7 +26,7 @@ type branch struct {
 	then, otherwise []statement
 	// dot is the slot of a with's dot, and -1 for an if.
 	dot  int
-	site *Site
+	site Site
 
 	outline *Outline
 	effects *lazyEffects
@@ -38,8 +38,8 @@ type branch struct {
 
 func (b *branch) exec(r *run) jump {
 	v := b.condition.eval(r)
-	truth, decision := r.test(v, b.site)
-	r.choose(b.site, truth, v.From)
+	truth, decision := r.test(v, &b.site)
+	r.choose(&b.site, truth, v.From)
 	body := b.otherwise
 	if truth {
 		body = b.then
@@ -50,12 +50,12 @@ func (b *branch) exec(r *run) jump {
 	if decision == nil {
 		return r.exec(body)
 	}
-	r.site = b.site
-	j := r.decided(decision, b.effects, Note{Site: b.site, Outline: b.outline, Skipped: !truth}, func() jump { return r.exec(body) })
+	r.site = &b.site
+	j := r.decided(decision, b.effects, Note{Site: &b.site, Outline: b.outline, Skipped: !truth}, func() jump { return r.exec(body) })
 	if b.jumps == jumpNone || r.pass == nil {
 		return j
 	}
-	r.pass.dependOn(r, decision, b.jumps, Note{Site: b.site, Outline: b.rest, Skipped: j != jumpNone})
+	r.pass.dependOn(r, decision, b.jumps, Note{Site: &b.site, Outline: b.rest, Skipped: j != jumpNone})
 	if !decision.Unknown() {
 		return j
 	}

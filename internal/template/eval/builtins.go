@@ -203,7 +203,7 @@ func printfCost(args []any, size, nodes int64) float64 {
 			break
 		}
 		verbs++
-		format = strings.TrimLeft(rest, "+-# 0123456789.*[]")
+		format = strings.TrimLeftFunc(rest, isModifier)
 		width := 0.0
 		for _, c := range rest[:len(rest)-len(format)] {
 			switch {
@@ -223,6 +223,9 @@ func printfCost(args []any, size, nodes int64) float64 {
 	}
 	return cost
 }
+
+// isModifier reports whether a character may stand between a % and its verb.
+func isModifier(c rune) bool { return c < 'a' && strings.ContainsRune("+-# 0123456789.*[]", c) }
 
 func widestOf(args []any) (width float64) {
 	for _, arg := range args {

@@ -14,12 +14,17 @@ type untypedLiteral struct {
 	node parse.Node
 }
 
-// A callee is what a call calls. A program's calls of one function share it.
+// A callee is what a call calls, and how. A program's calls share equal ones.
 type callee struct {
 	name string
 	fn   *Func
 	// problem is why the call can never work.
 	problem string
+	// piped says that the last argument is the pipeline's value, which is
+	// computed before the others.
+	piped bool
+	// passesOn says that a piped value that is true is the result, and that the rest has no effect.
+	passesOn bool
 }
 
 // A call is a function with its arguments.
@@ -27,12 +32,7 @@ type call struct {
 	*callee
 
 	args []expression
-	// piped says that the last argument is the pipeline's value, which is
-	// computed before the others.
-	piped bool
-	// passesOn says that a piped value that is true is the result, and that the rest has no effect.
-	passesOn bool
-	site     *Site
+	site Site
 }
 
 // bind checks the number of arguments, and gives each literal the type that is wanted.
@@ -74,7 +74,7 @@ func (c *call) eval(r *run) value.Value { return c.evalOn(r, nil) }
 // evalOn makes the call, as a method of a value with that provenance if it is one.
 func (c *call) evalOn(r *run, receiver *value.Provenance) value.Value {
 	if c.problem != "" {
-		return r.fault(c.site, Discreet(c.problem), nil)
+		return r.fault(&c.site, Discreet(c.problem), nil)
 	}
 	top, n := r.reserve(len(c.args)), len(c.args)
 	if c.piped {
@@ -112,7 +112,7 @@ func (c *call) argument(r *run, i int) value.Value {
 	}
 	x, ok := param.accept(v)
 	if !ok {
-		return r.fault(c.site, discreetf("argument %d of %s is %s, but must be %s", i+1, c.name, describe(v.Data), param), v.From)
+		return r.fault(&c.site, discreetf("argument %d of %s is %s, but must be %s", i+1, c.name, describe(v.Data), param), v.From)
 	}
 	return value.Value{Data: x, From: v.From}
 }
@@ -121,7 +121,7 @@ func (c *call) apply(r *run, args []value.Value, receiver *value.Provenance) val
 	if r.tracker.Err() != nil {
 		return value.Value{}
 	}
-	r.site = c.site
+	r.site = &c.site
 	if c.fn.Layout != LayoutNone {
 		if v, ok := c.reassembled(r, args); ok {
 			return v
@@ -143,7 +143,7 @@ func (c *call) apply(r *run, args []value.Value, receiver *value.Provenance) val
 	}
 	v, err := guarded(c.fn, &r.call)
 	if err != nil {
-		return r.fault(c.site, fmt.Errorf("%s: %w", c.name, err), value.Join(r.call.Provenance(), r.call.inputs))
+		return r.fault(&c.site, fmt.Errorf("%s: %w", c.name, err), value.Join(r.call.Provenance(), r.call.inputs))
 	}
 	if !r.tracker.Tick() {
 		r.halted()

@@ -81,8 +81,8 @@ func (c *call) reassembled(r *run, args []value.Value) (value.Value, bool) {
 	}
 	return r.capture(func() {
 		from := r.out.position()
-		r.replay(v, c.site)
-		r.layOut(l, from, c.site)
+		r.replay(v, &c.site)
+		r.layOut(l, from, &c.site)
 	}), true
 }
 

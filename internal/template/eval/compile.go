@@ -74,10 +74,8 @@ func (c *compiler) closeScope(n int) {
 }
 
 // site returns the site of what is at pos, in the expression that starts at from.
-func (c *compiler) site(from, pos parse.Pos) *Site {
-	s := &c.sites.take(1, c.nodes)[0]
-	s.point(c.text, from, pos)
-	return s
+func (c *compiler) site(from, pos parse.Pos) Site {
+	return Site{c.text, offsets{pos: int32(pos), from: int32(from)}} //nolint:gosec // No budget allows a text of 2 GiB.
 }
 
 func (c *compiler) fail(pos parse.Pos, err error) {
@@ -115,10 +113,7 @@ func (c *compiler) list(list *parse.ListNode) []statement {
 func (c *compiler) statement(node parse.Node) statement {
 	switch n := node.(type) {
 	case *parse.TextNode:
-		t := &c.texts.take(1, c.nodes)[0]
-		t.text = c.text.Body[n.Pos:][:len(n.Text)]
-		t.site.point(c.text, noExpression, n.Pos)
-		return t
+		return kept(c, &c.texts, literalText{site: c.site(noExpression, n.Pos), length: len(n.Text)})
 	case *parse.ActionNode:
 		return c.action(n.Pipe)
 	case *parse.IfNode:

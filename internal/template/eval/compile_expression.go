@@ -50,29 +50,13 @@ func (c *compiler) commands(pipe *parse.PipeNode) expression {
 		if !c.enter(command.Pos) {
 			return &constant{}
 		}
-		var site *Site
-		if e != nil || !c.cannotFail(command.Args) {
-			site = c.site(pipe.Pos, command.Pos)
-		}
-		e = c.command(command.Args, e, site)
+		e = c.command(command.Args, e, c.site(pipe.Pos, command.Pos))
 	}
 	return e
 }
 
-// cannotFail reports whether a command is only a string or a declared variable, and so needs no site.
-func (c *compiler) cannotFail(words []parse.Node) bool {
-	switch n := words[0].(type) {
-	case *parse.StringNode, *parse.DotNode:
-		return len(words) == 1
-	case *parse.VariableNode:
-		slot, declared := c.slotOf(n.Ident[0])
-		return len(words) == 1 && len(n.Ident) == 1 && declared && !c.unsure[slot]
-	}
-	return false
-}
-
 // command compiles words, to which the value of piped goes unless that is nil.
-func (c *compiler) command(words []parse.Node, piped expression, site *Site) expression {
+func (c *compiler) command(words []parse.Node, piped expression, site Site) expression {
 	switch n := words[0].(type) {
 	case *parse.IdentifierNode:
 		return c.call(n, words[1:], piped, site)
@@ -81,8 +65,9 @@ func (c *compiler) command(words []parse.Node, piped expression, site *Site) exp
 	}
 	e := c.operand(words[0], site)
 	if s, ok := e.(*selection); ok && words[0].Type() != parse.NodePipe {
-		if s.result = true; len(words) > 1 || piped != nil {
-			s.method = &methodArguments{c.arguments(words[1:], piped, site), piped != nil}
+		s.result = true
+		if len(words) > 1 || piped != nil {
+			s.chain = &chain{names: s.names, method: &methodArguments{c.arguments(words[1:], piped, site), piped != nil}}
 		}
 		return s
 	}
@@ -99,7 +84,7 @@ func (c *compiler) command(words []parse.Node, piped expression, site *Site) exp
 	return e
 }
 
-func (c *compiler) operand(node parse.Node, site *Site) expression {
+func (c *compiler) operand(node parse.Node, site Site) expression {
 	switch n := node.(type) {
 	case *parse.DotNode:
 		return c.slotted(variable(c.dot))
@@ -125,11 +110,11 @@ func (c *compiler) operand(node parse.Node, site *Site) expression {
 	return c.constant(x)
 }
 
-func (c *compiler) selection(of expression, fields []string, site *Site) *selection {
+func (c *compiler) selection(of expression, fields []string, site Site) *selection {
 	return kept(c, &c.selections, selection{of: of, chain: c.chain(fields), site: site})
 }
 
-func (c *compiler) arguments(words []parse.Node, piped expression, site *Site) []expression {
+func (c *compiler) arguments(words []parse.Node, piped expression, site Site) []expression {
 	n := len(words)
 	if piped != nil {
 		n++
@@ -146,7 +131,7 @@ func (c *compiler) arguments(words []parse.Node, piped expression, site *Site) [
 	return args
 }
 
-func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expression, site *Site) expression {
+func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expression, site Site) expression {
 	fn := c.program.function(n.Ident)
 	if fn == nil {
 		known := slices.AppendSeq(slices.Collect(maps.Keys(builtins())), maps.Keys(c.program.options.Funcs))
@@ -154,9 +139,11 @@ func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expre
 		return &constant{}
 	}
 	declared := len(c.declared)
-	call := kept(c, &c.calls, call{callee: c.callee(n.Ident, fn), args: c.arguments(words, piped, site), piped: piped != nil, site: site})
+	call := kept(c, &c.calls, call{callee: c.callee(callee{name: n.Ident, fn: fn, piped: piped != nil}), args: c.arguments(words, piped, site), site: site})
 	call.bind(c.constant)
-	call.passesOn = fn.Defaults && call.piped && len(call.args) == 2 && isFixed(call.args[0])
+	if fn.Defaults && call.piped && len(call.args) == 2 && isFixed(call.args[0]) {
+		call.callee = c.callee(callee{name: n.Ident, fn: fn, piped: true, passesOn: true})
+	}
 	if fn.Changes != ChangesNothing || fn.Runs == RunsText {
 		c.writes++
 		c.program.mutable = true
@@ -179,7 +166,7 @@ func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expre
 }
 
 // variable returns the variable of a name that has these slots.
-func (c *compiler) variable(name string, slots []int, site *Site) expression {
+func (c *compiler) variable(name string, slots []int, site Site) expression {
 	if len(slots) == 0 {
 		return undefined(name, site)
 	}
@@ -190,6 +177,6 @@ func (c *compiler) variable(name string, slots []int, site *Site) expression {
 	return c.slotted(variable(slots[last]))
 }
 
-func undefined(name string, site *Site) expression {
+func undefined(name string, site Site) expression {
 	return &mistake{"variable " + name + " is not defined", site}
 }

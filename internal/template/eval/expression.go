@@ -55,10 +55,10 @@ func (u *unsureVariable) eval(r *run) value.Value {
 // A mistake is an expression that is an error only if it runs.
 type mistake struct {
 	problem string
-	site    *Site
+	site    Site
 }
 
-func (m *mistake) eval(r *run) value.Value { return r.fault(m.site, Discreet(m.problem), nil) }
+func (m *mistake) eval(r *run) value.Value { return r.fault(&m.site, Discreet(m.problem), nil) }
 
 type declaration struct {
 	slot  int
@@ -111,15 +111,17 @@ func (r *run) store(slot int, v value.Value, assigned bool) {
 type selection struct {
 	*chain
 
-	of     expression
-	method *methodArguments
+	of   expression
+	site Site
 	// result says that it is a whole command, whose null counts as missing.
 	result bool
-	site   *Site
 }
 
-// A chain is the names of a selection. A program's selections of the same names share it.
-type chain struct{ names []string }
+// A chain is what a selection selects. A program's selections share equal ones, unless they have arguments.
+type chain struct {
+	names  []string
+	method *methodArguments
+}
 
 // methodArguments go to the last name of a selection. The last of them may be piped.
 type methodArguments struct {
@@ -144,9 +146,9 @@ func (s *selection) follow(r *run, args []expression) value.Value {
 	v := s.of.eval(r)
 	for i, name := range s.names {
 		if i < len(s.names)-1 {
-			v = r.field(v, name, nil, s.site)
+			v = r.field(v, name, nil, &s.site)
 		} else {
-			v = r.field(v, name, args, s.site)
+			v = r.field(v, name, args, &s.site)
 		}
 	}
 	return v
@@ -239,7 +241,7 @@ func (r *run) callMethod(of value.Value, name string, method reflect.Value, args
 	if err != nil {
 		return r.fault(site, discreetf("cannot call method %s: %v", name, err), of.From)
 	}
-	c := &call{callee: &callee{name: name, fn: fn}, args: slices.Clone(args), site: site}
+	c := &call{callee: &callee{name: name, fn: fn}, args: slices.Clone(args), site: *site}
 	c.bind(func(x any) *constant { return &constant{Data: x} })
 	return c.evalOn(r, of.From.Derived())
 }

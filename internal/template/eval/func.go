@@ -109,7 +109,7 @@ type Call struct {
 }
 
 // Site returns the call's place in the template, for lookups.
-func (c *Call) Site() value.Site { return c.run.shown(c.of.site) }
+func (c *Call) Site() value.Site { return c.run.shown(&c.of.site) }
 
 // Condition returns the provenance of the decisions that led to the call.
 func (c *Call) Condition() *value.Provenance { return c.run.condition }

@@ -30,7 +30,7 @@ type helperCall struct {
 	// made says that name is the text of a template, and no helper's name.
 	made    bool
 	layouts []layout
-	site    *Site
+	site    Site
 }
 
 func (h *helperCall) exec(r *run) jump {
@@ -40,12 +40,12 @@ func (h *helperCall) exec(r *run) jump {
 	dot := h.dot.eval(r)
 	from := r.out.position()
 	if h.made {
-		r.printMade(name, dot, h.site)
+		r.printMade(name, dot, &h.site)
 	} else {
-		r.printHelper(name, dot, h.site)
+		r.printHelper(name, dot, &h.site)
 	}
 	for _, l := range h.layouts {
-		r.layOut(l, from, h.site)
+		r.layOut(l, from, &h.site)
 	}
 	r.stack = r.stack[:top]
 	return jumpNone
@@ -95,14 +95,14 @@ func (r *run) printRoutine(t *routine, name string, choice *value.Provenance, do
 
 // Include returns the output of the named helper, run on dot.
 func (c *Call) Include(name, dot value.Value) value.Value {
-	r, site := c.run, c.of.site
+	r, site := c.run, &c.of.site
 	return r.capture(func() { r.printHelper(name, dot, site) })
 }
 
 // Render returns the output of text, run as a template on dot. It may use the
 // running program's helpers. Its places are that of the call.
 func (c *Call) Render(text, dot value.Value) value.Value {
-	r, site := c.run, c.of.site
+	r, site := c.run, &c.of.site
 	return r.capture(func() { r.printMade(text, dot, site) })
 }
 

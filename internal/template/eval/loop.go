@@ -6,7 +6,7 @@ import "github.com/syncwaves/function-sync-waves/internal/template/value"
 type loop struct {
 	over            expression
 	body, otherwise []statement
-	site            *Site
+	site            Site
 	// The slots of what it ranges over, of its dot, and of its one or two variables.
 	collection, dot int
 	variables       []int
@@ -35,12 +35,12 @@ type pass struct {
 
 func (l *loop) exec(r *run) jump {
 	v := l.over.eval(r)
-	defer r.leave(r.enter(l.site))
-	r.site = l.site
+	defer r.leave(r.enter(&l.site))
+	r.site = &l.site
 	v.Use(value.AsList)
 	turns, err := r.turnsOver(v, len(l.variables) > 1)
 	if err != nil && !v.From.Unknown() {
-		v = r.fault(l.site, err, v.From)
+		v = r.fault(&l.site, err, v.From)
 	}
 	*r.slot(l.collection) = v
 	for _, slot := range l.variables {
@@ -51,8 +51,8 @@ func (l *loop) exec(r *run) jump {
 	if decision == nil {
 		return l.iterate(r, &turns)
 	}
-	decision = value.Join(r.tracker.Outcome(v.From, value.Loop, value.True(v.Data), r.shown(l.site)), decision)
-	n := Note{Site: l.site, Outline: l.outline, Skipped: !value.True(v.Data)}
+	decision = value.Join(r.tracker.Outcome(v.From, value.Loop, value.True(v.Data), r.shown(&l.site)), decision)
+	n := Note{Site: &l.site, Outline: l.outline, Skipped: !value.True(v.Data)}
 	if len(l.otherwise) == 0 && m.Shape() == nil && l.indexesMembers(r, v, decision) {
 		n.Start, n.Provenance, n.Block = len(r.out.text), decision, true
 		defer r.note(n)
@@ -78,7 +78,7 @@ func (l *loop) iterate(r *run, t *turns) jump {
 	t.each(r, p)
 	r.close(p.whole)
 	r.pass, r.condition = outerPass, p.outer
-	r.choose(l.site, p.ran, r.slot(l.collection).From)
+	r.choose(&l.site, p.ran, r.slot(l.collection).From)
 	if p.ran {
 		return jumpNone
 	}
@@ -93,7 +93,7 @@ func (p *pass) turn(r *run, key, item value.Value) bool {
 		key.From, p.decision = nil, p.group.Member(name).Provenance().Decision()
 		r.condition = value.Join(r.condition, p.decision)
 	}
-	p.ran, r.site = true, l.site
+	p.ran, r.site = true, &l.site
 	*r.slot(l.dot) = item
 	if n := len(l.variables); n > 0 {
 		if n > 1 {

@@ -26,7 +26,6 @@ type nodes struct {
 	// leastArray is in bytes. It spares a large program hundreds of small arrays.
 	leastArray int
 
-	sites        pile[Site]
 	texts        pile[literalText]
 	printings    pile[printing]
 	silents      pile[silent]
@@ -46,13 +45,12 @@ type nodes struct {
 	argumentLists pile[expression]
 	names         pile[string]
 	letters       pile[byte]
-	courseLists   pile[*following]
 
 	// Large templates repeat these by the thousand, so equal ones are kept once.
 	wordOf     map[string]string
 	constantOf map[any]*constant
 	chainOf    map[string]*chain
-	calleeOf   map[string]*callee
+	calleeOf   map[callee]*callee
 	variableOf map[expression]expression
 }
 
@@ -114,12 +112,12 @@ func (c *compiler) slotted(e expression) expression {
 	return c.variableOf[e]
 }
 
-// callee returns the one callee for a function.
-func (c *compiler) callee(name string, fn *Func) *callee {
-	if c.calleeOf[name] == nil {
-		c.calleeOf[name] = kept(c, &c.callees, callee{name: name, fn: fn})
+// callee returns the one copy of a callee.
+func (c *compiler) callee(like callee) *callee {
+	if c.calleeOf[like] == nil {
+		c.calleeOf[like] = kept(c, &c.callees, like)
 	}
-	return c.calleeOf[name]
+	return c.calleeOf[like]
 }
 
 // chain returns the one chain for these names.
@@ -137,7 +135,7 @@ func (c *compiler) chain(names []string) *chain {
 
 // outline returns the outline of a block that has these two courses.
 func (c *compiler) outline(one, other []statement) *Outline {
-	courses := c.courseLists.take(2, c.nodes)
-	courses[0], courses[1] = kept(c, &c.courses, following{list: one}), kept(c, &c.courses, following{list: other})
+	courses := c.courses.take(2, c.nodes)
+	courses[0].list, courses[1].list = one, other
 	return kept(c, &c.outlines, Outline{program: c.program, courses: courses})
 }

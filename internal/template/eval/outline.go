@@ -18,15 +18,15 @@ const (
 // An Outline is what a block may print, going by its literal text and that of
 // the helpers that it uses.
 type Outline struct {
-	Shape shape.Shape
+	Shape  shape.Shape
+	shaped bool
 	// Label is free for the caller to remember what it makes of the Sketches.
 	Label atomic.Value
 
 	program *Program
 	// A course of the block is a list, and may go on through others.
-	courses []*following
+	courses []following
 	pad     string
-	shaped  bool
 }
 
 // following are the statements from some place on, from the inside out.
@@ -35,10 +35,16 @@ type following struct {
 	outer *following
 }
 
+func (f *following) sketch(c canvas) {
+	for ; f != nil; f = f.outer {
+		sketchAll(c, f.list)
+	}
+}
+
 func (p *Program) newOutline(courses ...[]statement) *Outline {
 	o := &Outline{program: p}
 	for _, list := range courses {
-		o.courses = append(o.courses, &following{list: list})
+		o.courses = append(o.courses, following{list: list})
 	}
 	return o
 }
@@ -50,11 +56,9 @@ func (o *Outline) Text(between string) string {
 		return ""
 	}
 	var texts []string
-	for _, course := range o.courses {
+	for i := range o.courses {
 		d := drawing{program: o.program, pad: o.pad}
-		for ; course != nil; course = course.outer {
-			sketchAll(&d, course.list)
-		}
+		o.courses[i].sketch(&d)
 		if d.text.Len() > 0 {
 			texts = append(texts, d.text.String())
 		}
@@ -76,7 +80,7 @@ func (o *Outline) firstText() (text string) {
 		for _, s := range course.list {
 			switch s := s.(type) {
 			case *literalText:
-				text = s.text
+				text = s.text()
 			case *branch:
 				text = s.outline.firstText()
 			case *loop:
@@ -112,7 +116,7 @@ func sketchAll(c canvas, list []statement) {
 	}
 }
 
-func (t *literalText) sketch(c canvas) { c.write(t.text) }
+func (t *literalText) sketch(c canvas) { c.write(t.text()) }
 
 func (p *printing) sketch(c canvas) {
 	if p.outline != nil {

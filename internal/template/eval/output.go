@@ -173,12 +173,14 @@ func (o *output) cut(to position) {
 }
 
 type literalText struct {
-	text string
-	site Site
+	site   Site
+	length int
 }
 
+func (t *literalText) text() string { return t.site.text.Body[t.site.pos:][:t.length] }
+
 func (t *literalText) exec(r *run) jump {
-	r.write(t.text, &t.site)
+	r.write(t.text(), &t.site)
 	return jumpNone
 }
 
@@ -193,10 +195,10 @@ func (s *silent) exec(r *run) jump {
 // printing is an action that prints a value.
 type printing struct {
 	value   expression
-	site    *Site
-	lines   bool
-	indent  int
+	site    Site
 	outline *Outline
+	indent  int
+	lines   bool
 }
 
 func (p *printing) exec(r *run) jump {
@@ -204,17 +206,17 @@ func (p *printing) exec(r *run) jump {
 	if r.tracker.Err() != nil {
 		return jumpNone
 	}
-	r.site = p.site
+	r.site = &p.site
 	if isReplayable(v) {
-		r.replay(v, p.site)
+		r.replay(v, &p.site)
 		return jumpNone
 	}
-	text, prov := r.format(v, p.site)
-	n := Note{Start: len(r.out.text), Provenance: prov.GuardedBy(r.condition), Site: p.site, Lines: p.lines, encoded: v.Assembly()}
+	text, prov := r.format(v, &p.site)
+	n := Note{Start: len(r.out.text), Provenance: prov.GuardedBy(r.condition), Site: &p.site, Lines: p.lines, encoded: v.Assembly()}
 	if n.Indent, n.Draft = p.indent, v.Draft(); prov.Unknown() {
 		n.Outline, text = p.outline, n.Draft
 	}
-	r.write(text, p.site)
+	r.write(text, &p.site)
 	r.note(n)
 	return jumpNone
 }

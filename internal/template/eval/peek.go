@@ -50,7 +50,7 @@ func (p *peeker) valueOf(e expression) value.Value {
 	case *selection:
 		v := p.valueOf(e.of)
 		for _, key := range e.names {
-			v, _ = p.run.tracker.Get(v, key, e.site)
+			v, _ = p.run.tracker.Get(v, key, &e.site)
 		}
 		return v
 	default:

@@ -55,6 +55,7 @@ type Text struct {
 	Locate func(offset int) message.Place
 
 	rightDelim string
+	described  *descriptions
 }
 
 // A Program is a compiled template. It is safe for concurrent use.
@@ -118,7 +119,7 @@ func compile(p *Program, main Text, libraries []Text, b *limit.Budget) (*Program
 }
 
 func (p *Program) add(t Text, b *limit.Budget) error {
-	t.rightDelim = cmp.Or(p.options.RightDelim, "}}")
+	t.rightDelim, t.described = cmp.Or(p.options.RightDelim, "}}"), &descriptions{at: map[offsets]description{}}
 	trees, err := parseText(t, p.options, b)
 	if err != nil {
 		return err
@@ -126,7 +127,7 @@ func (p *Program) add(t Text, b *limit.Budget) error {
 	inOrder := slices.SortedFunc(maps.Values(trees), func(a, b *parse.Tree) int { return int(a.Root.Pos - b.Root.Pos) })
 	all := &nodes{
 		leastArray: min(len(t.Body)/64, 2<<10),
-		wordOf:     map[string]string{}, constantOf: map[any]*constant{}, chainOf: map[string]*chain{}, calleeOf: map[string]*callee{},
+		wordOf:     map[string]string{}, constantOf: map[any]*constant{}, chainOf: map[string]*chain{}, calleeOf: map[callee]*callee{},
 		variableOf: map[expression]expression{},
 	}
 	defer func() { p.size += all.size }()

@@ -79,7 +79,7 @@ func (p *Program) noteRest(list []statement, outer *following, after shape.Shape
 		after = p.shapeOf(list[i+1 : end]).Then(after)
 		end = i + 1
 		rest := &following{list[i+1:], outer}
-		b.rest = &Outline{Shape: after, program: p, courses: []*following{rest}}
+		b.rest = &Outline{Shape: after, program: p, courses: []following{*rest}}
 		if b.jumps&jumpBreak != 0 {
 			b.rest.Shape, b.rest.courses = after.Or(l.outline.Shape), append(b.rest.courses, l.outline.courses[0])
 		}

@@ -30,7 +30,7 @@ func (s *shortCircuit) eval(r *run) value.Value {
 		if i == last {
 			break
 		}
-		truth, decision := r.test(v, s.site)
+		truth, decision := r.test(v, &s.site)
 		if decision != nil {
 			decision = r.makeEffectsDepend(s.effects, decision)
 			decisions, r.condition = value.Join(decisions, decision), value.Join(r.condition, decision)

@@ -2,8 +2,7 @@ package eval
 
 import (
 	"strings"
-	"sync/atomic"
-	"text/template/parse"
+	"sync"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
@@ -20,13 +19,16 @@ const noExpression = -1
 // into the text, so that the far larger parse tree needn't be kept.
 type Site struct {
 	text *Text
-	// pos is the offset of the site, and from that of the pipeline that it is in.
-	pos, from int32
-	described atomic.Pointer[description]
+	offsets
 }
 
-func (s *Site) point(text *Text, from, pos parse.Pos) {
-	s.text, s.from, s.pos = text, int32(from), int32(pos) //nolint:gosec // No budget allows a text of 2 GiB.
+// offsets are those of a site, and of the pipeline that it is in.
+type offsets struct{ pos, from int32 }
+
+// descriptions are those that runs have asked for. Most sites never need one.
+type descriptions struct {
+	mu sync.RWMutex
+	at map[offsets]description
 }
 
 type description struct {
@@ -36,10 +38,15 @@ type description struct {
 
 // Describe returns where the site starts, and the text of its pipeline.
 func (s *Site) Describe() (message.Place, string) {
-	d := s.described.Load()
-	if d == nil {
-		d = &description{s.text.Locate(int(s.pos)), pipelineAt(s.text.Body[s.from:], s.text.rightDelim)}
-		s.described.Store(d)
+	known := s.text.described
+	known.mu.RLock()
+	d, isKnown := known.at[s.offsets]
+	known.mu.RUnlock()
+	if !isKnown {
+		d = description{s.text.Locate(int(s.pos)), pipelineAt(s.text.Body[s.from:], s.text.rightDelim)}
+		known.mu.Lock()
+		known.at[s.offsets] = d
+		known.mu.Unlock()
 	}
 	return d.where, d.expression
 }

@@ -13,11 +13,9 @@ import (
 // and a value.Placeholder, and not `name: db-ab`.
 func (o *Outline) Sketches() []string {
 	sketches := make([]string, len(o.courses))
-	for i, course := range o.courses {
+	for i := range o.courses {
 		d := drawing{program: o.program, pad: o.pad, apart: true}
-		for ; course != nil; course = course.outer {
-			sketchAll(&d, course.list)
-		}
+		o.courses[i].sketch(&d)
 		sketches[i] = d.text.String()
 	}
 	return sketches

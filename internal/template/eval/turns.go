@@ -54,7 +54,7 @@ func (t *turns) each(r *run, p *pass) {
 
 // item returns x as the loop finds it under a key.
 func (t *turns) item(r *run, p *pass, key string, x value.Value) value.Value {
-	return r.tracker.Item(t.over.From, key, x, r.shown(p.loop.site))
+	return r.tracker.Item(t.over.From, key, x, r.shown(&p.loop.site))
 }
 
 func (t *turns) eachEntry(r *run, p *pass) {
