@@ -18,6 +18,7 @@ import (
 type draft struct {
 	*reader
 	piece *stream.Piece
+	// doc is empty until finish fills it in.
 	doc   *Document
 	head  head
 
@@ -120,7 +121,7 @@ func (d *draft) finish() error {
 	if !d.printed.Object.Exists() && !d.head.partial {
 		return nil
 	}
-	d.doc = &Document{Role: d.head.role(d.xr), Place: d.piece.Place(), Provenance: d.piece.Provenance, Piece: d.piece}
+	*d.doc = Document{Role: d.head.role(d.xr), Place: d.piece.Place(), Provenance: d.piece.Provenance, Piece: d.piece}
 	d.set.Documents = append(d.set.Documents, d.doc)
 	if d.doc.Role == Resource || d.doc.Role == Gate {
 		d.readNode()

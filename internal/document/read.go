@@ -45,10 +45,10 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 		set:     &Set{UsesWaves: options.UsesWaves, Unused: slices.Clip(s.Unused), Documents: make([]*Document, 0, len(s.Pieces))},
 	}
 	r.set.Shaping, r.set.Idle, r.set.Shapers = s.Shaping, s.Idle, s.Shapers
-	drafts := make([]draft, len(s.Pieces))
+	drafts, documents := make([]draft, len(s.Pieces)), make([]Document, len(s.Pieces))
 	for i, piece := range s.Pieces {
 		d := &drafts[i]
-		d.reader, d.piece = r, piece
+		d.reader, d.piece, d.doc = r, piece, &documents[i]
 		if err := d.parse(); err != nil {
 			return nil, err
 		}

@@ -71,7 +71,7 @@ type Mode struct {
 
 // NewTracker returns the tracker of one run.
 func NewTracker(b *limit.Budget, mode Mode) *Tracker {
-	return &Tracker{budget: b, Mode: mode, named: map[string]*Source{}}
+	return &Tracker{budget: b, Mode: mode, named: map[string]*Source{}, sources: make([]*Source, 0, mostKinds)}
 }
 
 // An Evaluator holds a run's values.
