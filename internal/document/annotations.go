@@ -110,7 +110,8 @@ func (d *draft) readReadyMark(from *parsed) {
 		return
 	}
 	var ok bool
-	if d.doc.Readiness.Stated, ok = parseReady(mark.text); !ok {
+	d.doc.Readiness.Stated, ok = parseReady(mark.text)
+	if !ok {
 		d.invalid(d.placeOf(keys.Ready), "the annotation ready must be True, False, Unspecified or Unknown, not "+d.quote(mark.text))
 	}
 	d.doc.StatesReady = ok

@@ -19,8 +19,8 @@ type draft struct {
 	*reader
 	piece *stream.Piece
 	// doc is empty until finish fills it in.
-	doc   *Document
-	head  head
+	doc  *Document
+	head head
 
 	// printed is the text as it was printed. Its Object is missing if the piece is
 	// blank, has a hole, or doesn't parse; syntax then says why it doesn't.
@@ -75,7 +75,8 @@ func (d *draft) parse() error {
 			d.head = d.printed.head()
 			return nil
 		}
-		if d.syntax = err; limit.Stops(err) {
+		d.syntax = err
+		if limit.Stops(err) {
 			return message.Problem{Place: d.piece.Place(), Cause: err}
 		}
 	}

@@ -103,10 +103,10 @@ func (d *draft) gateBool(path string, v object.View) (bool, error) {
 // condition's status that is Unknown.
 func (d *draft) gateOpen() (*bool, error) {
 	v := d.printed.Object.Get("spec", "open")
-	switch text := v.Str(); {
+	switch isUndecided := v.Str() == "" || v.Str() == "Unknown"; {
 	case !v.Exists():
 		return nil, nil //nolint:nilnil // The gate has no such condition.
-	case v.IsOrNull(object.String) && (text == "" || text == "Unknown"):
+	case v.IsOrNull(object.String) && isUndecided:
 		return new(false), nil
 	default:
 		open, err := d.gateBool("spec.open", v)

@@ -27,6 +27,9 @@ type typeMeta struct{ apiVersion, kind string }
 
 func (t typeMeta) group() string { return kube.Group(t.apiVersion) }
 
+// isKindOf reports whether both are one kind, whatever the versions.
+func (t typeMeta) isKindOf(o typeMeta) bool { return t.kind == o.kind && t.group() == o.group() }
+
 // A note is a scalar as it was written.
 type note struct {
 	text    string
@@ -104,7 +107,7 @@ func (h *head) role(xr typeMeta) Role {
 		return metaRoles[h.kind]
 	case h.name.present:
 		return Resource
-	case h.partial && h.mayBeStatus(xr), !h.partial && h.kind != "" && h.kind == xr.kind && h.group() == xr.group():
+	case h.partial && h.mayBeStatus(xr), !h.partial && h.kind != "" && h.isKindOf(xr):
 		return XR
 	default:
 		return Resource
@@ -113,8 +116,8 @@ func (h *head) role(xr typeMeta) Role {
 
 // mayBeStatus tells the XR's status from a nested XR whose name is in a hole.
 func (h *head) mayBeStatus(xr typeMeta) bool {
-	switch {
-	case h.wave.present || h.dependsOn.present || !hasHole(h.apiVersion) && h.group() != xr.group():
+	switch hasOtherGroup := !hasHole(h.apiVersion) && h.group() != xr.group(); {
+	case h.wave.present || h.dependsOn.present || hasOtherGroup:
 		return false
 	case hasHole(h.kind):
 		return h.hasStatus && !h.hasSpec

@@ -52,7 +52,8 @@ func prune(s *structpb.Struct, path []string, gaps []Gap) []Gap {
 		case hasHole(key):
 			gaps = append(gaps, Gap{Path: slices.Clone(path), Open: true})
 		case len(child.GetFields()) > 0:
-			if gaps = prune(child, append(path, key), gaps); len(child.GetFields()) > 0 {
+			gaps = prune(child, append(path, key), gaps)
+			if len(child.GetFields()) > 0 {
 				continue
 			}
 		case holdsHole(object.OfValue(v)):

@@ -54,8 +54,10 @@ func (d *draft) readMeta() error {
 
 func (d *draft) readBody(key string) {
 	body := d.doc.Object.Get(key)
-	switch role, present := d.doc.Role, body.Exists(); {
-	case d.masked != nil && (hasHole(body.Str()) || !present && holdsHole(d.doc.Object)):
+	role, present := d.doc.Role, body.Exists()
+	isInHole := d.masked != nil && (hasHole(body.Str()) || !present && holdsHole(d.doc.Object))
+	switch {
+	case isInHole:
 		d.doc.Gaps = []Gap{{Open: true}}
 	case !present && role == XR:
 	case !present && role == ConnectionDetails:

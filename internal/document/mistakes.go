@@ -20,7 +20,7 @@ const mostOfAKind = 20
 
 func (d *draft) noteRepeatedKeys() {
 	for _, key := range d.printed.Repeated {
-		if key.TopLevel && (key.Name == "apiVersion" || key.Name == "kind") {
+		if namesType := key.Name == "apiVersion" || key.Name == "kind"; key.TopLevel && namesType {
 			// The keys that follow are repeated for the same reason.
 			d.mistake(d.placeOfLine(key.Line), "the key "+d.quote(key.Name)+
 				" is repeated, so the lines above it are overridden: is a --- missing?")
@@ -60,7 +60,7 @@ func (d *draft) noteChangedKind() {
 	}
 	view := object.Of(earlier.GetResource())
 	was := typeMeta{apiVersion: view.Get("apiVersion").Str(), kind: view.Get("kind").Str()}
-	if was.kind != "" && (was.kind != d.head.kind || was.group() != d.head.group()) {
+	if was.kind != "" && !was.isKindOf(d.head.typeMeta) {
 		d.mistake(d.doc.Place, "this "+d.show(d.head.kind)+" replaces an earlier step's "+
 			strings.TrimSuffix(was.kind+"."+was.group(), ".")+" of the same name")
 	}

@@ -25,12 +25,14 @@ func ReadOrder(annotations object.View) (Order, error) {
 	var err error
 	if blocking := annotations.Get(keys.Blocking); blocking.Exists() {
 		var ok bool
-		if order.NonBlocking, ok = parseNonBlocking(scalarText(blocking)); !ok {
+		order.NonBlocking, ok = parseNonBlocking(scalarText(blocking))
+		if !ok {
 			err = errors.New(badBlocking + strconv.Quote(scalarText(blocking)))
 		}
 	}
 	if wave := annotations.Get(keys.SyncWave); wave.Exists() {
-		if order.Wave, order.HasWave = parseWave(scalarText(wave)); !order.HasWave {
+		order.Wave, order.HasWave = parseWave(scalarText(wave))
+		if !order.HasWave {
 			err = errors.New(badWave + strconv.Quote(scalarText(wave)))
 		}
 	}
@@ -93,7 +95,8 @@ func parseReady(text string) (mark fnv1.Ready, ok bool) {
 func ParseNames(text string) []string {
 	var names []string
 	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}

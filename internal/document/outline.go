@@ -37,7 +37,8 @@ func markLostLines(doc *structpb.Struct, piece *stream.Piece) {
 		}
 		for line := range strings.Lines(piece.Text[from:max(from, p.Start)]) {
 			open = open.follow(line, column)
-			if column += len(line); strings.HasSuffix(line, "\n") {
+			column += len(line)
+			if strings.HasSuffix(line, "\n") {
 				column = 0
 			}
 		}
@@ -70,7 +71,8 @@ func (o outline) follow(text string, column int) outline {
 			return append(o.above(depth), branch{depth: depth, key: strings.Trim(key, `"' `), continues: continues})
 		}
 		item := branch{depth: depth}
-		if o = o.above(depth + 1); len(o) > 0 && o[len(o)-1].depth == depth {
+		o = o.above(depth + 1)
+		if len(o) > 0 && o[len(o)-1].depth == depth {
 			item.index = o[len(o)-1].index + 1
 		}
 		o = append(o.above(depth), item)

@@ -16,7 +16,7 @@ var requirementFields = []string{"apiVersion", "kind", "matchName", "matchLabels
 // fetch what it lacks.
 func (d *draft) readRequirements(body object.View) {
 	for name, v := range body.Sorted() {
-		if d.masked != nil && (hasHole(name) || holdsHole(v)) {
+		if isIncomplete := d.masked != nil && (hasHole(name) || holdsHole(v)); isIncomplete {
 			continue
 		}
 		m := fields.Of(v, "requirements."+d.show(name))

@@ -96,7 +96,8 @@ func (d *draft) readOrder() {
 	}
 	if h.blocking.present && !hasHole(h.blocking.text) {
 		var ok bool
-		if order.NonBlocking, ok = parseNonBlocking(h.blocking.text); !ok && !h.scanned {
+		order.NonBlocking, ok = parseNonBlocking(h.blocking.text)
+		if !ok && !h.scanned {
 			absent, _ := d.absentIn(keys.Blocking)
 			d.refuse(d.placeOf(keys.Blocking), badBlocking+d.quote(h.blocking.text), absent)
 		}
@@ -113,7 +114,8 @@ func (d *draft) readWave() {
 	text := d.head.wave.text
 	wave, ok := parseWave(text)
 	absent, amongLines := d.absentIn(keys.SyncWave)
-	if ok && (len(absent) == 0 || amongLines) {
+	lacksValue := len(absent) > 0 && !amongLines
+	if ok && !lacksValue {
 		d.doc.Order.Wave, d.doc.Order.HasWave = wave, true
 		return
 	}

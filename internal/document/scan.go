@@ -63,7 +63,8 @@ func entryInLine(line, key string) (entry, bool) {
 		start := from + i
 		from = start + len(key)
 		rest, isKey := strings.CutPrefix(strings.TrimLeft(line[from:], `"' `), ":")
-		if !isKey || start > 0 && !strings.ContainsRune(` {,"'`, rune(line[start-1])) {
+		endsLongerKey := start > 0 && !strings.ContainsRune(` {,"'`, rune(line[start-1]))
+		if !isKey || endsLongerKey {
 			continue
 		}
 		before := line[:start]
@@ -81,7 +82,7 @@ func entryInLine(line, key string) (entry, bool) {
 func scanScalar(rest string, inFlow bool) (value string, end int) {
 	rest = strings.TrimSuffix(rest, "\n")
 	start := len(rest) - len(strings.TrimLeft(rest, " \t"))
-	if start < len(rest) && (rest[start] == '"' || rest[start] == '\'') {
+	if strings.HasPrefix(rest[start:], `"`) || strings.HasPrefix(rest[start:], "'") {
 		if length := strings.IndexByte(rest[start+1:], rest[start]); length >= 0 {
 			return rest[start+1 : start+1+length], start + length + 2
 		}

@@ -72,7 +72,8 @@ func (o *Order) includeWave(text string) {
 
 func hasContent(text string) bool {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			return true
 		}
 	}

@@ -36,7 +36,8 @@ func (b *Budget) Limits() Limits { return b.pool.limits }
 // charged from now on are still held. Pass nil to stop.
 func (b *Budget) CountLive(live func() int64) {
 	// Whether the template had to be compiled must not move the place of a limit.
-	if b.live = live; live != nil {
+	b.live = live
+	if live != nil {
 		b.used = 0
 	}
 }
@@ -51,7 +52,8 @@ func (b *Budget) ForgetGarbage() {
 
 // Tick counts one small step of work, and now and then calls Check.
 func (b *Budget) Tick() error {
-	if b.ticks++; b.ticks < ticksPerCheck {
+	b.ticks++
+	if b.ticks < ticksPerCheck {
 		return nil
 	}
 	return b.Check()
@@ -59,7 +61,8 @@ func (b *Budget) Tick() error {
 
 // Work is Tick, and that many steps more.
 func (b *Budget) Work(steps int) error {
-	if b.ticks += int64(steps) + 1; b.ticks < ticksPerCheck {
+	b.ticks += int64(steps) + 1
+	if b.ticks < ticksPerCheck {
 		return nil
 	}
 	return b.Check()

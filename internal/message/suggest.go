@@ -20,7 +20,7 @@ func Nearest(word string, choices []string) (string, bool) {
 			continue
 		}
 		d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice))
-		if d < len(word) && (d < least || d == least && choice < best) {
+		if isNearer := d < least || d == least && choice < best; isNearer && d < len(word) {
 			best, least = choice, d
 		}
 	}

@@ -62,7 +62,7 @@ func (c *certificates) current(*tls.ClientHelloInfo) (*tls.Config, error) {
 
 func (c *certificates) reload() (changed bool, err error) {
 	files, err := readPEMFiles(c.dir)
-	if err != nil || (c.config != nil && files == c.files) {
+	if isUnchanged := c.config != nil && files == c.files; err != nil || isUnchanged {
 		return false, err
 	}
 	pair, err := tls.X509KeyPair([]byte(files.certificate), []byte(files.key))

@@ -64,7 +64,8 @@ func (r *Renderer) use(key uint64) *Program {
 	if c == nil {
 		c = r.huge[key]
 	}
-	if r.uses++; c == nil {
+	r.uses++
+	if c == nil {
 		return nil
 	}
 	c.lastUse = r.uses
@@ -124,7 +125,8 @@ func sizeOf(programs map[uint64]*cached) (size int64) {
 func (r *Renderer) dropOne(programs map[uint64]*cached) {
 	two := make([]uint64, 0, 2)
 	for key := range programs {
-		if two = append(two, key); len(two) == 2 {
+		two = append(two, key)
+		if len(two) == 2 {
 			break
 		}
 	}

@@ -36,7 +36,7 @@ func mentionsWaves(text string) bool {
 		line = shape.WithoutComment(line)
 		meta = meta || strings.Contains(line, keys.MetaAPIVersion)
 		gate = gate || gateKind().MatchString(line)
-		if meta && gate || orderAnnotation().MatchString(line) {
+		if hasGate := meta && gate; hasGate || orderAnnotation().MatchString(line) {
 			return true
 		}
 	}
@@ -47,7 +47,8 @@ func withoutActionComments(text string, d delims) string {
 	var out strings.Builder
 	for {
 		before, action, found := strings.Cut(text, d.left)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		text = action

@@ -18,10 +18,12 @@ func (c *cutter) assignEdges() {
 		}
 		first, last := &c.parts[c.partAt(n.Start)], &c.parts[c.partAt(n.End)]
 		before, after := first.contentBefore(n.Start), last.contentAfter(n.End)
-		if after && (before || n.Outline.Shape.Closes) {
+		addsToLast := after && (before || n.Outline.Shape.Closes)
+		if addsToLast {
 			last.joined.Add(n.Provenance)
 		}
-		if before && (after || continued[c.nextText(n.End)] || n.Outline.Shape.Adds(c.textBefore(first, n))) {
+		addsToFirst := before && (after || continued[c.nextText(n.End)] || n.Outline.Shape.Adds(c.textBefore(first, n)))
+		if addsToFirst {
 			first.joined.Add(n.Provenance)
 			if continued == nil {
 				continued = map[int]bool{}

@@ -10,7 +10,8 @@ import (
 
 // noteShaping finds out whether a note has a say in which documents there are.
 func (c *cutter) noteShaping(n *eval.Note) {
-	if n.Provenance.Evidence().Empty() || n.Block && !n.Outline.Shape.Prints {
+	neverPrints := n.Block && !n.Outline.Shape.Prints
+	if n.Provenance.Evidence().Empty() || neverPrints {
 		return
 	}
 	from, to := c.partAt(n.Start), c.partAt(n.End)
@@ -41,7 +42,7 @@ func (c *cutter) noteShaping(n *eval.Note) {
 		return
 	}
 	c.shaping.Add(n.Provenance)
-	if n.Block && (silent || n.Outline.HasElse()) {
+	if hasIdleCourse := n.Block && (silent || n.Outline.HasElse()); hasIdleCourse {
 		shaper.idle = true
 		c.idle.Add(n.Provenance)
 	}

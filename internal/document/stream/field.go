@@ -126,7 +126,8 @@ func (f *Field) Item(name string, index int) *Field {
 		f.entries, f.text = yamlio.Items(f.text, f.from, f.to)
 		f.parsed = true
 	}
-	if index < 0 || index >= len(f.entries) && len(f.encoded) == 0 {
+	isNowhere := index >= len(f.entries) && len(f.encoded) == 0
+	if index < 0 || isNowhere {
 		return f.lackingItem(name)
 	}
 	if index >= len(f.entries) {
@@ -247,8 +248,8 @@ func (f *Field) couldPrint(n note, key string, lacking bool) bool {
 	for line := range strings.Lines(strings.Join(n.Outline.Sketches(), "\n")) {
 		lineKey, _, _ := strings.Cut(strings.TrimLeft(line, " -,"), ":")
 		isKey := strings.Trim(lineKey, `"' `) == key
-		mayBeKey := strings.Contains(lineKey, Placeholder) || strings.Contains(line, Placeholder+":") || strings.Contains(line, key)
-		if isKey || lacking && mayBeKey {
+		mayBeKey := lacking && (strings.Contains(lineKey, Placeholder) || strings.Contains(line, Placeholder+":") || strings.Contains(line, key))
+		if isKey || mayBeKey {
 			return true
 		}
 	}

@@ -97,7 +97,8 @@ func (p *Piece) Place() message.Place {
 func (p *Piece) PlaceOfLine(line int) message.Place {
 	offset := 0
 	for text := range strings.Lines(p.Text) {
-		if line--; line <= 0 || offset+len(text) == len(p.Text) {
+		line--
+		if line <= 0 || offset+len(text) == len(p.Text) {
 			offset += len(text) - len(strings.TrimLeft(text, " \t"))
 			break
 		}

@@ -22,7 +22,8 @@ func Decode(raw []byte) (string, error) {
 	text, err := DecodeLoosely(raw)
 	line := 0
 	for content := range strings.Lines(text) {
-		if line++; !utf8.ValidString(content) {
+		line++
+		if !utf8.ValidString(content) {
 			return "", fmt.Errorf("line %d isn't valid UTF-8: save the file as UTF-8", line)
 		}
 	}

@@ -75,7 +75,8 @@ func Cut(encoded string) (content, rest string, ok bool) {
 		b := encoded[at]
 		size |= int(b&0x7f) << (7 * (at - 1))
 		if b < 0x80 {
-			if rest = encoded[at+1:]; size <= len(rest) {
+			rest = encoded[at+1:]
+			if size <= len(rest) {
 				return rest[:size], rest[size:], true
 			}
 			break

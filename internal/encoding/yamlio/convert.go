@@ -1,6 +1,7 @@
 package yamlio
 
 import (
+	"cmp"
 	"encoding/base64"
 	"slices"
 	"time"
@@ -72,7 +73,10 @@ func (c *converter) firstUnfit(value *structpb.Value) *Error {
 	}
 	consider := func(inner *structpb.Value) {
 		e := c.firstUnfit(inner)
-		if e != nil && (first == nil || e.Line < first.Line || e.Line == first.Line && e.Problem < first.Problem) {
+		if e == nil {
+			return
+		}
+		if first == nil || cmp.Or(e.Line-first.Line, cmp.Compare(e.Problem, first.Problem)) < 0 {
 			first = e
 		}
 	}
@@ -89,7 +93,8 @@ func (c *converter) sequence(n *yaml.Node, depth int) (*structpb.Value, error) {
 	values := make([]*structpb.Value, len(n.Content))
 	for i, item := range n.Content {
 		var err error
-		if values[i], err = c.value(item, depth+1); err != nil {
+		values[i], err = c.value(item, depth+1)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -115,7 +120,8 @@ func (c *converter) mapping(n *yaml.Node, depth int) (*structpb.Value, error) {
 			c.repeated = append(c.repeated, Key{Name: name, Line: c.line(key), TopLevel: n == c.root})
 		}
 		own[name] = true
-		if fields[name], err = c.value(value, depth+1); err != nil {
+		fields[name], err = c.value(value, depth+1)
+		if err != nil {
 			return nil, err
 		}
 		if name == unfitKey {

@@ -22,7 +22,8 @@ func Decode(text string, b *limit.Budget) (any, error) {
 	}
 	if strings.HasPrefix(text, "\xFF\xFE") || strings.HasPrefix(text, "\xFE\xFF") {
 		var err error
-		if text, err = textfile.Decode([]byte(text)); err != nil {
+		text, err = textfile.Decode([]byte(text))
+		if err != nil {
 			return nil, newError(0, "the text isn't valid UTF-8 or UTF-16")
 		}
 	}
@@ -76,7 +77,8 @@ func (d *tokenDecoder) list(length int) (any, error) {
 	items := make([]any, length)
 	for i := range items {
 		var err error
-		if items[i], err = d.value(); err != nil {
+		items[i], err = d.value()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +93,8 @@ func (d *tokenDecoder) mapping(length int) (any, error) {
 			return nil, errUnsure
 		}
 		var err error
-		if entries[key.text], err = d.value(); err != nil {
+		entries[key.text], err = d.value()
+		if err != nil {
 			return nil, err
 		}
 	}

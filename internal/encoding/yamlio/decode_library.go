@@ -48,7 +48,8 @@ func (t *tree) decodeList(n *yaml.Node) (any, error) {
 	items := make([]any, len(n.Content))
 	for i, item := range n.Content {
 		var err error
-		if items[i], err = t.decode(item); err != nil {
+		items[i], err = t.decode(item)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -107,7 +108,8 @@ func decodeEntry[K comparable](t *tree, key, value *yaml.Node, entries map[K]any
 	}
 	_, taken := entries[name]
 	_, wantsString := any(name).(string)
-	if merged && (taken || wantsString && target.ShortTag() == "!!null") {
+	cannotMerge := taken || wantsString && target.ShortTag() == "!!null"
+	if merged && cannotMerge {
 		return nil
 	}
 	entries[name], err = t.decode(value)

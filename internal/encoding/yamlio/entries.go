@@ -19,8 +19,9 @@ func Entries(text string, from, to int) []Entry {
 		indent, start := indentOfLine(line), next
 		content := line[indent:]
 		next += len(line)
-		switch {
-		case column >= 0 && (indent > column || len(content) > 1 && content[0] == '-' && isSpace(content[1])):
+		isItem := len(content) > 1 && content[0] == '-' && isSpace(content[1])
+		switch isInValue := column >= 0 && (indent > column || isItem); {
+		case isInValue:
 		case strings.TrimSpace(content) == "" || content[0] == '#' || SeparatorLine(strings.TrimSpace(line)):
 		case column < 0 && content[0] == '{':
 			return flowEntries(text[:to], start+indent+1)
@@ -31,7 +32,8 @@ func Entries(text string, from, to int) []Entry {
 			if !ok {
 				return nil
 			}
-			if column = indent; len(entries) > 0 {
+			column = indent
+			if len(entries) > 0 {
 				entries[len(entries)-1].End = e.Start
 			}
 			e.End = to

@@ -66,7 +66,10 @@ func jsonItems(text string) []Span {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	var value json.RawMessage
 	for token, err := decoder.Token(); token != "items"; token, err = decoder.Token() {
-		if _, isKey := token.(string); err != nil || isKey && decoder.Decode(&value) != nil {
+		if _, isKey := token.(string); isKey {
+			err = decoder.Decode(&value)
+		}
+		if err != nil {
 			return nil
 		}
 	}

@@ -96,7 +96,8 @@ func (p *Parser) ParseEncoded(text string, b *limit.Budget) (Encoded, error) {
 		return Encoded{}, err
 	}
 	s := &p.scanner
-	if err = s.scan(text, b); err == nil {
+	err = s.scan(text, b)
+	if err == nil {
 		if encoded, ok := p.packer.pack(s.tokens); ok {
 			view := object.OfEncoded(string(encoded))
 			return Encoded{Object: view, annotations: annotationsIn(s.tokens)}, nil

@@ -140,7 +140,8 @@ func (d *builder) fillMap(value *structpb.Value, length int, isRoot bool) error 
 			return errUnsure
 		}
 		field, before := take(&d.values), len(fields)
-		if fields[name] = field; len(fields) == before {
+		fields[name] = field
+		if len(fields) == before {
 			d.repeated = append(d.repeated, Key{Name: name, Line: d.lineOf(key), TopLevel: isRoot})
 		}
 		if err := d.fill(field, false); err != nil {

@@ -68,7 +68,8 @@ func readDocument(text string, b *limit.Budget) (*tree, error) {
 func checkMarkers(text string) error {
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; strings.HasPrefix(line, startMarker) && !SeparatorLine(line) {
+		number++
+		if strings.HasPrefix(line, startMarker) && !SeparatorLine(line) {
 			return newError(number, "the separator --- needs a line of its own (a {{- or -}} may have trimmed its line end)").
 				quoting(strings.TrimSpace(line))
 		}

@@ -110,9 +110,11 @@ func isOrdinaryText(text string) bool {
 	for text != "" {
 		text = text[printableLines(text):]
 		r, width := utf8.DecodeRuneInString(text)
-		if text = text[width:]; width > 0 && r != '\n' && (r == utf8.RuneError || !isOrdinary(r)) {
+		isOdd := r == utf8.RuneError || !isOrdinary(r)
+		if width > 0 && r != '\n' && isOdd {
 			return false
 		}
+		text = text[width:]
 	}
 	return true
 }
@@ -222,7 +224,8 @@ func (s *scanner) flowCollection(kind tokenKind, closer byte) bool {
 			s.countItem(head)
 			ok = s.flow()
 		}
-		if ok = ok && s.skipInFlow(); ok && s.text[s.pos] != closer {
+		ok = ok && s.skipInFlow()
+		if ok && s.text[s.pos] != closer {
 			ok = s.text[s.pos] == ','
 			s.pos++
 		}
@@ -275,7 +278,8 @@ func (s *scanner) skipLines() {
 
 // noteMarker notes a line that starts like a separator, if the token at pos starts one.
 func (s *scanner) noteMarker() {
-	if rest := s.text[s.pos:]; rest != "" && separatorStarts[rest[0]] && (s.pos == 0 || s.text[s.pos-1] == '\n') {
+	startsLine := s.pos == 0 || s.text[s.pos-1] == '\n'
+	if rest := s.text[s.pos:]; startsLine && rest != "" && separatorStarts[rest[0]] {
 		s.hasMarker = s.hasMarker || startsAsMarker(rest)
 	}
 }
@@ -308,8 +312,9 @@ func (s *scanner) addKey(head int, key token) bool {
 	if s.text[s.pos] != ':' || s.pos-key.at > maxKeyLength {
 		return false
 	}
-	if key.kind == plainToken && key.text == mergeKey ||
-		key.kind == stringToken && strings.Contains(s.text[key.at:s.pos], "\n") {
+	isMerge := key.kind == plainToken && key.text == mergeKey
+	spansLines := key.kind == stringToken && strings.Contains(s.text[key.at:s.pos], "\n")
+	if isMerge || spansLines {
 		return false
 	}
 	s.pos++

@@ -23,8 +23,11 @@ func (s *scanner) scalar(stops *byteSet) (token, bool) {
 		}
 		return token{kind: stringToken, text: text, at: at}, ok
 	}
-	if indicators[c] && (c != '-' && (c != ':' || stops == flowStops) || isSpace(s.text[at+1])) {
-		return token{}, false
+	if indicators[c] {
+		mayStartText := c == '-' || c == ':' && stops != flowStops
+		if !mayStartText || isSpace(s.text[at+1]) {
+			return token{}, false
+		}
 	}
 	text := s.plainLine(stops)
 	return token{text: text, at: at}, text != "" && s.text[s.pos] != '\t'
@@ -34,7 +37,11 @@ func (s *scanner) plainLine(stops *byteSet) string {
 	text, start := s.text, s.pos
 	end := start
 	for ; ; end++ {
-		if c := text[end]; stops[c] && (c != ':' || isSpace(text[end+1])) && (c != '#' || text[end-1] == ' ') {
+		c := text[end]
+		if !stops[c] {
+			continue
+		}
+		if isPartOfText := c == ':' && !isSpace(text[end+1]) || c == '#' && text[end-1] != ' '; !isPartOfText {
 			break
 		}
 	}
@@ -101,7 +108,8 @@ func (s *scanner) quoted(quote byte) (string, bool) {
 			s.fold(strings.Count(s.text[gap:s.pos], "\n"))
 			s.noteMarker()
 		case c == '\\':
-			if s.scratch = append(s.scratch, run...); !s.escape() {
+			s.scratch = append(s.scratch, run...)
+			if !s.escape() {
 				return "", false
 			}
 		case c == '\'' && s.text[s.pos+1] == '\'':
@@ -156,7 +164,8 @@ func (s *scanner) blockScalar(parent int) bool {
 		return false
 	}
 	if header.indent == 0 {
-		if header.indent, ok = s.detectIndent(parent); !ok {
+		header.indent, ok = s.detectIndent(parent)
+		if !ok {
 			return false
 		}
 	}

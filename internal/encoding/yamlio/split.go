@@ -170,7 +170,8 @@ func bracedLength(text string) int {
 		case c == '{' || c == '[':
 			depth, inPlain = depth+1, false
 		case c == '}' || c == ']':
-			if depth, inPlain = depth-1, false; depth == 0 {
+			depth, inPlain = depth-1, false
+			if depth == 0 {
 				return i + 1
 			}
 		case c == ',' || c == '?' || c == ':' && (!inPlain || i+1 < len(text) && isSpace(text[i+1])):

@@ -165,7 +165,8 @@ func (t *tree) mergedMaps(value *yaml.Node) ([]*yaml.Node, error) {
 		sources = value.Content
 	}
 	for _, n := range sources {
-		if n.Kind != yaml.MappingNode && (n.Kind != yaml.AliasNode || n.Alias.Kind != yaml.MappingNode) {
+		isMap := n.Kind == yaml.MappingNode || n.Kind == yaml.AliasNode && n.Alias.Kind == yaml.MappingNode
+		if !isMap {
 			return nil, newError(t.line(n), "the merge key << takes a map, or a list of maps")
 		}
 	}

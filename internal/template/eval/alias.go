@@ -59,7 +59,8 @@ func (as aliases) with(more ...alias) aliases {
 
 // part returns the alias of what an older value holds under a key.
 func (a alias) part(key string) alias {
-	if a.deep = a.deep || a.path.long(); !a.deep {
+	a.deep = a.deep || a.path.long()
+	if !a.deep {
 		a.path = a.path.then(key)
 	}
 	return a

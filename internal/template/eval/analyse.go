@@ -78,7 +78,8 @@ func (l *lazyEffects) get() *effects {
 
 func (l *lazyEffects) analyse() *effects {
 	a := &analysis{program: l.program, stored: map[*call][]stored{}, frame: newFrame(nil, nil)}
-	if l.read(a); l.repeats {
+	l.read(a)
+	if l.repeats {
 		a.repeat(l.read)
 	}
 	if !a.spend(0) {

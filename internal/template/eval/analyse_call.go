@@ -68,7 +68,8 @@ func (c *call) analyseMerge(a *analysis, args []aliases) {
 				return
 			}
 			key := top.Key
-			if top.Fill = fill; top.AnyKey {
+			top.Fill = fill
+			if top.AnyKey {
 				key = anyKey
 			}
 			beneath.byLoopKey = top.byLoopKey
@@ -119,7 +120,8 @@ func (c *call) shared(a *analysis, args []aliases) aliases {
 		case SharesOne:
 			chosen = a.join(chosen, arg...)
 		case SharesPart:
-			if chosen = a.part(chosen, c.key(i)); i == 0 {
+			chosen = a.part(chosen, c.key(i))
+			if i == 0 {
 				chosen = arg
 			}
 		case SharesPairs:

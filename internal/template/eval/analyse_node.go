@@ -46,7 +46,10 @@ func (l *loop) analyseBodies(a *analysis) {
 	for _, slot := range l.variables {
 		if l.assigns {
 			a.assign(slot, item.with(whole...))
-		} else if a.declare(slot, item); len(l.otherwise) > 0 {
+			continue
+		}
+		a.declare(slot, item)
+		if len(l.otherwise) > 0 { // In the else, the variable holds all that was ranged over.
 			a.declare(slot, whole)
 		}
 	}
@@ -91,7 +94,8 @@ func (a *analysis) helper(name string, dot aliases) {
 	for f := a.frame; f != nil; f = f.caller {
 		recursive = recursive || f.routine == t
 	}
-	if a.followed++; t == nil || recursive || a.followed > mostHelpers {
+	a.followed++
+	if t == nil || recursive || a.followed > mostHelpers {
 		a.changeAll(dot)
 		return
 	}

@@ -99,7 +99,8 @@ func index(c *Call) (value.Value, error) {
 			return part, err
 		}
 		part = c.Tracker.UnderComputedKey(part, v, key.From)
-		if v = part.With(c.Tracker.WithAliases(key.From.Derived(), v)); v.From.Unknown() {
+		v = part.With(c.Tracker.WithAliases(key.From.Derived(), v))
+		if v.From.Unknown() {
 			break
 		}
 	}
@@ -218,7 +219,8 @@ func printfCost(args []any, size, nodes int64) float64 {
 		widths += width
 	}
 	cost := textFactor*float64(size) + 3*widths*float64(max(1, nodes-int64(len(args))))
-	if format, _ = args[0].(string); strings.Contains(format, "[") {
+	format, _ = args[0].(string)
+	if strings.Contains(format, "[") {
 		cost += textFactor * verbs * float64(size-int64(len(format)))
 	}
 	return cost

@@ -148,10 +148,12 @@ func (c *call) apply(r *run, args []value.Value, receiver *value.Provenance) val
 	if !r.tracker.Tick() {
 		r.halted()
 	}
-	if v.From == nil || !c.fn.Encodes && c.fn.Layout == LayoutNone && !v.From.Volatile() {
+	hasMoreToTell := c.fn.keepsParts() || v.From.Volatile()
+	if v.From == nil || !hasMoreToTell {
 		return v
 	}
-	if v = c.drafted(r, args, v); c.fn.Encodes {
+	v = c.drafted(r, args, v)
+	if c.fn.Encodes {
 		return r.encoded(v, args[0])
 	}
 	if c.fn.Layout != LayoutNone && r.tracker.ByField {
@@ -180,7 +182,8 @@ func (c *call) unknownPart(args []value.Value) *value.Provenance {
 // drafted gives incomplete or volatile text its draft, by calling again on what is complete
 // of the last argument.
 func (c *call) drafted(r *run, args []value.Value, v value.Value) value.Value {
-	if !c.fn.Encodes && c.fn.Layout == LayoutNone || !v.From.Incomplete() && !v.From.Volatile() {
+	needsDraft := v.From.Incomplete() || v.From.Volatile()
+	if !c.fn.keepsParts() || !needsDraft {
 		return v
 	}
 	last := len(args) - 1
@@ -189,7 +192,8 @@ func (c *call) drafted(r *run, args []value.Value, v value.Value) value.Value {
 	if c.fn.Encodes {
 		complete, ok = r.tracker.Masked(args[last])
 	}
-	if !ok || r.tracker.Err() != nil || last > 0 && args[0].From.Unknown() {
+	isWidthUnknown := last > 0 && args[0].From.Unknown()
+	if !ok || r.tracker.Err() != nil || isWidthUnknown {
 		return v
 	}
 	r.call.Args = append(slices.Clone(args[:last]), value.Value{Data: r.tracker.Adopt(complete)})
@@ -205,7 +209,8 @@ func (c *call) drafted(r *run, args []value.Value, v value.Value) value.Value {
 func guarded(fn *Func, c *Call) (v value.Value, err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			if err, _ = p.(error); err == nil {
+			err, _ = p.(error)
+			if err == nil {
 				err = fmt.Errorf("%v", p)
 			}
 		}

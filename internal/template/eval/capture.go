@@ -72,7 +72,8 @@ func (r *run) replay(v value.Value, site *Site) {
 func (c *call) reassembled(r *run, args []value.Value) (value.Value, bool) {
 	v, l := args[len(args)-1], layout{kind: c.fn.Layout}
 	if l.kind != LayoutTrim {
-		if l.width, _ = args[0].Data.(int); args[0].From != nil || l.width < 0 || l.width > widestLayout {
+		l.width, _ = args[0].Data.(int)
+		if args[0].From != nil || l.width < 0 || l.width > widestLayout {
 			return value.Value{}, false
 		}
 	}

@@ -121,7 +121,8 @@ func (c *compiler) arguments(words []parse.Node, piped expression, site Site) []
 	}
 	args := c.argumentLists.take(n, c.nodes)
 	for i, word := range words {
-		if args[i] = c.operand(word, site); isLiteral(word) {
+		args[i] = c.operand(word, site)
+		if isLiteral(word) {
 			args[i] = &untypedLiteral{args[i], word}
 		}
 	}

@@ -12,7 +12,8 @@ import (
 // encoded gives the text of a map or list its Assembly, in case it is decoded again.
 func (r *run) encoded(v, of value.Value) value.Value {
 	text, isText := v.Data.(string)
-	if !isText || !r.tracker.Evidence || !r.program.decodes && !r.tracker.ByField || v.From == nil {
+	mayBeTakenApart := r.program.decodes || r.tracker.ByField
+	if !isText || !r.tracker.Evidence || !mayBeTakenApart || v.From == nil {
 		return v
 	}
 	return value.Assembled(text, v.From, value.Assembly{Encoded: new(r.tracker.Copy(of))})

@@ -82,7 +82,8 @@ func (r *run) makeEffectsDepend(of *lazyEffects, decision *value.Provenance) *va
 		}
 		decision = finder.Provenance()
 	}
-	if r.makeChangesDepend(e.changes, decision); decision.HasAliases() {
+	r.makeChangesDepend(e.changes, decision)
+	if decision.HasAliases() {
 		r.makeChangesDepend(e.changes, decision) // In a loop, one may reach a map that a later one moved.
 	}
 	for _, slot := range e.assigned {
@@ -119,7 +120,13 @@ func (r *run) findAliases(finder *value.AliasFinder, v value.Value, moved *moved
 	if moved.whole && !finder.Add(v) {
 		return false
 	}
-	if len(moved.parts) > 0 && (v.From.HasAliases() && !finder.Add(value.Value{From: v.From.Decision()}) || !r.tracker.Tick()) {
+	if len(moved.parts) == 0 {
+		return true
+	}
+	if v.From.HasAliases() && !finder.Add(value.Value{From: v.From.Decision()}) {
+		return false
+	}
+	if !r.tracker.Tick() {
 		return false
 	}
 	for _, part := range moved.parts {

@@ -45,6 +45,9 @@ type Func struct {
 	stopsAt *bool
 }
 
+// keepsParts reports whether the parts of its result can still be told apart.
+func (f *Func) keepsParts() bool { return f.Encodes || f.Layout != LayoutNone }
+
 // Sharing says which maps of its arguments a function's result may hold.
 type Sharing uint8
 
@@ -132,7 +135,7 @@ func (c *Call) Outcome(v value.Value, holds bool) *value.Provenance {
 }
 
 // Read says that an error of the call may be due to a value with this provenance.
-func (c *Call) Read(m *value.Provenance) { c.inputs = value.Join(c.inputs, m) }
+func (c *Call) Read(from *value.Provenance) { c.inputs = value.Join(c.inputs, from) }
 
 // Shared returns argument i, or nothing if it is a literal such as `dict`, which
 // shares no map with any other value.
@@ -158,9 +161,9 @@ func (c *Call) Map(i int) *value.Map {
 // Provenance returns the provenance of a new value made from the arguments themselves,
 // whatever they hold.
 func (c *Call) Provenance() *value.Provenance {
-	var m *value.Provenance
+	var all *value.Provenance
 	for _, arg := range c.Args {
-		m = value.Join(m, arg.From.Derived())
+		all = value.Join(all, arg.From.Derived())
 	}
-	return m
+	return all
 }

@@ -118,7 +118,8 @@ func (r *run) printMade(text, dot value.Value, site *Site) {
 	case !isText:
 		text = r.fault(site, discreetf("a template must be a string, and this one is %s", describe(text.Data)), text.From)
 	default:
-		if made, err = r.compile(body, site); err != nil {
+		made, err = r.compile(body, site)
+		if err != nil {
 			text = r.fault(site, err, text.From)
 		}
 	}
@@ -127,7 +128,8 @@ func (r *run) printMade(text, dot value.Value, site *Site) {
 		return
 	}
 	program, hidden, from := r.program, r.hidden, r.out.position()
-	if r.program = made; hidden == nil && text.From.Secret() {
+	r.program = made
+	if hidden == nil && text.From.Secret() {
 		r.hidden = site
 	}
 	r.printRoutine(made.main, madeName, text.From, dot, site)

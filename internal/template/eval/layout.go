@@ -42,7 +42,8 @@ func laidOut(e expression) (expression, []layout) {
 		if !isConstant {
 			return e, nil
 		}
-		if l.width, ok = width.Data.(int); !ok || l.width < 0 || l.width > widestLayout {
+		l.width, ok = width.Data.(int)
+		if !ok || l.width < 0 || l.width > widestLayout {
 			return e, nil
 		}
 	}
@@ -86,7 +87,8 @@ func (r *run) layOut(l layout, from position, site *Site) {
 				line = text[offset:][:len(line)+1]
 			}
 			r.writeFrom(line, span.Site, span.Skip+offset-begin)
-			if offset += len(line); broken {
+			offset += len(line)
+			if broken {
 				r.write(pad, site)
 			}
 		}

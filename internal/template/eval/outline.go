@@ -133,7 +133,8 @@ func (h *helperCall) sketch(c canvas) {
 	if slices.ContainsFunc(h.layouts, func(l layout) bool { return l.kind == LayoutNewLine }) {
 		c.write("\n")
 	}
-	if c.write(strings.Repeat(" ", indentOf(h.layouts))); h.made {
+	c.write(strings.Repeat(" ", indentOf(h.layouts)))
+	if h.made {
 		c.helper(anyHelper, nil)
 	} else {
 		c.helper(helperName(h.name), h.layouts)
@@ -189,7 +190,8 @@ func (d *drawing) block(o *Outline) {
 func (d *drawing) helper(name string, layouts []layout) {
 	t := d.program.helper(name)
 	d.startLine(true)
-	if d.followed++; t == nil || slices.Contains(d.open, t) || d.followed > mostHelpers || d.text.Len() > longestOutline {
+	d.followed++
+	if t == nil || slices.Contains(d.open, t) || d.followed > mostHelpers || d.text.Len() > longestOutline {
 		d.write(value.Placeholder)
 		return
 	}

@@ -136,7 +136,8 @@ func (r *run) writeLong(text string, need int) {
 	}
 	for _, rest := range parts {
 		for ; len(rest) > longCopy; rest = rest[longCopy:] {
-			if out = append(out, rest[:longCopy]...); !r.tracker.OK(budget.Check()) {
+			out = append(out, rest[:longCopy]...)
+			if !r.tracker.OK(budget.Check()) {
 				return
 			}
 		}
@@ -213,7 +214,8 @@ func (p *printing) exec(r *run) jump {
 	}
 	text, prov := r.format(v, &p.site)
 	n := Note{Start: len(r.out.text), Provenance: prov.GuardedBy(r.condition), Site: &p.site, Lines: p.lines, encoded: v.Assembly()}
-	if n.Indent, n.Draft = p.indent, v.Draft(); prov.Unknown() {
+	n.Indent, n.Draft = p.indent, v.Draft()
+	if prov.Unknown() {
 		n.Outline, text = p.outline, n.Draft
 	}
 	r.write(text, &p.site)

@@ -69,7 +69,8 @@ func (p Param) accept(v value.Value) (any, bool) {
 		_, ok = v.Data.(bool)
 	case dictKind:
 		v.Use(value.AsMap)
-		if _, ok = v.Data.(*value.Map); v.Data == nil {
+		_, ok = v.Data.(*value.Map)
+		if v.Data == nil {
 			return (*value.Map)(nil), true
 		}
 	case otherKind:
@@ -154,11 +155,11 @@ func number(n *parse.NumberNode, t reflect.Type) any {
 }
 
 func writtenClass(n *parse.NumberNode) class {
-	hex := strings.HasPrefix(strings.ToLower(n.Text), "0x")
+	isWholeHex := strings.HasPrefix(strings.ToLower(n.Text), "0x") && !strings.ContainsAny(n.Text, "pP")
 	switch {
 	case n.IsComplex:
 		return complexClass
-	case n.Text[0] == '\'' || hex && !strings.ContainsAny(n.Text, "pP"):
+	case n.Text[0] == '\'' || isWholeHex:
 		return intClass
 	case n.IsFloat && strings.ContainsAny(n.Text, ".eEpP"):
 		return floatClass

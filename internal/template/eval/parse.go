@@ -57,7 +57,8 @@ func readLong(body string, read func(), b *limit.Budget) error {
 		if _, known := first[name]; !known {
 			first[name] = declared
 		}
-		if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, "=") {
+		rest = strings.TrimSpace(rest)
+		if strings.HasPrefix(rest, ":=") || strings.HasPrefix(rest, "=") {
 			declared++
 		} else {
 			comparisons += first[name]

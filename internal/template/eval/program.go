@@ -136,7 +136,8 @@ func (p *Program) add(t Text, b *limit.Budget) error {
 			continue
 		}
 		c := compiler{program: p, text: &t, budget: b, nodes: all}
-		if p.helpers[tree.Name] = c.compile(tree); c.err != nil {
+		p.helpers[tree.Name] = c.compile(tree)
+		if c.err != nil {
 			return c.err
 		}
 	}

@@ -70,17 +70,17 @@ type activation struct {
 
 // Run runs the program on data. It returns an error only if it passes a limit:
 // the template's own errors are the output's Faults.
-func (p *Program) Run(h *value.Tracker, data value.Value) (*Output, error) {
-	r := &run{tracker: h, program: p}
-	r.call = Call{Tracker: h, run: r}
+func (p *Program) Run(tracker *value.Tracker, data value.Value) (*Output, error) {
+	r := &run{tracker: tracker, program: p}
+	r.call = Call{Tracker: tracker, run: r}
 	p.room.give(r)
-	defer h.Attach(r, p.mutable)()
+	defer tracker.Attach(r, p.mutable)()
 	r.invoke(p.main, data)
 	if r.halted() {
 		return nil, r.stopped
 	}
 	out := r.out.finish(r.faults)
-	out.Tracker = h
+	out.Tracker = tracker
 	p.room.learn(r)
 	return out, nil
 }
@@ -135,7 +135,8 @@ func (r *run) exec(list []statement) jump {
 
 // enter notes that a loop or helper starts. Its result is for leave.
 func (r *run) enter(site *Site) (outer *Site) {
-	if outer = r.outermost; outer == nil {
+	outer = r.outermost
+	if outer == nil {
 		r.outermost = site
 	}
 	return outer
@@ -187,7 +188,8 @@ func (r *run) fault(site *Site, err error, inputs *value.Provenance) value.Value
 	f := &value.Fault{Inputs: value.Join(inputs, r.condition).Derived(), Deliberate: errors.As(err, new(Deliberate))}
 	f.OfShape = errors.As(err, new(Discreet))
 	f.Cause, f.Helpers = message.Text(message.Shorten(err.Error(), longestCause)), r.chain()
-	if r.hidden != nil || inputs.Secret() && !errors.As(err, new(Discreet)) {
+	mayQuoteSecret := inputs.Secret() && !f.OfShape
+	if r.hidden != nil || mayQuoteSecret {
 		f.Cause = message.Text("it failed on a secret value, so its message is withheld")
 	}
 	f.Place, f.Expression = r.shown(site).Describe()

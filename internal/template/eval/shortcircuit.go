@@ -23,7 +23,8 @@ func (s *shortCircuit) eval(r *run) value.Value {
 	var v value.Value
 	var decisions *value.Provenance
 	for i, arg := range s.args {
-		if v = r.stack[top+i]; i < last || !s.piped {
+		v = r.stack[top+i]
+		if i < last || !s.piped {
 			v = arg.eval(r)
 			r.stack[top+i] = v
 		}

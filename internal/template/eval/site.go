@@ -69,7 +69,8 @@ func pipelineAt(text, rightDelim string) string {
 	depth, end := 0, 0
 	for ; end < len(text); end++ {
 		c := text[end]
-		if quote == 0 && (c == ')' && depth == 0 || strings.HasPrefix(text[end:], rightDelim)) {
+		endsPipeline := c == ')' && depth == 0 || strings.HasPrefix(text[end:], rightDelim)
+		if quote == 0 && endsPipeline {
 			break
 		}
 		switch {

@@ -19,7 +19,8 @@ func (c *call) fingerprinted(args []value.Value, v value.Value) value.Value {
 	}
 	// An argument's draft doesn't count: lower passes it on only if chance gave no capital.
 	hasVolatile := slices.ContainsFunc(args, func(arg value.Value) bool { return arg.From.Volatile() })
-	if v.Draft() != "" && (c.fn.Layout != LayoutNone || !hasVolatile) {
+	isOwnDraft := c.fn.Layout != LayoutNone || !hasVolatile
+	if v.Draft() != "" && isOwnDraft {
 		return v
 	}
 	sum := sha256.New()

@@ -37,7 +37,8 @@ func Wrap(fn any, cost Cost) *Func {
 
 func wrap(fn reflect.Value, cost Cost) (*Func, error) {
 	t := fn.Type()
-	if n := t.NumOut(); n != 1 && (n != 2 || t.Out(1) != reflect.TypeFor[error]()) {
+	mayFail := t.NumOut() == 2 && t.Out(1) == reflect.TypeFor[error]()
+	if t.NumOut() != 1 && !mayFail {
 		return nil, errors.New("it must return one value, and at most an error")
 	}
 	f := &Func{Variadic: t.IsVariadic(), Scalar: classOf(t.Out(0).Kind()) != otherClass}
@@ -86,7 +87,8 @@ func Plain(cost Cost, fn func(c *Call, args []any) (any, error)) func(*Call) (va
 		if prov.Unknown() {
 			return value.Value{From: prov}, nil
 		}
-		if c.charged = int64(min(cost(args, p.Size, p.Nodes), beyondAnyLimit)); !c.Tracker.Charge(c.charged) {
+		c.charged = int64(min(cost(args, p.Size, p.Nodes), beyondAnyLimit))
+		if !c.Tracker.Charge(c.charged) {
 			return value.Value{From: prov}, nil
 		}
 		c.Read(prov)
@@ -162,7 +164,8 @@ func reflectInvoker(fn reflect.Value) func([]any) (any, error) {
 			if t.IsVariadic() && i >= t.NumIn()-1 {
 				param = param.Elem()
 			}
-			if in[i] = reflect.ValueOf(arg); arg == nil {
+			in[i] = reflect.ValueOf(arg)
+			if arg == nil {
 				in[i] = reflect.Zero(param)
 			}
 		}

@@ -63,7 +63,7 @@ func randomChoice(choices ...string) (string, error) {
 // required fails with the author's words on a missing, null or empty string value.
 func required(c *eval.Call) (value.Value, error) {
 	v := c.Args[1]
-	if s, isString := v.Data.(string); !v.Nil() && (!isString || s != "") {
+	if !v.Nil() && v.Data != "" {
 		return v.With(c.Args[0].From.Decision()), nil
 	}
 	// An empty string may still be filled in, just as a missing key may.

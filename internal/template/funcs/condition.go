@@ -47,7 +47,8 @@ func resourceCondition(c *eval.Call) (value.Value, error) {
 	wrapped, prov := c.Tracker.Has(of, "resource", c.Site())
 	if wrapped {
 		inner := follow(c, of, "resource")
-		if prov = value.Join(prov, inner.From.Decision()); mapOf(inner) != nil && !mapOf(inner).Entry("status").Gone {
+		prov = value.Join(prov, inner.From.Decision())
+		if mapOf(inner) != nil && !mapOf(inner).Entry("status").Gone {
 			of = inner
 		}
 	}
@@ -95,7 +96,8 @@ func readCondition(x any) (c Condition, ok bool) {
 		return s
 	}
 	c = Condition{Type: read("type"), Status: read("status"), Reason: read("reason"), Message: read("message")}
-	if read("lastTransitionTime"); fields["lastTransitionTime"] != nil {
+	read("lastTransitionTime")
+	if fields["lastTransitionTime"] != nil {
 		t, err := time.Parse(time.RFC3339, read("lastTransitionTime"))
 		c.LastTransitionTime.Time, ok = t.Local(), ok && err == nil //nolint:gosmopolitan // As Kubernetes decodes a time.
 	}

@@ -123,7 +123,8 @@ func dig(c *eval.Call) (value.Value, error) {
 			c.Read(v.From)
 			return value.Value{}, fmt.Errorf("the value that should hold %q is not a map", key.Data)
 		}
-		if v, found = lookUp(c, v, key); v.From.Unknown() {
+		v, found = lookUp(c, v, key)
+		if v.From.Unknown() {
 			return v, nil
 		}
 	}
@@ -194,7 +195,8 @@ func pick(c *eval.Call) (value.Value, error) {
 		e := c.Map(0).Entry(text(key.Data))
 		e.Value = c.Tracker.MovedOut(of.From, e.Key, e.Value, c.Site())
 		_, has := c.Tracker.Has(of, e.Key, c.Site())
-		if e.Has = value.Join(e.Has, has); e.Gone {
+		e.Has = value.Join(e.Has, has)
+		if e.Gone {
 			e.Has = value.Join(e.Has, e.Value.From)
 		}
 		m.Put(e)

@@ -82,7 +82,8 @@ func counting(holds func(full, all int) bool) func(*eval.Call) (value.Value, err
 		full := 0
 		for _, arg := range c.Args {
 			truth, test := c.Test(arg, value.Condition)
-			if tests = value.Join(tests, test); truth {
+			tests = value.Join(tests, test)
+			if truth {
 				full++
 			}
 		}

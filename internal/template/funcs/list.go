@@ -149,7 +149,8 @@ func compact(c *eval.Call) (value.Value, error) {
 	var tests value.Sum
 	for _, x := range all {
 		full, test := c.Test(value.Elem(x), value.Fallback)
-		if tests.Add(test); full {
+		tests.Add(test)
+		if full {
 			kept = append(kept, value.Guarded(value.Elem(x)).Box())
 		}
 	}

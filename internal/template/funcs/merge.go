@@ -40,7 +40,8 @@ func (m merger) all() (value.Value, error) {
 	}
 	for i, source := range m.Args[1:] {
 		if mapOf(target) == nil {
-			if target = target.With(source.From.Decision()); mapOf(source) == nil {
+			target = target.With(source.From.Decision())
+			if mapOf(source) == nil {
 				continue
 			}
 			target.Data = value.NewMap(0)
@@ -95,7 +96,8 @@ func (m merger) noteSpared(target, source value.Value, at places, condition *val
 		return
 	}
 	for _, e := range mapOf(target).Entries() {
-		if !e.Gone && (!m.fill || !value.True(e.Value.Data)) && mapOf(source).Entry(e.Key).Gone {
+		isReplaceable := !m.fill || !value.True(e.Value.Data)
+		if !e.Gone && isReplaceable && mapOf(source).Entry(e.Key).Gone {
 			m.MakeDepend(target, value.Change{Key: e.Key}, m.Tracker.PlaceOfPart(at.source, e.Key))
 		}
 	}
@@ -161,7 +163,8 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, at places, conditi
 	}
 
 	holds, decision := value.Test(old)
-	if e.Gone || holds && (m.fill || bothMaps) || m.fill && next.Nil() && usable {
+	keepsOld, ignoresNull := holds && (m.fill || bothMaps), m.fill && usable && next.Nil()
+	if e.Gone || keepsOld || ignoresNull {
 		m.MakeDepend(target, value.Change{Key: e.Key, Fill: m.fill}, unsure)
 		if !holds {
 			mapOf(target).NoteAbsent(e.Key, next.From)

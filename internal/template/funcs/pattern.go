@@ -40,12 +40,12 @@ var patterns = sync.OnceValue(func() *lru.Cache[string, *pattern] {
 	return cache
 })
 
-func compilePattern(expr string, h *value.Tracker) (*pattern, error) {
+func compilePattern(expr string, tracker *value.Tracker) (*pattern, error) {
 	if p, ok := patterns().Get(expr); ok {
 		return p, nil
 	}
-	if !h.Charge(patternFactor * int64(len(expr))) {
-		return nil, h.Err()
+	if !tracker.Charge(patternFactor * int64(len(expr))) {
+		return nil, tracker.Err()
 	}
 	expr = strings.Clone(expr)
 	tree, err := syntax.Parse(expr, syntax.Perl)
@@ -54,10 +54,11 @@ func compilePattern(expr string, h *value.Tracker) (*pattern, error) {
 	}
 	p := &pattern{steps: stepsOf(tree)}
 	// Each thread of a search carries all the groups.
-	if !h.Charge(p.steps * (stepSize + value.ElemSize*int64(tree.MaxCap()))) {
-		return nil, h.Err()
+	if !tracker.Charge(p.steps * (stepSize + value.ElemSize*int64(tree.MaxCap()))) {
+		return nil, tracker.Err()
 	}
-	if p.Regexp, err = regexp.Compile(expr); err != nil {
+	p.Regexp, err = regexp.Compile(expr)
+	if err != nil {
 		return nil, err
 	}
 	p.resumed = sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(`\A(?s:..*?)(` + tree.String() + `)`) })
@@ -105,13 +106,15 @@ func (s search) matchesStepwise(most int) [][]int {
 	for from, lastEnd := 0, -1; from <= len(s.text) && len(all) != most; {
 		m := s.next(from)
 		size := value.ElemSize * int64(len(m))
-		if held += size; !s.tracker.Keep(size) || m == nil {
+		held += size
+		if !s.tracker.Keep(size) || m == nil {
 			break
 		}
 		if m[0] < m[1] || m[0] != lastEnd { // An empty match right after another doesn't count.
 			all = append(all, m)
 		}
-		if lastEnd = m[1]; m[1] > from {
+		lastEnd = m[1]
+		if m[1] > from {
 			from = m[1]
 		} else {
 			_, width := utf8.DecodeRuneInString(s.text[from:])
@@ -151,7 +154,10 @@ type meteredReader struct {
 
 func (r *meteredReader) ReadRune() (rune, int, error) {
 	const manySteps = 1024
-	if r.offset == len(r.text) || !r.tracker.Tick() || r.steps > manySteps && !r.tracker.OK(r.tracker.Budget().Check()) {
+	if r.offset == len(r.text) || !r.tracker.Tick() {
+		return 0, 0, io.EOF
+	}
+	if r.steps > manySteps && !r.tracker.OK(r.tracker.Budget().Check()) {
 		return 0, 0, io.EOF
 	}
 	c, width := utf8.DecodeRuneInString(r.text[r.offset:])

@@ -98,7 +98,8 @@ func regexReplace(expand bool) func(search, any) any {
 				return ""
 			}
 			out = append(out, s.text[from:m[0]]...)
-			if from = m[1]; expand {
+			from = m[1]
+			if expand {
 				out = s.ExpandString(out, replacement, s.text, m)
 			} else {
 				out = append(out, replacement...)

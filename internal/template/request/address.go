@@ -186,7 +186,8 @@ func (a Address) Split() (part, source string) {
 	case root == RequiredRoot:
 		path, source = steps[2:], "the required resources "+steps[1]
 	case root == ComposedRoot:
-		if path, source = steps[2:], steps[1]; len(path) > 0 && path[0] == "resource" {
+		path, source = steps[2:], steps[1]
+		if len(path) > 0 && path[0] == "resource" {
 			path = path[1:]
 		}
 	}

@@ -115,8 +115,8 @@ func (e *encoded) entry(key string, v object.View) value.Value {
 	out := value.Elem(e.decode(v))
 	// A Secret may be anywhere: composed, required, in the context, or a manifest
 	// inside another resource. kubectl copies one into an annotation of its own.
-	if (key == "data" || key == "stringData") && kube.MayHoldSecrets(e.view.Get("kind").Str()) ||
-		key == "kubectl.kubernetes.io/last-applied-configuration" {
+	isSecretsData := (key == "data" || key == "stringData") && kube.MayHoldSecrets(e.view.Get("kind").Str())
+	if isSecretsData || key == "kubectl.kubernetes.io/last-applied-configuration" {
 		out.From = value.Secret()
 	}
 	return out

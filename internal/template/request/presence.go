@@ -90,7 +90,8 @@ func (f *Finder) Inside(a Address) []Address {
 		}
 		isObject := v.Get("metadata").Exists() && v.Get("kind").Exists()
 		for key, inner := range v.Sorted() {
-			if len(found) < most && key != "" && key[0] != '[' && (!isObject || key == "status" || key == "data") {
+			hasAddress, isOutput := key != "" && key[0] != '[', !isObject || key == "status" || key == "data"
+			if len(found) < most && hasAddress && isOutput {
 				walk(at.Child(key), inner)
 			}
 		}
@@ -238,11 +239,12 @@ func hasSettings(environment object.View) bool {
 // add counts what v has at a path.
 func (p *Presence) add(v object.View, path []string) {
 	for i, key := range path {
+		canHoldKey := v.IsOrNull(object.Map) || key == value.AnyKey && v.Kind() == object.List
 		switch wanted, typed := strings.CutPrefix(key, value.OfType); {
 		case typed && v.Kind() == object.List:
 			v = kube.OfType(v, wanted)
 			continue
-		case v.Kind() > object.Null && v.Kind() != object.Map && (key != value.AnyKey || v.Kind() != object.List):
+		case !canHoldKey:
 			return // The value has turned into one of another type.
 		case key != value.AnyKey:
 			p.Secret = p.Secret || key == "data" && kube.MayHoldSecrets(v.Get("kind").Str())
@@ -275,7 +277,8 @@ func (p *Presence) add(v object.View, path []string) {
 
 func hasValues(status object.View) bool {
 	for key, v := range status.Fields() {
-		if key != "conditions" && key != "observedGeneration" && (v.Kind() != object.Map || v.Size() > 0) {
+		isEmptyMap := v.Kind() == object.Map && v.Size() == 0
+		if key != "conditions" && key != "observedGeneration" && !isEmptyMap {
 			return true
 		}
 	}

@@ -18,16 +18,16 @@ type reader struct{ tracker *value.Tracker }
 
 // Of returns the request as a template's data. Earlier steps may have left
 // secrets in it, at those addresses.
-func Of(req *fnv1.RunFunctionRequest, h *value.Tracker, secrets ...Address) value.Value {
-	r, root := reader{h}, h.NewMap(9)
+func Of(req *fnv1.RunFunctionRequest, tracker *value.Tracker, secrets ...Address) value.Value {
+	r, root := reader{tracker}, tracker.NewMap(9)
 	if req.GetMeta() != nil {
 		put(root, "meta", r.meta(req.GetMeta()))
 	}
 	if req.GetObserved() != nil {
 		put(root, "observed", r.observed(req.GetObserved()))
 	}
-	if req.GetDesired() != nil && h.Evidence {
-		putSource(root, "desired", r.desired(req.GetDesired()), h.Source(Desired, ""))
+	if req.GetDesired() != nil && tracker.Evidence {
+		putSource(root, "desired", r.desired(req.GetDesired()), tracker.Source(Desired, ""))
 	} else if req.GetDesired() != nil {
 		put(root, "desired", r.desired(req.GetDesired()))
 	}
@@ -41,9 +41,9 @@ func Of(req *fnv1.RunFunctionRequest, h *value.Tracker, secrets ...Address) valu
 	if req.GetContext() != nil {
 		context = r.fields(req.GetContext())
 	}
-	putSource(root, "context", context, h.Source(Context, ""))
+	putSource(root, "context", context, tracker.Source(Context, ""))
 
-	all := h.Group(Required, Required)
+	all := tracker.Group(Required, Required)
 	required := nonEmpty(r, req.GetRequiredResources(), r.requirement)
 	extra := nonEmpty(r, req.GetExtraResources(), r.requirement) //nolint:staticcheck // Older Crossplanes send only this.
 	if extra == nil {

@@ -34,7 +34,8 @@ func Of(text string) Shape {
 	var head, tail string
 	spans := 0
 	for span := range yamlio.Spans(text) {
-		if tail = text[span.Start:span.End]; spans == 0 {
+		tail = text[span.Start:span.End]
+		if spans == 0 {
 			head = tail
 		}
 		spans++

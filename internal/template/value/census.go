@@ -122,8 +122,11 @@ func (c *Census) data(x any) {
 		}
 	case nil, Null, bool, int, int64, float64:
 	default:
-		if r := reflect.ValueOf(x); r.Kind() == reflect.Slice && !c.first(r.UnsafePointer(), r.Len()) ||
-			r.Kind() == reflect.Map && !c.first(r.UnsafePointer(), 1) {
+		r := reflect.ValueOf(x)
+		if r.Kind() == reflect.Slice && !c.first(r.UnsafePointer(), r.Len()) {
+			return
+		}
+		if r.Kind() == reflect.Map && !c.first(r.UnsafePointer(), 1) {
 			return
 		}
 		size, _ := measure(x)
@@ -161,7 +164,8 @@ func (c *Census) open(x any) {
 		c.openProvenance(x)
 	case *Assembly:
 		c.text(x.text)
-		if c.Provenance(x.Since); x.Encoded != nil {
+		c.Provenance(x.Since)
+		if x.Encoded != nil {
 			c.Value(*x.Encoded)
 		}
 		if holder, ok := x.Printed.(Holder); ok && c.first(reflect.ValueOf(holder).UnsafePointer(), 1) {
@@ -198,7 +202,8 @@ func (c *Census) openRarities(r *rarities) {
 	for _, m := range r.aliases.maps {
 		c.data(m)
 	}
-	if c.Assembly(r.assembly); r.draft != nil {
+	c.Assembly(r.assembly)
+	if r.draft != nil {
 		c.text(r.draft.of)
 	}
 }

@@ -98,7 +98,8 @@ func (m *Map) spread() {
 // MakeDepend labels what a change would touch in target, and in each map that target
 // might have been, as depending on a condition.
 func (t *Tracker) MakeDepend(target Value, c Change, condition *Provenance) {
-	if condition = condition.Decision(); condition == nil {
+	condition = condition.Decision()
+	if condition == nil {
 		return
 	}
 	if m, ok := target.Data.(*Map); ok && !c.Deep {
@@ -145,7 +146,8 @@ func (t *Tracker) makeMapDepend(m *Map, c Change, condition *Provenance) {
 		t.OK(t.budget.Work(len(m.entries) / smallSet))
 	default:
 		m.load()
-		if e := m.Entry(c.Key); (!c.Fill || !True(e.Value.Data)) && t.Charge(entrySize) {
+		e := m.Entry(c.Key)
+		if isSpared := c.Fill && True(e.Value.Data); !isSpared && t.Charge(entrySize) {
 			e.Has = Join(e.Has, t.WithAliases(condition, e.Value))
 			m.Put(e)
 		}

@@ -66,7 +66,8 @@ func (t *Tracker) MayWalk(v Value, condition *Provenance) bool {
 
 // MakeDependBeneath is MakeDepend for v and for each value beneath it.
 func (t *Tracker) MakeDependBeneath(v Value, c Change, condition *Provenance) {
-	if condition = condition.Decision(); condition == nil {
+	condition = condition.Decision()
+	if condition == nil {
 		return
 	}
 	t.enlist(v)
@@ -85,7 +86,8 @@ func (t *Tracker) MoveNewKeys(target, source Value, condition *Provenance) (othe
 	if from == nil {
 		return nil
 	}
-	if from.load(); to.keyed != nil || !source.From.onlyDecides() || !from.every.onlyDecides() || !to.Rest().Decision().onlyDecides() || target.From.Unknown() {
+	from.load()
+	if to.keyed != nil || !source.From.onlyDecides() || !from.every.onlyDecides() || !to.Rest().Decision().onlyDecides() || target.From.Unknown() {
 		return from.Entries()
 	}
 	to.load()
@@ -99,7 +101,8 @@ func (t *Tracker) MoveNewKeys(target, source Value, condition *Provenance) (othe
 			continue
 		}
 		moved = append(moved, i)
-		if keys.Add(e.Has); e.Has == nil || e.Has != t.deferred.moved {
+		keys.Add(e.Has)
+		if e.Has == nil || e.Has != t.deferred.moved {
 			values.Add(e.Value.From.Decision())
 		}
 	}
@@ -109,7 +112,8 @@ func (t *Tracker) MoveNewKeys(target, source Value, condition *Provenance) (othe
 	for _, i := range moved {
 		e := from.entries[i]
 		e.Has = has
-		if to.add(e); to.caughtUp != 0 {
+		to.add(e)
+		if to.caughtUp != 0 {
 			t.enlist(e.Value, Value{From: has})
 		}
 	}
@@ -125,7 +129,8 @@ func (p *Provenance) onlyDecides() bool {
 
 func (d *deferredChanges) add(c Change, condition *Provenance) {
 	find := func() int { return slices.IndexFunc(d.changes, func(o deferredChange) bool { return o.Change == c }) }
-	if c.Deep = false; c.AnyKey || len(d.changes) >= mostDeferredKeys && find() < 0 {
+	c.Deep = false
+	if isOneTooMany := len(d.changes) >= mostDeferredKeys && find() < 0; c.AnyKey || isOneTooMany {
 		c.Key, c.AnyKey = "", true
 	}
 	i := find()
@@ -144,7 +149,8 @@ func (t *Tracker) mapsBeneath(maps []*Map, roots []Value, condition *Provenance)
 	later := map[*Map]bool{}
 	collect := func(m *Map) bool {
 		if !slices.Contains(maps[:min(len(maps), fewMaps+1)], m) && !later[m] {
-			if maps = append(maps, m); len(maps) > fewMaps+1 {
+			maps = append(maps, m)
+			if len(maps) > fewMaps+1 {
 				later[m] = true
 			}
 		}
@@ -173,7 +179,8 @@ func (t *Tracker) enlist(roots ...Value) {
 	var add func(v Value, depth int)
 	add = func(v Value, depth int) {
 		if v.From.HasAliases() && !v.From.enlisted {
-			if v.From.enlisted = true; v.From.Unknown() {
+			v.From.enlisted = true
+			if v.From.Unknown() {
 				t.deferred.noteChoice(v.From)
 			} else {
 				choices.Add(v.From)

@@ -159,12 +159,14 @@ func (t *Tracker) child(p *Path, key string) *Path {
 	}
 	count := 0
 	for c := p.first; c != nil; c = c.sibling {
-		if count++; c.Key == key {
+		count++
+		if c.Key == key {
 			return c
 		}
 	}
 	c := t.newPath(p.Source, p, key)
-	if p.first, c.sibling = c, p.first; count >= indexFrom {
+	p.first, c.sibling = c, p.first
+	if count >= indexFrom {
 		p.index = make(map[string]*Path, 2*indexFrom)
 		for c := p.first; c != nil; c = c.sibling {
 			p.index[c.Key] = c
@@ -177,8 +179,8 @@ func (t *Tracker) child(p *Path, key string) *Path {
 // provenance. Evidence is stored, so it must not name a source's value or a secret.
 func (t *Tracker) UnderComputedKey(v, of Value, key *Provenance) Value {
 	whole, part := of.From.orEmpty().path, v.From.orEmpty().path
-	isPrivate := func(p *Path) bool { return !p.Source.Public }
-	if whole == nil || part == nil || part.Parent != whole || !key.Secret() && !slices.ContainsFunc(key.Evidence().Values, isPrivate) {
+	isKeyPrivate := key.Secret() || slices.ContainsFunc(key.Evidence().Values, func(p *Path) bool { return !p.Source.Public })
+	if whole == nil || part == nil || part.Parent != whole || !isKeyPrivate {
 		return v
 	}
 	v.From = v.From.fork()
@@ -205,7 +207,8 @@ func (t *Tracker) Test(v Value, kind TestKind, site Site) (bool, *Provenance) {
 // for a value that only decisions led to, since those have outcomes of their own.
 func (t *Tracker) Outcome(of *Provenance, kind TestKind, holds bool, site Site) *Provenance {
 	values := of.Evidence().Values
-	if len(values) == 0 || of.Unknown() || of.Group() != nil && kind != Loop {
+	testsWholeGroup := of.Group() != nil && kind != Loop
+	if len(values) == 0 || of.Unknown() || testsWholeGroup {
 		return nil
 	}
 	first := t.outcomeAt(values[0], kind, holds, site)

@@ -90,7 +90,7 @@ func (t *Tracker) Item(of *Provenance, key string, v Value, site Site) Value {
 	switch {
 	case of.Group() != nil:
 		return v.With(of.outsideGroup())
-	case len(of.Absent()) > 0 && (v.Data == "" || showsMissing(v.Data)):
+	case len(of.Absent()) > 0 && mayStandForMissing(v.Data):
 		return v.With(of)
 	case t.Traced || t.Evidence:
 		return v.With(t.MovedOut(of, key, Value{}, site).From.AfterGuard())
@@ -117,25 +117,26 @@ func (t *Tracker) Has(of Value, key string, site Site) (bool, *Provenance) {
 	return !e.Gone, prov.Derived()
 }
 
-// lookUp returns m, the provenance of a part of m.partOf, with what the lookup of that
+// lookUp returns prov, the provenance of a part of prov.partOf, with what the lookup of that
 // part adds. The key is empty for the source itself.
-func (t *Tracker) lookUp(m *Provenance, key string, missing bool, site Site) *Provenance {
-	if m.Unknown() || m.partOf == nil || !missing && !t.Traced {
-		return m
+func (t *Tracker) lookUp(prov *Provenance, key string, missing bool, site Site) *Provenance {
+	isNoted := missing || t.Traced
+	if prov.Unknown() || prov.partOf == nil || !isNoted {
+		return prov
 	}
 	where, text := site.Describe()
-	i, repeated := absentFrom(m.absent, m.partOf)
-	if repeated && !t.Traced && m.absent[i].Place == where {
-		return m
+	i, repeated := absentFrom(prov.absent, prov.partOf)
+	if repeated && !t.Traced && prov.absent[i].Place == where {
+		return prov
 	}
-	l := &Lookup{Source: m.partOf, Place: where, Expression: text, Missing: missing}
-	c := m.fork()
-	if t.Traced && m.rare().at != &t.recoded {
+	l := &Lookup{Source: prov.partOf, Place: where, Expression: text, Missing: missing}
+	c := prov.fork()
+	if t.Traced && prov.rare().at != &t.recoded {
 		t.trace(c, l, key)
 	}
 	if missing {
-		c.absent = make([]*Lookup, len(m.absent), len(m.absent)+1)
-		copy(c.absent, m.absent)
+		c.absent = make([]*Lookup, len(prov.absent), len(prov.absent)+1)
+		copy(c.absent, prov.absent)
 		if !repeated {
 			c.absent = slices.Insert(c.absent, i, l)
 		}
@@ -144,35 +145,36 @@ func (t *Tracker) lookUp(m *Provenance, key string, missing bool, site Site) *Pr
 	return c
 }
 
-// trace records l as the step from m's own lookup to one of its keys.
-func (t *Tracker) trace(m *Provenance, l *Lookup, key string) {
+// trace records l as the step from prov's own lookup to one of its keys.
+func (t *Tracker) trace(prov *Provenance, l *Lookup, key string) {
 	t.Keep(lookupSize)
 	t.lookups = append(t.lookups, l)
-	whole := m.rare().at
+	whole := prov.rare().at
 	if whole != nil {
 		l.Path = slices.Clip(whole.Path)
 		if key != "" && key[0] == '[' {
-			m.noteUse(AsList)
+			prov.noteUse(AsList)
 		} else {
-			m.noteUse(AsMap)
+			prov.noteUse(AsMap)
 		}
 	}
 	if key != "" {
 		l.Path = append(l.Path, key)
 	}
-	r := m.ownRare()
+	r := prov.ownRare()
 	r.flows = slices.DeleteFunc(slices.Clone(r.flows), func(f *Lookup) bool { return f == whole })
 	r.at, r.flows = l, append(r.flows, l)
 }
 
-// Recoded returns m, the provenance of a value that encodes or decodes another, with
+// Recoded returns prov, the provenance of a value that encodes or decodes another, with
 // that one's source: a key that it lacks is absent from there.
-func (t *Tracker) Recoded(m, from *Provenance) *Provenance {
+func (t *Tracker) Recoded(prov, from *Provenance) *Provenance {
 	if from == nil || from.partOf == nil || from.Group() != nil {
-		return m
+		return prov
 	}
-	c := m.fork()
-	if c.partOf, c.path = from.partOf, nil; t.Traced {
+	c := prov.fork()
+	c.partOf, c.path = from.partOf, nil
+	if t.Traced {
 		c.ownRare().at = &t.recoded
 	}
 	return c
@@ -187,16 +189,17 @@ func (p *Provenance) noteUse(u Use) {
 	if at == nil {
 		return
 	}
-	if old := at.Use; old == AsText || old == AsCondition || old == AsMap && u != AsCondition {
+	saysLittle := at.Use == AsText || at.Use == AsCondition
+	if saysMore := at.Use == AsMap && u != AsCondition; saysLittle || saysMore {
 		at.Use = u
 	}
 }
 
 // PrintedNoValue returns the provenance of the <no value> that a site prints for a value
-// with provenance m.
-func PrintedNoValue(m *Provenance, site Site) *Provenance {
+// with provenance prov.
+func PrintedNoValue(prov *Provenance, site Site) *Provenance {
 	where, text := site.Describe()
-	return Join(m, &Provenance{absent: []*Lookup{{Place: where, Expression: text, Missing: true}}})
+	return Join(prov, &Provenance{absent: []*Lookup{{Place: where, Expression: text, Missing: true}}})
 }
 
 // Guarded returns v once a guard has let it through. The guard excuses an absent
@@ -217,11 +220,11 @@ func (p *Provenance) Lacks(s *Source) bool {
 	return found
 }
 
-// showsMissing reports whether x is text with Go's word for a missing value in
-// it. No guard sees that such text is made from one.
-func showsMissing(x any) bool {
-	text, _ := x.(string)
-	return message.ShowsMissing(text)
+// mayStandForMissing reports whether x is empty text, or has Go's word for a missing
+// value in it. No guard sees that such text is made from one.
+func mayStandForMissing(x any) bool {
+	text, isText := x.(string)
+	return isText && (text == "" || message.ShowsMissing(text))
 }
 
 // AsUnassigned returns v, which a loop over an absent list was to assign. An

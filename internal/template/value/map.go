@@ -69,17 +69,20 @@ func (m *Map) Put(e Entry) {
 	if !e.Gone {
 		e.Value = e.Value.stored()
 	}
-	if i := m.search(e.Key); i >= 0 {
-		// Where the new Has holds all of the old one, the shape only grows.
-		if x, old := m.index, m.entries[i].Has; x != nil && i < x.shaped && (old == nil || e.Has != nil && e.Has.covers(old)) {
-			x.shape = Join(x.shape, e.Has)
-		} else if x != nil && i < x.shaped {
-			m.forgetShape()
-		}
-		m.entries[i] = e
+	i := m.search(e.Key)
+	if i < 0 {
+		m.add(e)
 		return
 	}
-	m.add(e)
+	if m.index != nil && i < m.index.shaped {
+		old := m.entries[i].Has
+		if onlyGrows := old == nil || e.Has != nil && e.Has.covers(old); onlyGrows {
+			m.index.shape = Join(m.index.shape, e.Has)
+		} else {
+			m.forgetShape()
+		}
+	}
+	m.entries[i] = e
 }
 
 // Len returns the number of keys.
@@ -146,7 +149,8 @@ func (m *Map) MayHoldAliases() bool {
 
 // emptiness returns the provenance of whether the map has any key.
 func (m *Map) emptiness() *Provenance {
-	if m.catchUp(); m.every == nil {
+	m.catchUp()
+	if m.every == nil {
 		if m.backing != nil && m.backing.Len() > len(m.entries) {
 			return nil
 		}
@@ -251,7 +255,8 @@ func (m *Map) Rest() *Provenance {
 	if m == nil {
 		return nil
 	}
-	if m.catchUp(); m.keyed != nil {
+	m.catchUp()
+	if m.keyed != nil {
 		return Join(Join(m.rest, m.every), m.keyed.prov.Decision())
 	}
 	return Join(m.rest, m.every)
@@ -265,12 +270,16 @@ func (m *Map) search(key string) int {
 		return -1
 	}
 	for i := range m.entries {
-		// The last byte rules out most keys of the same length, with no call.
-		if k := m.entries[i].Key; len(k) == len(key) && (k == "" || k[len(k)-1] == key[len(k)-1]) && k == key {
+		if isSameKey(m.entries[i].Key, key) {
 			return i
 		}
 	}
 	return -1
+}
+
+// isSameKey is a == b. The last byte rules out most keys of the same length, with no call.
+func isSameKey(a, b string) bool {
+	return len(a) == len(b) && (a == "" || a[len(a)-1] == b[len(a)-1]) && a == b
 }
 
 // fetch is search that also asks the backing.

@@ -28,7 +28,7 @@ func (c *Converter) plain(v Value, depth int) any {
 	c.joined.Add(v.From)
 	c.Nodes++
 	c.Size += 8 + 2*int64(depth) // Text indents what is nested.
-	if c.masks && (v.From.Incomplete() || v.From.Volatile()) {
+	if isMasked := c.masks && (v.From.Incomplete() || v.From.Volatile()); isMasked {
 		if !v.From.Incomplete() && v.Draft() != "" {
 			return v.Draft()
 		}
@@ -70,7 +70,7 @@ func (c *Converter) plainMap(m *Map, depth int) map[string]any {
 	for i := range m.entries {
 		e := &m.entries[i]
 		switch {
-		case c.masks && (e.Has.Unknown() || m.every.Unknown() || e.Gone && e.Value.From.Incomplete()):
+		case c.masks && m.mayComeToHave(e):
 			out[e.Key] = Placeholder
 		case c.masks && e.Has.Incomplete() && !e.Gone: // The key itself is made from an absent one.
 			out[Placeholder] = Placeholder
@@ -83,6 +83,11 @@ func (c *Converter) plainMap(m *Map, depth int) map[string]any {
 		}
 	}
 	return out
+}
+
+// mayComeToHave reports whether it isn't known yet if the entry's key is there.
+func (m *Map) mayComeToHave(e *Entry) bool {
+	return e.Has.Unknown() || m.every.Unknown() || e.Gone && e.Value.From.Incomplete()
 }
 
 func (c *Converter) plainList(list []any, depth int) []any {

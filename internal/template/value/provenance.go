@@ -189,7 +189,7 @@ func (p *Provenance) Decision() *Provenance {
 
 // AfterGuard returns the provenance of the value itself once it has passed a guard.
 func (p *Provenance) AfterGuard() *Provenance {
-	if p == nil || p.Unknown() || len(p.needs) == 0 && len(p.absent) == 0 {
+	if p == nil || p.Unknown() || len(p.needs)+len(p.absent) == 0 {
 		return p
 	}
 	if p.afterGuard == nil {
@@ -220,7 +220,8 @@ func (p *Provenance) ReadsNoMoreThan(condition *Provenance) bool {
 		return false
 	}
 	for _, s := range p.Reads() {
-		if !has(condition.Reads(), s) && (s.group == nil || !has(condition.Reads(), s.group)) {
+		isRead := has(condition.Reads(), s) || s.group != nil && has(condition.Reads(), s.group)
+		if !isRead {
 			return false
 		}
 	}
@@ -240,7 +241,8 @@ func (p *Provenance) Under(condition *Provenance) *Provenance {
 
 // Derived returns the provenance of a new value that a function made from this one.
 func (p *Provenance) Derived() *Provenance {
-	if p == nil || p.partOf == nil && !p.HasAliases() && p.rare().assembly == nil {
+	tellsOfOriginal := p != nil && (p.partOf != nil || p.HasAliases() || p.rare().assembly != nil)
+	if !tellsOfOriginal {
 		return p
 	}
 	if p.derived == nil {
@@ -253,9 +255,9 @@ func (p *Provenance) Derived() *Provenance {
 
 // Failed returns the provenance of a value that the fault left unknown.
 func Failed(f *Fault) *Provenance {
-	m := f.Inputs.Derived().fork()
-	m.ownRare().faults = appendNew([]*Fault{f}, m.Faults(), maxFaults)
-	return m
+	failed := f.Inputs.Derived().fork()
+	failed.ownRare().faults = appendNew([]*Fault{f}, failed.Faults(), maxFaults)
+	return failed
 }
 
 // InPlaceOf returns the provenance of an unknown value that was to be one with provenance

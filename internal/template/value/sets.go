@@ -83,7 +83,8 @@ func sharedStart[T numbered[T]](part, whole []T) (n int) {
 	}
 	for _, s := range whole {
 		if s == part[n] {
-			if n++; n == len(part) {
+			n++
+			if n == len(part) {
 				break
 			}
 		}
@@ -125,7 +126,8 @@ func largeUnion[T numbered[T]](a, b []T) []T {
 	if &a[0] == &b[0] {
 		return a
 	}
-	if b = b[sharedStart(b, a):]; len(b) == 0 {
+	b = b[sharedStart(b, a):]
+	if len(b) == 0 {
 		return a
 	}
 	var free T
@@ -143,7 +145,8 @@ func largeUnion[T numbered[T]](a, b []T) []T {
 		for order := b[0].order(); before < len(a) && a[before] != b[0] && a[before].order() < order; {
 			before++
 		}
-		if out, a = append(append(out, a[:before]...), b[0]), a[before:]; len(a) > 0 && a[0] == b[0] {
+		out, a = append(append(out, a[:before]...), b[0]), a[before:]
+		if len(a) > 0 && a[0] == b[0] {
 			a = a[1:]
 		}
 	}
@@ -151,8 +154,11 @@ func largeUnion[T numbered[T]](a, b []T) []T {
 }
 
 func holdsAll[T comparable](whole, part []T) bool {
-	if len(part) > len(whole) || len(part) > 0 && slices.Equal(part, whole[:len(part)]) {
-		return len(part) <= len(whole)
+	if len(part) > len(whole) {
+		return false
+	}
+	if slices.Equal(part, whole[:len(part)]) {
+		return true
 	}
 	for _, x := range part {
 		if !slices.Contains(whole, x) {
@@ -169,7 +175,8 @@ func appendNew[T comparable](a, b []T, most int) []T {
 	}
 	out := slices.Clip(a)
 	for i, x := range b {
-		if len(out) < most && (i >= len(a) || a[i] != x) && !slices.Contains(a, x) {
+		isAtSamePlace := i < len(a) && a[i] == x
+		if len(out) < most && !isAtSamePlace && !slices.Contains(a, x) {
 			out = append(out, x)
 		}
 	}
@@ -210,7 +217,8 @@ func joinAbsent(a, b []*Lookup) []*Lookup {
 	out := make([]*Lookup, 0, size)
 	for _, l := range b {
 		before, found := absentFrom(a, l.Source)
-		if out, a = append(out, a[:before]...), a[before:]; !found {
+		out, a = append(out, a[:before]...), a[before:]
+		if !found {
 			out = append(out, l)
 		}
 	}

@@ -27,7 +27,7 @@ func (s *Sum) Add(p *Provenance) {
 
 func (s *Sum) add(p *Provenance) {
 	if s.many == nil {
-		if s.first == nil || len(s.first.reads) < smallSet && len(s.first.Evidence().Values) < 2*smallSet {
+		if len(s.first.Reads()) < smallSet && len(s.first.Evidence().Values) < 2*smallSet {
 			s.first = Join(s.first, p)
 			return
 		}
@@ -81,9 +81,11 @@ type setSum[T numbered[T]] struct {
 }
 
 func (s *setSum[T]) add(set []T) {
-	switch {
-	case len(set) == 0:
-	case len(s.run) == 0 || &set[0] == &s.run[0] && len(set) > len(s.run):
+	if len(set) == 0 {
+		return
+	}
+	switch extendsRun := len(s.run) == 0 || &set[0] == &s.run[0] && len(set) > len(s.run); {
+	case extendsRun:
 		s.run, s.own = set, false
 	case len(set) <= smallSet && set[0].order() > s.run[len(s.run)-1].order():
 		if !s.own || len(s.run)+len(set) > cap(s.run) {

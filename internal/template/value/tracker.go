@@ -161,7 +161,8 @@ func (t *Tracker) Source(kind SourceKind, name string) *Source {
 		s = t.arena.sources.one(t)
 		*s = Source{Kind: kind, Name: name, id: len(t.sources), prov: t.arena.provenances.one(t), group: t.groups[kind], tracker: t, namesake: latest, alone: [1]*Source{s}}
 		s.prov.reads, s.prov.needs, s.prov.partOf = s.alone[:], s.alone[:], s
-		if s.needed = s.prov; t.Evidence {
+		s.needed = s.prov
+		if t.Evidence {
 			s.prov = s.needed.fork()
 			s.prov.path = t.newPath(s, nil, "")
 			s.prov.path.Map = true

@@ -35,8 +35,8 @@ func (v Value) Nil() bool {
 	return false
 }
 
-// With returns the value with m joined to its provenance.
-func (v Value) With(m *Provenance) Value { return Value{v.Data, Join(v.From, m)} }
+// With returns the value with more joined to its provenance.
+func (v Value) With(more *Provenance) Value { return Value{v.Data, Join(v.From, more)} }
 
 // Elem returns the value of a list's element.
 func Elem(x any) Value {
