@@ -2,7 +2,6 @@ package simulate
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -41,7 +40,7 @@ type composite struct {
 	byName    map[string]*resource
 	// opened are the gates whose condition is taken to hold.
 	opened map[string]bool
-	// updated are the resources that were ever updated, and rendered those ever rendered.
+	// updated are the resources that were updated since Settle was called, and rendered those that ever were desired or waited.
 	updated, rendered map[string]bool
 	// replaced has what was last applied to each resource that is deleted to be created again.
 	replaced map[string]kube.Object
@@ -49,9 +48,9 @@ type composite struct {
 	// waitedFor has what each resource has waited for since it last changed.
 	waitedFor map[string][]string
 
-	// run is the latest, and told the latest reconcile in the story.
-	run  *pipeline.Run
-	told *story.Reconcile
+	// run is the latest, and recorded the latest reconcile that is in the story.
+	run      *pipeline.Run
+	recorded *story.Reconcile
 	// unready are the resources that keep the XR from being ready.
 	unready []string
 	// held are the resources that were held at that reconcile.
@@ -60,8 +59,8 @@ type composite struct {
 	// Crossplane's names for them, and outlast a resource that is replaced.
 	mask  *redact.Mask
 	masks map[string]*redact.Mask
-	// drift is that of its status.
-	drift drift
+	// unexplained is that of its status.
+	unexplained unexplained
 }
 
 // A resource is a live composed resource.
@@ -74,17 +73,17 @@ type resource struct {
 	// nested is set for an XR whose Composition is at hand.
 	nested *composite
 	// composed says that the simulated pipeline has desired it.
-	composed bool
-	drift    drift
+	composed    bool
+	unexplained unexplained
 	// checked is the document that was last applied, and faults are what the schema says of it.
 	checked object.View
 	faults  []finding.Finding
 	// desired is the document that was last applied in full, if one was. Applying it again would change nothing.
 	desired object.View
-	// fresh says that it was created since the world last settled.
-	fresh bool
-	// woken says that its controller has looked at an observed resource.
-	woken bool
+	// isNew says that it was created since Settle was called.
+	isNew bool
+	// recognised says of an observed resource that its controller has looked at it.
+	recognised bool
 	// wasUp says that some reconcile has seen it ready.
 	wasUp bool
 	// output is how an earlier simulation's output showed it, or nil.
@@ -93,14 +92,15 @@ type resource struct {
 
 func (w *World) newComposite(parent *composite, name string, xr *cluster.XR, composition *project.Composition) (*composite, error) {
 	c := &composite{
-		XR: xr, composition: composition, run: &pipeline.Run{}, told: &story.Reconcile{},
+		XR: xr, composition: composition, run: &pipeline.Run{}, recorded: &story.Reconcile{},
 		byName: map[string]*resource{}, opened: map[string]bool{}, updated: map[string]bool{}, rendered: map[string]bool{},
 		replaced: map[string]kube.Object{}, masks: map[string]*redact.Mask{}, waitedFor: map[string][]string{},
 	}
 	if parent != nil {
 		c.path, c.depth = parent.pathOf(name), parent.depth+1
 	}
-	if w.composites++; c.depth > deepestNesting || w.composites > mostComposites {
+	w.composites++
+	if c.depth > deepestNesting || w.composites > mostComposites {
 		w.fail(fmt.Sprintf("XRs nest more than %d deep, or are more than %d: does %s compose itself with no end?", deepestNesting, mostComposites, xr.Kind()))
 		return nil, nil
 	}
@@ -141,7 +141,8 @@ func (c *composite) fork(live *cluster.LiveObject, placeholders *later.Table) *c
 	fork.replaced, fork.masks, fork.waitedFor = maps.Clone(c.replaced), maps.Clone(c.masks), maps.Clone(c.waitedFor)
 	for _, r := range c.resources {
 		r = new(*r)
-		if r.Controlled = r.Fork(placeholders); r.nested != nil {
+		r.Controlled = r.Fork(placeholders)
+		if r.nested != nil {
 			r.nested = r.nested.fork(r.LiveObject, placeholders)
 		}
 		fork.resources, fork.byName[r.name] = append(fork.resources, r), r
@@ -168,22 +169,17 @@ func (c *composite) pathOf(name string) string {
 	return c.path + "/" + name
 }
 
-// all yields c, and then the XRs nested in it at that moment.
-func (c *composite) all() iter.Seq[*composite] {
-	return func(yield func(*composite) bool) { c.visit(yield) }
-}
-
-func (c *composite) visit(yield func(*composite) bool) bool {
-	if !yield(c) {
-		return false
-	}
-	for _, r := range c.resources {
-		// An XR in trouble isn't reconciled.
-		if r.nested != nil && r.Trouble == provider.Healthy && !r.nested.visit(yield) {
-			return false
+// waiting returns, in order, the resources that wait: those that aren't live or are left out, and the others.
+func (c *composite) waiting() (held, kept []string) {
+	waits := c.run.Waiting()
+	for _, name := range c.run.InOrder(maps.Keys(waits)) {
+		if waits[name] == pipeline.Held || c.byName[name] == nil {
+			held = append(held, name)
+		} else {
+			kept = append(kept, name)
 		}
 	}
-	return true
+	return held, kept
 }
 
 func (c *composite) observe() (*fnv1.State, error) {

@@ -145,13 +145,11 @@ func (c *Coverage) count(p *project.Project) (counted Blocks) {
 // coverage returns the blocks that have run so far, and why the others haven't.
 func (w *World) coverage() Coverage {
 	all := w.covered.clone()
-	for c := range w.top.all() {
-		for _, call := range c.run.Calls {
-			for _, b := range call.Blocks {
-				id := blockID{c.composition, call.Step, b.Place, b.Else}
-				if b.Guard != nil && !all.blocks[id].ran {
-					all.note(id, block{template: call.Template, gap: w.gapAt(c, call, b.Guard)})
-				}
+	for c, call := range w.calls() {
+		for _, b := range call.Blocks {
+			id := blockID{c.composition, call.Step, b.Place, b.Else}
+			if b.Guard != nil && !all.blocks[id].ran {
+				all.note(id, block{template: call.Template, gap: w.gapAt(c, call, b.Guard)})
 			}
 		}
 	}

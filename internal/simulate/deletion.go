@@ -55,7 +55,8 @@ func (w *World) DeletionEffects() (effects []story.Effect, stuck []string, err e
 				if nested := d.Nested[name]; nested != nil {
 					gone = add(nested, prefix+name+"/", turn)
 				}
-				if end = max(end, gone); kinds[prefix+name] != "" {
+				end = max(end, gone)
+				if kinds[prefix+name] != "" {
 					effects = append(effects, story.Effect{Verb: story.Delete, Resource: prefix + name, Kind: kinds[prefix+name], Turn: gone})
 				}
 			}

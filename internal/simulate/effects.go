@@ -10,8 +10,8 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
-// journalise records what a reconcile did. Unlike the story, the journal has the repeats.
-func (w *World) journalise(c *composite, changes []story.Change) {
+// addToJournal records what a reconcile did. Unlike the story, the journal has the repeats.
+func (w *World) addToJournal(c *composite, changes []story.Change) {
 	w.turns++
 	for _, change := range changes {
 		e := story.Effect{Resource: change.Name, Group: change.Group, Kind: change.Kind, Place: change.Place, Edits: change.Edits, WaitsFor: change.WaitsFor, Turn: w.turns}
@@ -19,7 +19,7 @@ func (w *World) journalise(c *composite, changes []story.Change) {
 			e.Resource = w.screen.Name(c.path) + "/" + e.Resource
 		}
 		switch {
-		case change.Protection, change.Action == story.Frozen, change.Action == story.Deleted && change.Replaced:
+		case change.Protection, change.Action == story.Kept, change.Action == story.Deleted && change.Replaced:
 			continue
 		case change.Replaced:
 			e.Verb = story.Replace
@@ -85,7 +85,8 @@ func mergeEdits(edits, later []story.Edit) []story.Edit {
 		for i >= 0 && edits[i].Path != next.Path {
 			i--
 		}
-		if i < 0 || kube.Equal(edits[i].From, next.To) && next.To != message.Redacted {
+		undoes := i >= 0 && kube.Equal(edits[i].From, next.To) && next.To != message.Redacted
+		if i < 0 || undoes {
 			edits = append(edits, next)
 		} else {
 			edits[i].To, edits[i].StandIn = next.To, next.StandIn

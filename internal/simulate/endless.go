@@ -28,24 +28,25 @@ const (
 	largeRollout, mostLargeFeedingRounds = 2000, 5
 )
 
-// A tally counts the rounds that can't go on for ever.
-type tally struct{ pruning, growing, feeding int }
+// endlessRounds counts those of each kind that can't go on for ever.
+type endlessRounds struct{ pruning, growing, feeding int }
 
 // add returns why the rollout will never settle, or "".
-func (t *tally) add(r *round) string {
+func (t *endlessRounds) add(r *round) string {
 	if r.pruned != "" {
 		t.pruning++
 	}
 	if r.grown != "" {
 		t.growing++
 	}
-	if r.fed {
+	if r.feedsItself {
 		t.feeding++
 	}
+	isLargeAndFeeding := r.feedsItself && r.resources > largeRollout && t.feeding > mostLargeFeedingRounds
 	switch {
 	case t.pruning > mostPruningRounds:
 		return fmt.Sprintf("The rollout never settles: resources such as %s are created and deleted again and again.", r.pruned)
-	case t.growing > mostGrowingRounds || t.feeding > mostFeedingRounds || r.fed && r.resources > largeRollout && t.feeding > mostLargeFeedingRounds:
+	case t.growing > mostGrowingRounds || t.feeding > mostFeedingRounds || isLargeAndFeeding:
 		return fmt.Sprintf("The rollout never settles: %d reconciles have each added resources that no earlier one rendered, such as %s.", t.growing, r.grown)
 	default:
 		return ""
@@ -64,7 +65,7 @@ func (c *composite) noteGrowth(r *round) {
 	for _, name := range c.run.InOrder(slices.Values(added)) {
 		c.rendered[strings.Clone(name)] = true
 		if !isFirst && !function.IsProtection(name) {
-			r.grown, r.fed = c.pathOf(name), r.fed || mayFeedItself(c.run.Rendered()[name])
+			r.grown, r.feedsItself = c.pathOf(name), r.feedsItself || mayFeedItself(c.run.Rendered()[name])
 		}
 	}
 	for name := range c.run.Waiting() {

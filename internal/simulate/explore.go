@@ -65,7 +65,8 @@ func (e *explorer) explore(ctx context.Context, played []*Played) {
 
 func (e *explorer) vary(ctx context.Context, base *Played) {
 	for xr := range e.simulator.project.Variations(base.Manifest, e.matters) {
-		if e.probes++; e.probes > mostProbes || ctx.Err() != nil || !e.covered.lacks(e.composition) {
+		e.probes++
+		if e.probes > mostProbes || ctx.Err() != nil || !e.covered.lacks(e.composition) {
 			return
 		}
 		xr.Composition = e.composition
@@ -80,11 +81,12 @@ func (e *explorer) vary(ctx context.Context, base *Played) {
 
 // keepIfNew passes over a rollout that fails on a value that was made up.
 func (e *explorer) keepIfNew(p *Played) {
-	if failure := p.Settled.Failure(); failure != nil && failure.WantsValue || !p.Settled.covered.adds(e.covered) {
-		return
+	failure := p.Settled.Failure()
+	wantsValue := failure != nil && failure.WantsValue
+	if !wantsValue && p.Settled.covered.adds(e.covered) {
+		e.covered.add(p.Settled.covered)
+		e.kept = append(e.kept, p)
 	}
-	e.covered.add(p.Settled.covered)
-	e.kept = append(e.kept, p)
 }
 
 // dropNeedless leaves out each XR whose blocks a later one runs too, as every XR is audited.

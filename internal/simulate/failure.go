@@ -27,14 +27,14 @@ func (w *World) fatal(c *composite, cause function.Finding) {
 		step := c.run.Calls[len(c.run.Calls)-1].Step
 		cause = function.FindingAt(step.Place, "step %q: %s", step.Name, cause.Text)
 	}
-	w.record(c, &story.Reconcile{Number: c.told.Number + 1, Reason: story.Fatal, Message: w.screen.Text(cause.Text), Releases: w.without(c.held, nil)})
+	w.record(c, &story.Reconcile{Number: c.recorded.Number + 1, Reason: story.Fatal, Message: w.screen.Text(cause.Text), Releases: w.without(c.held, nil)})
 	c.held = nil
 	c.Report("Synced", "False", "ReconcileError", "cannot compose resources: "+w.screen.Text(cause.Text), w.now)
 	w.explain(c, cause, true)
 }
 
-// failHollow ends a rollout that would show nothing of the Composition.
-func (w *World) failHollow() {
+// failForNothingToShow ends a rollout that would show nothing of the Composition.
+func (w *World) failForNothingToShow() {
 	w.fail("No step that composes resources can run, so there is nothing to show.")
 	w.failure.WantsValue = true
 	for _, call := range w.top.run.Calls {
@@ -103,8 +103,10 @@ func (w *World) explain(c *composite, cause function.Finding, fatal bool) {
 			failure.Hints = append(failure.Hints, fmt.Sprintf("--fail keeps %s from turning ready.", w.screen.Name(c.pathOf(r.name))))
 		}
 	}
-	hints, excuse := slices.Concat(w.waitHints(c), advice.Hints(w.scene(c))), w.excuseOf(c, fatal)
-	if excuse != "" && (len(hints) == 0 || w.manifest.MadeUp) {
+	hints, excuse := slices.Concat(w.waitHints(c), advice.Hints(w.forAdviser(c))), w.excuseOf(c, fatal)
+	// A hint already says what is lacking, but not that the XR is made up.
+	excuseSaysMore := len(hints) == 0 || w.manifest.MadeUp
+	if excuse != "" && excuseSaysMore {
 		hints = append(hints, excuse)
 	}
 	for _, hint := range hints {

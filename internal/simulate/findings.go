@@ -45,9 +45,9 @@ func (w *World) advise(adviser *advice.Adviser, c *composite) {
 		adviser.Add(r.faults...)
 	}
 	adviser.Add(w.checkStatus(c)...)
-	adviser.Conclude(w.scene(c), resources)
+	adviser.Conclude(w.forAdviser(c), resources)
 	if w.failure == nil {
-		for _, hint := range advice.Hints(w.scene(c)) {
+		for _, hint := range advice.Hints(w.forAdviser(c)) {
 			adviser.Add(finding.Assumed.Says("%s", hint))
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 // flows returns the values that a resource takes from others. For an update,
 // it is those that went into the changed fields.
-func (w *World) flows(c *composite, want wanted, changed []string) []story.Flow {
+func (w *World) flows(c *composite, want write, changed []string) []story.Flow {
 	if want.document == nil {
 		return nil
 	}
@@ -39,7 +39,8 @@ func (w *World) flows(c *composite, want wanted, changed []string) []story.Flow 
 		default:
 			flow.Value = fmt.Sprint(w.screen.Field(nil, fromMask, l.Path, text))
 		}
-		for _, flow.To = range w.fieldsWith(want.object, c.maskOf(c.byName[want.name]), text) {
+		for _, to := range w.fieldsWith(want.object, c.maskOf(c.byName[want.name]), text) {
+			flow.To = to
 			if changed == nil || flow.To == "" || slices.ContainsFunc(changed, func(field string) bool { return strings.HasPrefix(flow.To, field) }) {
 				flows = append(flows, flow)
 			}
@@ -54,6 +55,7 @@ func (w *World) flows(c *composite, want wanted, changed []string) []story.Flow 
 func (w *World) fieldsWith(o kube.Object, mask *redact.Mask, text string) []string {
 	var equal, holding []string
 	shown := w.placeholders.Show(text)
+	isPlaceholder := shown != text
 	o.Walk(func(path []string, v any) {
 		if text == "" || kube.HasPrefix(path, "metadata", "ownerReferences") || kube.HasPrefix(path, "metadata", "labels", kube.CompositeLabel) {
 			return
@@ -62,7 +64,8 @@ func (w *World) fieldsWith(o kube.Object, mask *redact.Mask, text string) []stri
 		if plain, ok := provider.Decode(o, path); ok {
 			field = w.placeholders.Show(plain)
 		}
-		if shown != text && strings.Contains(field, shown) || holdsWhole(field, shown) {
+		holdsPlaceholder := isPlaceholder && strings.Contains(field, shown)
+		if holdsPlaceholder || holdsWhole(field, shown) {
 			holding = append(holding, kube.Dotted(w.screen.Path(mask, path)...))
 		}
 		if field == shown {
@@ -70,7 +73,7 @@ func (w *World) fieldsWith(o kube.Object, mask *redact.Mask, text string) []stri
 		}
 	})
 	switch {
-	case len(holding) == 1 || len(holding) > 1 && shown != text:
+	case len(holding) == 1, len(holding) > 1 && isPlaceholder:
 		return holding
 	case len(equal) == 1:
 		return equal

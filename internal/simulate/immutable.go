@@ -23,7 +23,7 @@ type refusal struct {
 }
 
 // admit returns what speaks against an apply, and records it if the API server is sure to refuse.
-func (w *World) admit(ctx context.Context, c *composite, r *resource, want wanted) []cluster.Refusal {
+func (w *World) admit(ctx context.Context, c *composite, r *resource, want write) []cluster.Refusal {
 	r.refused = nil
 	if !r.MayRefuse() {
 		return nil

@@ -18,7 +18,8 @@ func (w *World) sourceLines(c *composite, places []message.Place) (lines []story
 	const mostOfAFile = 3
 	taken := map[string]int{}
 	for _, place := range places {
-		if place = w.inFile(c, place); place.Line == 0 || taken[place.File] == mostOfAFile {
+		place = w.inFile(c, place)
+		if place.Line == 0 || taken[place.File] == mostOfAFile {
 			continue
 		}
 		taken[place.File]++

@@ -123,8 +123,9 @@ func (w *World) adoptOne(c *composite, observed *project.Observed, ownOutput boo
 		w.screen.Live()
 	}
 	r.Origin, r.Up = provider.Exported, r.nested != nil && r.IsReady()
+	hasRealStatus := r.nested == nil && o["status"] != nil
 	switch {
-	case ownOutput && (r.nested != nil || o["status"] == nil):
+	case ownOutput && !hasRealStatus:
 		r.Origin, r.output = provider.Simulated, written
 	case !hasManagedFields:
 		w.adviser.Add(finding.Assumed.Says("Some observed resources have no managedFields, so a field that the Composition no longer sets may not be shown as removed. kubectl get --show-managed-fields exports them."))
@@ -159,14 +160,14 @@ func (w *World) checkRefs(c *composite) {
 	}
 }
 
-// wake has the controllers look at the observed resources, once a run has told
+// recogniseObserved has the controllers look at the observed resources, once a run has told
 // how they are judged. It reports whether the next run will see more.
-func (w *World) wake(c *composite) (seesMore bool, err error) {
+func (w *World) recogniseObserved(c *composite) (seesMore bool, err error) {
 	for _, r := range c.resources {
-		if r.woken || r.nested != nil || r.Origin == provider.Created {
+		if r.recognised || r.nested != nil || r.Origin == provider.Created {
 			continue
 		}
-		r.woken = true
+		r.recognised = true
 		before := r.LiveObject.Fork()
 		if r.Origin == provider.Exported {
 			err = r.Recognise(c.run.Readiness(r.name))
@@ -194,10 +195,11 @@ func (w *World) asInOutput(c *composite, r *resource, edit cluster.Edit) bool {
 		was = plain
 	}
 	text := fmt.Sprint(was)
-	return (later.IsFriendly(text) || strings.Contains(text, message.Redacted)) && kube.Equal(was, w.screen.Object(r.Object, c.maskOf(r)).Get(edit.Path...))
+	wasHidden := later.IsFriendly(text) || strings.Contains(text, message.Redacted)
+	return wasHidden && kube.Equal(was, w.screen.Object(r.Object, c.maskOf(r)).Get(edit.Path...))
 }
 
-// forgetOutput ends that excuse: from now on a masked value that changes is a change.
+// forgetOutput ends asInOutput: once the world has settled, a masked value that changes is a change.
 func (w *World) forgetOutput() {
 	for c := range w.top.all() {
 		for _, r := range c.resources {

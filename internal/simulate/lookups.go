@@ -42,7 +42,8 @@ func (f finder) find(selector *fnv1.ResourceSelector) (found []kube.Object) {
 	name, seen := selector.GetMatchName(), map[project.ID]bool{}
 	for _, all := range [][]identified{known.objects, f.world.outside(selector), known.secrets} {
 		for _, o := range all {
-			if name != "" && o.id.Name != name || seen[o.id] {
+			hasOtherName := name != "" && o.id.Name != name
+			if hasOtherName || seen[o.id] {
 				continue
 			}
 			seen[o.id] = true
@@ -105,9 +106,9 @@ func (w *World) outside(selector *fnv1.ResourceSelector) (found []identified) {
 	return slices.DeleteFunc(found, func(o identified) bool { return w.adopted[o.id] })
 }
 
-// given returns the object of that identity that the user says is there
+// existing returns the object of that identity that the user says is there
 // besides the XR's own, or nil.
-func (w *World) given(id project.ID) kube.Object {
+func (w *World) existing(id project.ID) kube.Object {
 	if w.adopted[id] {
 		return nil
 	}
@@ -131,7 +132,7 @@ func (w *World) traceLookups(c *composite) map[string]*resource {
 			}
 			r := byID[id]
 			switch {
-			case r == nil || w.given(id) != nil:
+			case r == nil || w.existing(id) != nil:
 				continue
 			case id == project.IDOf(r.Object):
 				path = append([]string{provider.ResourceKey}, path...)
@@ -167,24 +168,26 @@ func (w *World) madeObjects() map[project.ID]*resource {
 // Indirect returns the resources, by their paths, and the requirements whose outages may spread by other ways
 // than what the top XR's templates read: through a nested XR, a lookup or another function. The XR's own path is "".
 func (w *World) Indirect() (paths, requirements []string) {
-	made, finder := w.madeObjects(), w.finder()
 	for c := range w.top.all() {
 		for _, r := range c.resources {
 			if c != w.top || r.nested != nil {
 				paths = append(paths, r.Path)
 			}
 		}
-		for _, call := range c.run.Calls {
-			for name, selector := range call.Requirements() {
-				if c != w.top || call.By != pipeline.ThisFunction {
-					requirements = append(requirements, name)
-				}
-				for _, o := range finder.find(selector) {
-					if r := made[project.IDOf(o)]; r != nil {
-						paths = append(paths, r.Path)
-					} else if project.IDOf(o) == project.IDOf(w.top.Object) || o.IsSecret() && w.given(project.IDOf(o)) == nil {
-						paths = append(paths, "")
-					}
+	}
+	made, finder := w.madeObjects(), w.finder()
+	for c, call := range w.calls() {
+		for name, selector := range call.Requirements() {
+			if c != w.top || call.By != pipeline.ThisFunction {
+				requirements = append(requirements, name)
+			}
+			for _, o := range finder.find(selector) {
+				id := project.IDOf(o)
+				mayBeXRsSecret := o.IsSecret() && w.existing(id) == nil
+				if r := made[id]; r != nil {
+					paths = append(paths, r.Path)
+				} else if id == project.IDOf(w.top.Object) || mayBeXRsSecret {
+					paths = append(paths, "")
 				}
 			}
 		}

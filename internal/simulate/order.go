@@ -35,7 +35,8 @@ func (w *World) order(c *composite) *story.Order {
 			continue
 		}
 		n := d.node(function.NodeID{Name: r.name})
-		if n.Detail = r.Kind(); r.nested != nil {
+		n.Detail = r.Kind()
+		if r.nested != nil {
 			n.Nested = w.order(r.nested)
 		}
 	}

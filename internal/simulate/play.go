@@ -112,7 +112,8 @@ func (n *resourceNames) strayStatuses(p *project.Project) (warnings []finding.Fi
 	}
 	statuses := p.Statuses
 	for _, name := range slices.Sorted(maps.Keys(statuses)) {
-		if !slices.Contains(n.all, name) && (!n.partial || n.hint(name) != "") {
+		isSurelyWrong := !n.partial || n.hint(name) != ""
+		if isSurelyWrong && !slices.Contains(n.all, name) {
 			warnings = append(warnings, finding.UnusedInput.At(statuses[name].Place, "no resource is named %q%s", name, n.hint(name)))
 		}
 	}

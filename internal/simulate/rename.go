@@ -10,7 +10,8 @@ func (w *World) followRenames(c *composite) {
 	clear(c.byName)
 	for _, r := range c.resources {
 		name := cmp.Or(c.run.Renamed[r.stored], r.stored)
-		if c.byName[name] = r; name == r.name {
+		c.byName[name] = r
+		if name == r.name {
 			continue
 		}
 		if name != r.stored {

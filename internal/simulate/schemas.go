@@ -36,13 +36,13 @@ func (w *World) CheckXR(ctx context.Context) []schema.Finding {
 }
 
 // checkWritten returns the faults of a resource as the pipeline wrote it.
-func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, want wanted) []finding.Finding {
+func (w *World) checkWritten(ctx context.Context, c *composite, r *resource, want write) []finding.Finding {
 	var faults []finding.Finding
 	var refusals []schema.Finding
 	if r.Schema == nil {
 		refusals = schema.CheckMetadata(kube.Object{"metadata": want.written.Get("metadata").Any()}, w.isPlaceholder(c, want.document))
 	} else {
-		whole := w.given(project.IDOf(want.object)).Clone()
+		whole := w.existing(project.IDOf(want.object)).Clone()
 		written, _ := want.written.Any().(map[string]any)
 		whole.Merge(written)
 		refusals = r.Schema.CheckApplied(ctx, whole, w.isPlaceholder(c, want.document))
@@ -80,7 +80,10 @@ func (w *World) checkStatus(c *composite) []finding.Finding {
 func isMadeFrom(text string, madeUp any) bool {
 	const shortest = 3
 	part, isText := madeUp.(string)
-	return isText && (text == part || len(part) >= shortest && strings.Contains(text, part))
+	if len(part) < shortest {
+		return isText && text == part
+	}
+	return strings.Contains(text, part)
 }
 
 // noteUnchecked names the kinds that --schemas has no CRD for.

@@ -74,7 +74,7 @@ func (w *World) secretsAround(c *composite) pipeline.Secrets {
 // that masks more of what the run has read, so that another would find more.
 func (w *World) learnSecrets(c *composite) (masksMore bool) {
 	w.learnSecretTexts(c.run)
-	xrMask := c.run.XRMask().Union(c.secretStatusDrift())
+	xrMask := c.run.XRMask().Union(c.unexplainedStatusSecrets())
 	masksMore = !c.mask.Covers(xrMask)
 	c.mask = c.mask.Union(xrMask)
 	for name := range c.run.Rendered() {
@@ -87,8 +87,8 @@ func (w *World) learnSecrets(c *composite) (masksMore bool) {
 			// Its name may be the one that the real secret gave.
 			w.screen.Named(r.name)
 		}
-		drift := c.secretDrift(r)
-		if r.drift.unprinted && c.run.LacksSecrets() {
+		unexplained := c.unexplainedSecrets(r)
+		if r.unexplained.unprinted && c.run.LacksSecrets() {
 			// The secret that is missing may have printed it, and have given it its names.
 			w.screen.NamedUnlessWritten(r.name)
 			if r.Get("metadata", "generateName") == nil {
@@ -96,8 +96,8 @@ func (w *World) learnSecrets(c *composite) (masksMore bool) {
 			}
 		}
 		// The function names the fields that it keeps, and can't know that a live key came from a secret.
-		w.screen.NamedByKeys(r.Object, drift)
-		if mask := c.run.ResourceMask(r.name).Union(drift); mask != nil {
+		w.screen.NamedByKeys(r.Object, unexplained)
+		if mask := c.run.ResourceMask(r.name).Union(unexplained); mask != nil {
 			masksMore = masksMore || !c.masks[r.stored].Covers(mask)
 			c.masks[r.stored] = c.masks[r.stored].Union(mask)
 		}
@@ -146,10 +146,10 @@ func (w *World) learnSecretsFrom(played *World) {
 		if twin == nil {
 			continue
 		}
-		c.mask, c.masks, c.drift = twin.mask, maps.Clone(twin.masks), twin.drift
+		c.mask, c.masks, c.unexplained = twin.mask, maps.Clone(twin.masks), twin.unexplained
 		for _, r := range twin.resources {
 			if own := c.byName[r.stored]; own != nil {
-				own.drift = r.drift
+				own.unexplained = r.unexplained
 			}
 		}
 	}

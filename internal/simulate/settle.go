@@ -17,8 +17,8 @@ type round struct {
 	changed, progressed bool
 	// pruned names a new resource that was deleted, and grown one that was never rendered before.
 	pruned, grown string
-	// fed says that the rollout's own size may have brought that one about.
-	fed bool
+	// feedsItself says that the rollout's own size may have brought that one about.
+	feedsItself bool
 	// resources is how many are live.
 	resources int
 	// updated names the fields that changed, with their resources.
@@ -49,7 +49,10 @@ func (c *composite) isLike(other *composite) bool {
 	}
 	return !slices.ContainsFunc(c.resources, func(r *resource) bool {
 		twin := other.byName[r.name]
-		return twin == nil || r.Pending() != twin.Pending() || r.Up != twin.Up || !r.Equal(twin.LiveObject) || r.nested != nil && !r.nested.isLike(twin.nested)
+		if twin == nil || r.Pending() != twin.Pending() || r.Up != twin.Up || !r.Equal(twin.LiveObject) {
+			return true
+		}
+		return r.nested != nil && !r.nested.isLike(twin.nested)
 	})
 }
 
@@ -60,10 +63,10 @@ func (w *World) settle(ctx context.Context, settled *World) error {
 	for c := range w.top.all() {
 		clear(c.updated)
 		for _, r := range c.resources {
-			r.fresh = false
+			r.isNew = false
 		}
 	}
-	var endless tally
+	var endless endlessRounds
 	var r, previous *round
 	idle := 0
 	for range mostRounds {
@@ -72,7 +75,8 @@ func (w *World) settle(ctx context.Context, settled *World) error {
 		if r, err = w.round(ctx); err != nil || w.failure != nil {
 			return err
 		}
-		if idle++; r.progressed {
+		idle++
+		if r.progressed {
 			idle = 0
 		}
 		switch cause := endless.add(r); {
@@ -88,7 +92,8 @@ func (w *World) settle(ctx context.Context, settled *World) error {
 			w.reportRestless(r)
 			w.noteRestless(previous, r)
 		}
-		if idle = 0; w.Patient || !w.endWaits() {
+		idle = 0
+		if w.Patient || !w.endWaits() {
 			w.judge()
 			return nil
 		}
@@ -122,8 +127,10 @@ func (w *World) round(ctx context.Context) (*round, error) {
 // control plays a resource's controller, between two reconciles.
 func (w *World) control(c *composite, r *resource, round *round) error {
 	wasUp := r.Up
-	switch trouble := w.troubles[r.Path]; {
-	case trouble != r.Trouble || trouble != provider.Healthy && r.Pending():
+	trouble := w.troubles[r.Path]
+	isChangedInTrouble := trouble != provider.Healthy && r.Pending()
+	switch {
+	case trouble != r.Trouble || isChangedInTrouble:
 		round.changed = true
 		if err := r.Suffer(trouble); err != nil {
 			return err

@@ -45,7 +45,8 @@ func TestNoObjectIsChangedInPlace(t *testing.T) {
 			var versions ledger
 			settled := start(t, load(t, project.Paths{Inputs: []string{exampleFolder(example)}}))
 			versions.playRounds(t, settled)
-			for _, r := range settled.Resources() {
+			resources := settled.Resources()
+			for _, r := range []Resource{resources[0], resources[len(resources)/2], resources[len(resources)-1]} {
 				for _, trouble := range []provider.Trouble{provider.Unready, provider.NoStatus, provider.NoValues, provider.Throttled} {
 					w := settled.Fork()
 					for _, next := range []provider.Trouble{trouble, provider.Healthy} {

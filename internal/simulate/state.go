@@ -1,11 +1,11 @@
 package simulate
 
 import (
-	"iter"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -35,25 +35,6 @@ func (w *World) Resources() (all []Resource) {
 	return all
 }
 
-// everyResource yields each resource with its XR. Unlike all, it enters an XR that is in trouble.
-func (c *composite) everyResource() iter.Seq2[*composite, *resource] {
-	return func(yield func(*composite, *resource) bool) {
-		for _, r := range c.resources {
-			if !yield(c, r) {
-				return
-			}
-			if r.nested == nil {
-				continue
-			}
-			for owner, inner := range r.nested.everyResource() {
-				if !yield(owner, inner) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func (w *World) find(name string) *resource {
 	_, r := w.findWithOwner(name)
 	return r
@@ -76,34 +57,27 @@ func (w *World) Subject() (xr, file string) {
 	return project.IDOf(w.top.Object).String(), w.top.composition.Place.File
 }
 
-// Waiting returns the resources that are held, and those that are frozen.
-func (w *World) Waiting() (held, frozen []string) {
-	for c := range w.top.all() {
-		waiting := c.run.Waiting()
-		for _, name := range c.run.InOrder(maps.Keys(waiting)) {
-			switch shown := w.screen.Name(c.pathOf(name)); {
-			case function.IsProtection(name):
-			case waiting[name] != pipeline.Held && c.byName[name] != nil:
-				frozen = append(frozen, shown)
-			default:
-				held = append(held, shown)
-			}
+// Waiting returns the resources that are held, and those that are kept.
+func (w *World) Waiting() (held, kept []string) {
+	add := func(c *composite, shown, names []string) []string {
+		for _, name := range slices.DeleteFunc(names, function.IsProtection) {
+			shown = append(shown, w.screen.Name(c.pathOf(name)))
 		}
+		return shown
 	}
-	return held, frozen
+	for c := range w.top.all() {
+		heldHere, keptHere := c.waiting()
+		held, kept = add(c, held, heldHere), add(c, kept, keptHere)
+	}
+	return held, kept
 }
 
 // Mentions reports whether a template has the last part of a resource's path as a word of its text.
 func (w *World) Mentions(name string) bool {
 	word := regexp.MustCompile(`(^|[\s"'])` + regexp.QuoteMeta(path.Base(name)) + `($|[\s"',}])`)
-	for c := range w.top.all() {
-		for _, call := range c.run.Calls {
-			if slices.ContainsFunc(call.Template, func(part function.TemplatePart) bool { return word.MatchString(part.Text) }) {
-				return true
-			}
-		}
-	}
-	return false
+	return w.hasCall(func(call *pipeline.Call) bool {
+		return slices.ContainsFunc(call.Template, func(part function.TemplatePart) bool { return word.MatchString(part.Text) })
+	})
 }
 
 // Gates returns the paths of the gates that the last reconciles rendered.
@@ -116,27 +90,38 @@ func (w *World) Gates() (paths []string) {
 	return paths
 }
 
-// Lookups returns the requirements that find something, and whether there is an environment.
-func (w *World) Lookups() (requirements []string, environment bool) {
-	for c := range w.top.all() {
-		for _, call := range c.run.Calls {
-			environment = environment || len(call.Request.GetContext().GetFields()[keys.EnvironmentContext].GetStructValue().GetFields()) > 0
-			requirements = append(requirements, call.Answered()...)
+// Lookups returns the requirements that find something, and those of them that find an object that is Ready.
+func (w *World) Lookups() (answered, ready []string) {
+	for _, call := range w.calls() {
+		for name, found := range call.Answers() {
+			answered = append(answered, name)
+			if slices.ContainsFunc(found, func(r *fnv1.Resource) bool {
+				return kube.FromStruct(r.GetResource()).Condition("Ready").Str("status") == "True"
+			}) {
+				ready = append(ready, name)
+			}
 		}
 	}
-	slices.Sort(requirements)
-	return slices.Compact(requirements), environment
+	slices.Sort(answered)
+	slices.Sort(ready)
+	return slices.Compact(answered), slices.Compact(ready)
 }
 
-// ReadyLookups returns the requirements that find an object that is Ready.
-func (w *World) ReadyLookups() (requirements []string) {
-	for c := range w.top.all() {
-		for _, call := range c.run.Calls {
-			requirements = append(requirements, call.AnsweredReady()...)
-		}
-	}
-	slices.Sort(requirements)
-	return slices.Compact(requirements)
+// HasEnvironment reports whether some step is given one that isn't empty.
+func (w *World) HasEnvironment() bool {
+	return w.hasCall(func(call *pipeline.Call) bool {
+		return len(call.Request.GetContext().GetFields()[keys.EnvironmentContext].GetStructValue().GetFields()) > 0
+	})
+}
+
+// HasPeer reports whether some step is played as function-go-templating.
+func (w *World) HasPeer() bool {
+	return w.hasCall(func(call *pipeline.Call) bool { return call.AsPeer })
+}
+
+// LacksWaves reports whether some step of this function's does without waves.
+func (w *World) LacksWaves() bool {
+	return w.hasCall(func(call *pipeline.Call) bool { return call.By == pipeline.ThisFunction && !call.UsesWaves })
 }
 
 // A View is an object with its placeholders in their friendly form. Shown has its secrets masked too.
@@ -173,15 +158,13 @@ func (w *World) ConnectionDetails() (details View, published bool) {
 
 // Skipped returns the steps that nothing plays.
 func (w *World) Skipped() (steps []string) {
-	for c := range w.top.all() {
-		for _, call := range c.run.Calls {
-			if call.Skipped() {
-				steps = append(steps, w.screen.Name(c.pathOf(call.Step.Name)))
-			}
+	for c, call := range w.calls() {
+		if call.Skipped() {
+			steps = append(steps, w.screen.Name(c.pathOf(call.Step.Name)))
 		}
 	}
 	return steps
 }
 
-// IsHollow reports whether every step that might compose something is skipped.
-func (w *World) IsHollow() bool { return w.top.run.IsHollow() }
+// ShowsNothing reports whether every step that might compose something is skipped.
+func (w *World) ShowsNothing() bool { return w.top.run.ShowsNothing() }

@@ -56,7 +56,8 @@ func (c *composite) unreadyResources() []string {
 	var names []string
 	for _, r := range c.resources {
 		mark := c.run.Desired.GetResources()[r.name].GetReady()
-		if r.refused != nil || mark == fnv1.Ready_READY_FALSE || mark != fnv1.Ready_READY_TRUE && !r.Up {
+		isUnmarkedAndDown := mark != fnv1.Ready_READY_TRUE && !r.Up
+		if r.refused != nil || mark == fnv1.Ready_READY_FALSE || isUnmarkedAndDown {
 			names = append(names, r.name)
 		}
 	}

@@ -176,7 +176,7 @@ func (v *Survey) add(p *Played) {
 	v.Played = append(v.Played, p)
 	v.covered.add(p.Settled.coverage())
 	v.findings.AddFor(p.Name, p.Settled.remarks()...)
-	if failure := p.Settled.Failure(); failure != nil && !p.Settled.IsHollow() {
+	if failure := p.Settled.Failure(); failure != nil && !p.Settled.ShowsNothing() {
 		v.findings.AddFor(p.Name, failure.Finding().OnceForLine("").CausedBy(p.Settled.lookedForInVain()))
 	}
 }

@@ -3,7 +3,6 @@ package simulate
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
@@ -17,38 +16,56 @@ func (w *World) event(c *composite, format string, args ...any) {
 	w.moments = append(w.moments, story.Moment{Nested: w.screen.Name(c.path), Event: w.screen.Text(fmt.Sprintf(format, args...))})
 }
 
-// tell adds a reconcile to the story, unless it only repeats the one before.
+// tell adds a reconcile to the journal, and to the story unless it only repeats the one before.
 func (w *World) tell(c *composite, changes []story.Change, r *round) {
 	r.changed = r.changed || len(changes) > 0
 	// How the function tunes its own Usages says nothing of the user's rollout.
 	changes = slices.DeleteFunc(changes, func(change story.Change) bool {
 		return change.Action == story.Updated && function.IsProtection(change.Name)
 	})
-	frozen, held := c.waits()
-	told := &story.Reconcile{Number: c.told.Number + 1, Changes: append(changes, frozen...), Holds: w.without(held, c.held), Releases: w.without(c.held, held)}
-	if call := c.run.Reporting(); call != nil {
-		told.Reason, told.Message = call.Condition.GetReason(), w.screen.Text(call.Condition.GetMessage())
+	wrote := len(changes) > 0
+	held, kept := c.waiting()
+	for _, name := range kept {
+		changes = append(changes, story.Change{Action: story.Kept, Name: name, Kind: c.byName[name].Kind(), Partly: c.run.Waiting()[name] == pipeline.PartlyKept})
 	}
-	w.describe(c, told.Changes)
-	w.journalise(c, told.Changes)
+	next := &story.Reconcile{Number: c.recorded.Number + 1, Changes: changes, Holds: w.without(held, c.held), Releases: w.without(c.held, held)}
+	if call := c.run.Reporting(); call != nil {
+		next.Reason, next.Message = call.Condition.GetReason(), w.screen.Text(call.Condition.GetMessage())
+	}
+	c.held = held
+	w.describe(c, changes)
+	w.addToJournal(c, changes)
 	w.noteWaits(c)
-	moved := c.told.Number == 0 || told.Reason != c.told.Reason || told.Message != c.told.Message ||
-		len(told.Holds)+len(told.Releases) > 0 || !slices.Equal(told.Names(story.Frozen), c.told.Names(story.Frozen))
-	for _, change := range told.Changes {
+
+	progressed := c.noteChanges(changes, r) || standsOtherwise(c.recorded, next)
+	r.progressed = r.progressed || progressed
+	wroteNews := wrote && !slices.EqualFunc(changes, c.recorded.Changes, sameChange)
+	if progressed || wroteNews {
+		w.record(c, next)
+	}
+}
+
+// noteChanges reports whether they take the rollout further. A resource's first update
+// does, as a value may pass down a long chain, one resource a reconcile.
+func (c *composite) noteChanges(changes []story.Change, r *round) (progressed bool) {
+	for _, change := range changes {
 		switch change.Action {
 		case story.Created, story.Deleted:
-			moved = true
+			progressed = true
 		case story.Updated:
-			// A value may pass down a long chain, one resource a reconcile.
-			moved, c.updated[change.Name] = moved || !c.updated[change.Name], true
+			progressed = progressed || !c.updated[change.Name]
+			c.updated[change.Name] = true
 			r.updated = append(r.updated, c.pathOf(change.Name)+"."+change.Fields[0])
-		case story.Frozen:
+		case story.Kept:
 		}
 	}
-	r.progressed, c.held = r.progressed || moved, held
-	if repeats := slices.EqualFunc(told.Changes, c.told.Changes, sameChange); moved || len(changes) > 0 && !repeats {
-		w.record(c, told)
-	}
+	return progressed
+}
+
+// standsOtherwise reports whether the condition, or what waits, differs between two reconciles.
+func standsOtherwise(last, next *story.Reconcile) bool {
+	return last.Number == 0 || next.Reason != last.Reason || next.Message != last.Message ||
+		len(next.Holds)+len(next.Releases) > 0 || !slices.Equal(next.Names(story.Kept), last.Names(story.Kept))
 }
 
 // without returns, as they are shown, the names that aren't among others.
@@ -91,22 +108,9 @@ func sameChange(a, b story.Change) bool {
 	return a.Action == b.Action && a.Name == b.Name && slices.Equal(a.Fields, b.Fields)
 }
 
-func (w *World) record(c *composite, told *story.Reconcile) {
-	c.told = told
-	w.moments = append(w.moments, story.Moment{Nested: w.screen.Name(c.path), Reconcile: told})
-}
-
-// waits returns the resources that are live and frozen, and the others that wait.
-func (c *composite) waits() (frozen []story.Change, held []string) {
-	waiting := c.run.Waiting()
-	for _, name := range c.run.InOrder(maps.Keys(waiting)) {
-		if r := c.byName[name]; r != nil && waiting[name] != pipeline.Held {
-			frozen = append(frozen, story.Change{Action: story.Frozen, Name: name, Kind: r.Kind(), Partly: waiting[name] == pipeline.PartlyFrozen})
-		} else {
-			held = append(held, name)
-		}
-	}
-	return frozen, held
+func (w *World) record(c *composite, reconcile *story.Reconcile) {
+	c.recorded = reconcile
+	w.moments = append(w.moments, story.Moment{Nested: w.screen.Name(c.path), Reconcile: reconcile})
 }
 
 // describe completes the changes, and sorts them as they are shown.
@@ -115,7 +119,7 @@ func (w *World) describe(c *composite, changes []story.Change) {
 	for i := range changes {
 		change := &changes[i]
 		change.Wave, change.Protection = waves[change.Name], function.IsProtection(change.Name)
-		if change.Action != story.Frozen {
+		if change.Action != story.Kept {
 			change.WaitsFor = c.takeWaits(change.Name)
 		}
 		change.Name = w.screen.Name(change.Name)

@@ -6,7 +6,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
 
-// noteWaits records what the resources that are held or frozen wait for, where the
+// noteWaits records what the resources that are held or kept wait for, where the
 // simulation will only assume that it comes. In a cluster it may take long, or need a person.
 func (w *World) noteWaits(c *composite) {
 	var gates []string

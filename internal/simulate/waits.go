@@ -4,37 +4,13 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/simulate/provider"
 )
-
-// assumptions are what no status can make true: a gate's condition, a ready-when
-// that is too intricate to satisfy, and the failure of a kind that is ready once it exists.
-func (w *World) assumptions(c *composite) function.Assumptions {
-	assumed := function.Assumptions{Now: w.now, Blocks: !w.Patient, OpenGates: c.opened, Ready: map[string]bool{}}
-	if w.watches(c) {
-		assumed.OutOfTurn, assumed.Readers = true, true
-	}
-	for _, r := range c.resources {
-		if r.AssumedReady || r.AssumedUnready {
-			assumed.Ready[r.name] = !r.AssumedUnready
-		}
-	}
-	assumed.Address = func(host string) string { return w.placeholders.Steady("address of " + host) }
-	assumed.DependsOn = map[string][]string{}
-	for path, names := range w.Trial.DependsOn {
-		if name, isOwn := strings.CutPrefix(path, c.pathOf("")); isOwn {
-			assumed.DependsOn[name] = names
-		}
-	}
-	return assumed
-}
 
 // An alarm is the time at which one of an XR's waits ends.
 type alarm struct {
@@ -73,12 +49,10 @@ func (w *World) endWaits() (ended bool) {
 
 // graceAlarms returns the ends of the graces whose values are gone for good.
 func (w *World) graceAlarms() (alarms []alarm) {
-	for c := range w.top.all() {
-		for _, call := range c.run.Calls {
-			for _, grace := range call.Graces {
-				if grace.Ends.After(w.now) && w.whyItMayReturn(c, grace) == "" {
-					alarms = append(alarms, alarm{grace.Ends, c, "The value that " + grace.Subject + " waits for is gone for good"})
-				}
+	for c, call := range w.calls() {
+		for _, grace := range call.Graces {
+			if grace.Ends.After(w.now) && w.whyItMayReturn(c, grace) == "" {
+				alarms = append(alarms, alarm{grace.Ends, c, "The value that " + grace.Subject + " waits for is gone for good"})
 			}
 		}
 	}
@@ -88,14 +62,12 @@ func (w *World) graceAlarms() (alarms []alarm) {
 // deadlineAlarms returns the timeouts, unless the
 // clock has to stay within the grace for a value.
 func (w *World) deadlineAlarms() (alarms []alarm) {
-	for c := range w.top.all() {
-		for _, call := range c.run.Calls {
-			if len(call.Graces) > 0 {
-				return nil
-			}
-			for _, d := range call.Deadlines {
-				alarms = append(alarms, alarm{d.At, c, d.Name + " runs into its timeout"})
-			}
+	for c, call := range w.calls() {
+		if len(call.Graces) > 0 {
+			return nil
+		}
+		for _, d := range call.Deadlines {
+			alarms = append(alarms, alarm{d.At, c, d.Name + " runs into its timeout"})
 		}
 	}
 	return alarms
@@ -105,7 +77,7 @@ func (w *World) deadlineAlarms() (alarms []alarm) {
 // nothing moves any more, or is empty.
 func (w *World) whyItMayReturn(c *composite, grace function.Grace) string {
 	switch {
-	case w.Outage.Any() || slices.ContainsFunc(slices.Collect(maps.Values(w.troubles)), func(t provider.Trouble) bool { return t != provider.Healthy }):
+	case w.isInOutage():
 		return "the outage may end"
 	case c.run.Skips():
 		return "a skipped step may give it"
@@ -115,6 +87,8 @@ func (w *World) whyItMayReturn(c *composite, grace function.Grace) string {
 		return ""
 	}
 }
+
+func (w *World) isInOutage() bool { return w.Outage.Any() || len(w.Troubled()) > 0 }
 
 const lookupFlags = "--required-resources and --context-files give what is looked up"
 
@@ -180,10 +154,11 @@ func (c *composite) whyShut(gate string) string {
 			continue
 		}
 		neverComes := func(l *function.Lookup) bool {
-			if r := c.byName[l.Name]; l.Source == function.ComposedSource {
-				return r == nil && !c.run.Skips() || r != nil && !r.MayGet(l.Path)
+			if r := c.byName[l.Name]; r != nil && l.Source == function.ComposedSource {
+				return !r.MayGet(l.Path)
 			}
-			return l.Source == function.XRStatusSource && !c.run.Skips()
+			isThePipelines := l.Source == function.ComposedSource || l.Source == function.XRStatusSource
+			return isThePipelines && !c.run.Skips()
 		}
 		switch {
 		case d.LacksInput:
@@ -220,17 +195,17 @@ func (w *World) WaitsForTime() bool {
 }
 
 func (w *World) wakeTimes() (times []time.Time) {
-	for c := range w.top.all() {
-		for gate := range c.waitingGates() {
-			times = append(times, gate.Wait.Until)
+	for _, call := range w.calls() {
+		for _, n := range call.Nodes {
+			if n.Wait != nil {
+				times = append(times, n.Wait.Until)
+			}
 		}
-		for _, call := range c.run.Calls {
-			for _, grace := range call.Graces {
-				times = append(times, grace.Ends)
-			}
-			for _, deadline := range call.Deadlines {
-				times = append(times, deadline.At)
-			}
+		for _, grace := range call.Graces {
+			times = append(times, grace.Ends)
+		}
+		for _, deadline := range call.Deadlines {
+			times = append(times, deadline.At)
 		}
 	}
 	return times

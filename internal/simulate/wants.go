@@ -58,7 +58,7 @@ func (w *World) isUnloaded(c *composite, call *pipeline.Call, path []string) boo
 		return false
 	}
 	loaded := kube.FromStruct(call.Request.GetContext().GetFields()[key].GetStructValue())
-	if items, isList := loaded.Get(path[1:]...).([]any); len(path) > 1 && loaded.Get(path[1:]...) != nil && (!isList || len(items) > 0) {
+	if v := loaded.Get(path[1:]...); len(path) > 1 && v != nil && !kube.Equal(v, []any{}) {
 		return false
 	}
 	loaders := slices.DeleteFunc(slices.Clone(c.run.Calls), func(other *pipeline.Call) bool { return other.Loads != key })
@@ -71,10 +71,11 @@ func (w *World) isUnloaded(c *composite, call *pipeline.Call, path []string) boo
 // excuseOf says why a rollout's failure may be the simulation's own, and how to
 // get further. It is empty if a cluster would fail in the same way.
 func (w *World) excuseOf(c *composite, fatal bool) string {
-	if len(w.Troubled()) > 0 || w.Outage.Any() || len(c.run.Calls) == 0 {
+	if w.isInOutage() || len(c.run.Calls) == 0 {
 		return ""
 	}
 	last := c.run.Calls[len(c.run.Calls)-1]
+	mayNeedCredentials := len(last.Faults) > 0 || last.By == pipeline.RealFunction
 	isTemplatesFault := fatal && failsOnAnyValue(last)
 	if w.manifest.MadeUp && !isTemplatesFault {
 		return "The XR is made up, and its values may be the cause. Add an example XR beside the Composition."
@@ -84,7 +85,7 @@ func (w *World) excuseOf(c *composite, fatal bool) string {
 		return w.excuseOfLacking(c, c.run.Calls...)
 	case last.By == pipeline.StandIn && len(last.Unanswered()) > 0:
 		return "A cluster may have what the step looks for. Give it with --required-resources."
-	case len(last.LackingSecrets) > 0 && (len(last.Faults) > 0 || last.By == pipeline.RealFunction):
+	case len(last.LackingSecrets) > 0 && mayNeedCredentials:
 		return "The step lacks its credentials. Give them with --function-credentials."
 	case len(last.Faults) == 0:
 		return w.excuseOfLacking(c, last)
@@ -141,14 +142,15 @@ func (w *World) excused(c *composite, d *function.Document, f finding.Finding) f
 // isOnlyObserved reports whether a resource stands for an object of another's that the simulation doesn't have.
 func (w *World) isOnlyObserved(r *resource) bool {
 	return kube.Equal(r.Get("spec", "managementPolicies"), []any{"Observe"}) && r.Get("spec", "forProvider") == nil &&
-		r.Origin == provider.Created && w.given(project.IDOf(r.Object)) == nil
+		r.Origin == provider.Created && w.existing(project.IDOf(r.Object)) == nil
 }
 
 // documentAt returns the document that a place in a template is in, or nil.
 func (c *composite) documentAt(place message.Place) (found *function.Document) {
 	for _, call := range c.run.Calls {
 		for _, d := range call.Documents {
-			if d.Place.File == place.File && d.Place.Line <= place.Line && (found == nil || found.Place.Line < d.Place.Line) {
+			isNearer := found == nil || found.Place.Line < d.Place.Line
+			if isNearer && d.Place.File == place.File && d.Place.Line <= place.Line {
 				found = d
 			}
 		}

@@ -17,6 +17,16 @@ import (
 
 // These methods do something to a world. Crossplane notices at the next Settle.
 
+// A Remedy is an edit of the Compositions that is played without being made.
+type Remedy struct {
+	// Swapped gives the Functions that run function-go-templating this function's package.
+	Swapped bool
+	// Waves adds waves: {} to the input of each of this function's steps.
+	Waves bool
+	// DependsOn adds to that annotation, by a resource's path, the names of its siblings.
+	DependsOn map[string][]string
+}
+
 // Disturb gives a resource a trouble until it is called again with Healthy. The
 // resource need not be live yet.
 func (w *World) Disturb(path string, trouble provider.Trouble) { w.troubles[path] = trouble }
@@ -45,6 +55,29 @@ func (w *World) Patch(patch kube.Object) {
 func (w *World) Approve(gate, value string) {
 	c, name := w.gateAt(gate)
 	c.Set(value, "metadata", "annotations", keys.ApprovePrefix+name)
+}
+
+// Thawable returns the resources that the last reconciles offered a token for, as they are shown.
+func (w *World) Thawable() (paths []string) {
+	for c, call := range w.calls() {
+		for _, pending := range call.Pending {
+			if pending.Token != "" {
+				paths = append(paths, w.screen.Name(c.pathOf(pending.Name)))
+			}
+		}
+	}
+	return paths
+}
+
+// Thaw adds the tokens of some thawable resources to the annotation thaw of their XRs.
+func (w *World) Thaw(paths ...string) {
+	for c, call := range w.calls() {
+		for _, pending := range call.Pending {
+			if pending.Token != "" && slices.Contains(paths, w.screen.Name(c.pathOf(pending.Name))) {
+				c.Set(strings.TrimPrefix(c.Annotation(keys.Thaw)+","+pending.Token, ","), "metadata", "annotations", keys.Thaw)
+			}
+		}
+	}
 }
 
 // Switch gives the XR, and those nested in it, the Compositions of other files.
@@ -104,16 +137,18 @@ func (w *World) Report(path string, status project.Status) {
 		if r.Path != path {
 			continue
 		}
-		if r.Given = status; r.Up {
+		r.Given = status
+		if r.Up {
 			r.ReportGiven()
 		}
 	}
 }
 
 func (w *World) statusOf(path string) (status project.Status, found bool) {
-	if status, found = w.reports[path]; !found {
-		status, found = w.simulator.project.Statuses[path]
+	if reported, isReported := w.reports[path]; isReported {
+		return reported, true
 	}
+	status, found = w.simulator.project.Statuses[path]
 	return status, found
 }
 

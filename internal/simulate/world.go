@@ -21,11 +21,11 @@ import (
 // A World is a cluster with one XR and all that it composes. A resource is named
 // by its path from that XR, such as postgres/release.
 type World struct {
-	// Patient keeps Settle from passing gates and from moving the clock.
+	// Patient has Settle stop at each wait, rather than pass gates and move the clock.
 	Patient bool
 	// Outage is what lookups fail to find.
 	Outage pipeline.Outage
-	Trial  Trial
+	Remedy Remedy
 	// Watch, if it is set, sees each run of the top XR's pipeline with its readers. Nothing waits for its turn then.
 	Watch func(*pipeline.Run)
 
@@ -81,7 +81,7 @@ func (s *Simulator) StartAnew(xr project.Document) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	// No lookup finds those.
+	// A new XR's lookups must not find the live one's objects.
 	w.adopted = existing.adopted
 	return w, nil
 }
@@ -99,7 +99,8 @@ func (s *Simulator) start(manifest project.Document, live kube.Object) (*World, 
 	w.screen = redact.New(w.placeholders, s.showSecrets)
 	w.screen.Given(s.secrets)
 
-	if w.adopted[project.IDOf(live)] = true; isOwnOutput(live) {
+	w.adopted[project.IDOf(live)] = true
+	if isOwnOutput(live) {
 		live = w.restore(live)
 	}
 	xr := cluster.NewXR(manifest.Object, live, p.DefinitionOf(manifest.Object), w.now)

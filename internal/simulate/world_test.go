@@ -58,7 +58,7 @@ func changesBy(t *testing.T, w *World, play func(context.Context) error) (change
 			continue
 		}
 		for _, c := range m.Reconcile.Changes {
-			text := map[story.Action]string{story.Created: "+", story.Updated: "~", story.Deleted: "-", story.Frozen: "="}[c.Action] + c.Name
+			text := map[story.Action]string{story.Created: "+", story.Updated: "~", story.Deleted: "-", story.Kept: "="}[c.Action] + c.Name
 			for _, e := range c.Edits {
 				text += fmt.Sprintf(" %s: %v -> %v", e.Path, e.From, e.To)
 			}

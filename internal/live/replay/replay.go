@@ -159,7 +159,7 @@ func (r *Result) run(ctx context.Context, s *kubeapi.Snapshot, p *pipeline.Pipel
 			isExact = false
 		}
 	}
-	if isExact && !run.IsHollow() {
+	if isExact && !run.ShowsNothing() {
 		r.Run = run
 	}
 }

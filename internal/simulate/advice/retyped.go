@@ -53,14 +53,14 @@ func mayBeRetyped(text string) bool {
 }
 
 var retypedScalar = regexp.MustCompile(`(?im)\A(` + strings.Join([]string{
-	`[-+]?0[\dxob]`,                       // 012, 0x1f
-	`\+\d`,                                // +1
-	`[-+]?[\d_]*\.\d*0[\s,}\]]`,           // 1.10
-	`[-+]?\d[\d.]*e[-+]?\d`,               // 12e3
-	`\d+_`,                                // 1_000
-	`\d{16}`,                              // more digits than a float holds
-	`\.\d`,                                // .5
-	`(y|n|yes|no|on|off)[ \t]*($|[,}\]])`, // YAML 1.1's booleans
+	`[-+]?0[\dxob]`,                    // 012, 0x1f
+	`\+\d`,                             // +1
+	`[-+]?[\d_]*\.\d*0[\s,}\]]`,        // 1.10
+	`[-+]?\d[\d.]*e[-+]?\d`,            // 12e3
+	`\d+_`,                             // 1_000
+	`\d{16}`,                           // more digits than a float holds
+	`\.\d`,                             // .5
+	`(y|n|yes|no|on|off)\s*($|[,}\]])`, // YAML 1.1's booleans
 }, "|") + `)`)
 
 func eachPlainScalar(n *yaml.Node, key string, visit func(key string, n *yaml.Node)) {

@@ -93,6 +93,7 @@ func (r *Result) excuseStuck() {
 	}
 }
 
+// mildness ranks new findings by their harm, and then come repeated ones, a failure, and nothing.
 func (xr *XR) mildness() int {
 	switch {
 	case len(xr.Findings) > 0:

@@ -50,14 +50,14 @@ func outagesOf(w *simulate.World) (all []outage) {
 	for _, r := range resources {
 		all = append(all, outage{name: r.Name + " is deleted", resource: r, trouble: provider.NoStatus, lost: true})
 	}
-	requirements, environment := w.Lookups()
-	if environment {
+	answered, ready := w.Lookups()
+	if w.HasEnvironment() {
 		all = append(all, outage{name: "the environment is empty", environment: true})
 	}
-	for _, name := range requirements {
+	for _, name := range answered {
 		all = append(all, outage{name: "the lookup " + name + " finds nothing", lookup: name, lost: true})
 	}
-	for _, name := range w.ReadyLookups() {
+	for _, name := range ready {
 		all = append(all, outage{name: "what the lookup " + name + " finds turns unready", lookup: name, trouble: provider.Unready})
 	}
 	return append(all, outage{name: "the XR loses its status", xrStatus: true})
@@ -134,10 +134,12 @@ func (b batch) try(ctx context.Context, settled *simulate.World) (t trial, err e
 			return t, err
 		}
 	}
-	blanked := overwrittenDetails(settled, w)
-	if t.injuries = append(b.injuries(settled, w), blanked...); len(t.injuries) > 0 {
+	details := overwrittenDetails(settled, w)
+	t.injuries = append(b.injuries(settled, w), details...)
+	if len(t.injuries) > 0 {
+		t.worst = w
 		// What follows a harm, such as new ids for what is created again, is no further cause.
-		if t.worst = w; len(b.stillGone(w)) == 0 && !isFatal(w) {
+		if len(b.stillGone(w)) == 0 && !isFatal(w) {
 			return t, nil
 		}
 		w = w.Fork()
@@ -145,7 +147,7 @@ func (b batch) try(ctx context.Context, settled *simulate.World) (t trial, err e
 	if err := w.Recover(ctx, settled); err != nil {
 		return t, err
 	}
-	t.injuries = append(b.injuries(settled, w), blanked...)
+	t.injuries = append(b.injuries(settled, w), details...)
 	gone := b.stillGone(w)
 	if len(gone) == 0 && isFatal(w) {
 		gone = []string{"the XR"}
@@ -170,7 +172,7 @@ func (b batch) stillGone(w *simulate.World) (names []string) {
 // deletes reports whether the outages take a resource away, by itself or with its XR.
 func (b batch) deletes(name string) bool {
 	return slices.ContainsFunc(b, func(o outage) bool {
-		return o.losesResource() && (name == o.resource.Name || strings.HasPrefix(name, o.resource.Name+"/"))
+		return o.losesResource() && strings.HasPrefix(name+"/", o.resource.Name+"/")
 	})
 }
 

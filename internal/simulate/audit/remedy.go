@@ -24,18 +24,18 @@ func (a *auditor) findRemedies(ctx context.Context, progress story.Progress) err
 		return slices.DeleteFunc(slices.Clone(a.Findings), func(f *Finding) bool { return f.Remedy != "" })
 	}
 	if a.settled.HasPeer() {
-		if err := a.tryRemedy(ctx, simulate.Trial{Swapped: true}, swapPackage, progress, unmended()...); err != nil {
+		if err := a.tryRemedy(ctx, simulate.Remedy{Swapped: true}, swapPackage, progress, unmended()...); err != nil {
 			return err
 		}
 	}
 	lacksWaves := a.settled.LacksWaves()
 	if lacksWaves {
-		if err := a.tryRemedy(ctx, simulate.Trial{Swapped: true, Waves: true}, "Add "+addWaves+".", progress, unmended()...); err != nil {
+		if err := a.tryRemedy(ctx, simulate.Remedy{Swapped: true, Waves: true}, "Add "+addWaves+".", progress, unmended()...); err != nil {
 			return err
 		}
 	}
 	for _, f := range a.Findings {
-		dependencies := a.dependenciesFor(f)
+		dependencies := dependenciesFor(f)
 		if f.Remedy != "" || len(dependencies) == 0 {
 			continue
 		}
@@ -46,7 +46,7 @@ func (a *auditor) findRemedies(ctx context.Context, progress story.Progress) err
 		if lacksWaves {
 			edits = append(edits, addWaves)
 		}
-		if err := a.tryRemedy(ctx, simulate.Trial{Swapped: true, Waves: true, DependsOn: dependencies}, "Add "+strings.Join(edits, ", and ")+".", func(int, int) {}, f); err != nil {
+		if err := a.tryRemedy(ctx, simulate.Remedy{Swapped: true, Waves: true, DependsOn: dependencies}, "Add "+strings.Join(edits, ", and ")+".", func(int, int) {}, f); err != nil {
 			return err
 		}
 	}
@@ -54,17 +54,12 @@ func (a *auditor) findRemedies(ctx context.Context, progress story.Progress) err
 }
 
 // dependenciesFor has each harmed resource depend on its siblings whose outages harm it.
-func (a *auditor) dependenciesFor(f *Finding) map[string][]string {
+func dependenciesFor(f *Finding) map[string][]string {
 	dependencies := map[string][]string{}
 	for _, h := range f.Harms {
 		for _, o := range f.outages {
-			// The sibling may be the nested XR that holds the resource in trouble.
-			sibling := o.resource.Name
-			for strings.Contains(sibling, "/") && path.Dir(sibling) != path.Dir(h.Subject) {
-				sibling = path.Dir(sibling)
-			}
-			if name := path.Base(sibling); h.Kind != Detail && sibling != "" && sibling != h.Subject && path.Dir(sibling) == path.Dir(h.Subject) &&
-				!slices.Contains(dependencies[h.Subject], name) {
+			name, found := siblingOf(h.Subject, o.resource.Name)
+			if found && h.Kind != Detail && !slices.Contains(dependencies[h.Subject], name) {
 				dependencies[h.Subject] = append(dependencies[h.Subject], name)
 			}
 		}
@@ -72,8 +67,16 @@ func (a *auditor) dependenciesFor(f *Finding) map[string][]string {
 	return dependencies
 }
 
+// siblingOf names the resource beside a harmed one that is in trouble, or the nested XR beside it that holds that.
+func siblingOf(harmed, troubled string) (name string, found bool) {
+	for strings.Contains(troubled, "/") && path.Dir(troubled) != path.Dir(harmed) {
+		troubled = path.Dir(troubled)
+	}
+	return path.Base(troubled), troubled != "" && troubled != harmed && path.Dir(troubled) == path.Dir(harmed)
+}
+
 // tryRemedy gives the remedy to each finding whose harm the edit removes.
-func (a *auditor) tryRemedy(ctx context.Context, edit simulate.Trial, remedy string, progress story.Progress, findings ...*Finding) error {
+func (a *auditor) tryRemedy(ctx context.Context, edit simulate.Remedy, remedy string, progress story.Progress, findings ...*Finding) error {
 	if len(findings) == 0 {
 		return nil
 	}
@@ -89,11 +92,11 @@ func (a *auditor) tryRemedy(ctx context.Context, edit simulate.Trial, remedy str
 		remedy += " But a new XR is then stuck, which needs mending too: " + stuck.Cause
 	}
 	var outages []outage
-	injuries := map[outage][]injury{}
+	isListed := map[outage]bool{}
 	for _, f := range findings {
 		for _, o := range f.outages {
-			if _, known := injuries[o]; !known {
-				injuries[o], outages = nil, append(outages, o)
+			if !isListed[o] {
+				isListed[o], outages = true, append(outages, o)
 			}
 		}
 	}
@@ -107,6 +110,7 @@ func (a *auditor) tryRemedy(ctx context.Context, edit simulate.Trial, remedy str
 	if err != nil {
 		return err
 	}
+	injuries := map[outage][]injury{}
 	for i, o := range outages {
 		injuries[o] = suffered[i]
 	}
@@ -132,13 +136,12 @@ func (f *Finding) includes(hurt injury) bool {
 	})
 }
 
-// mend returns the settled world after an edit, and why a new XR would then be stuck, as when
-// it comes to wait for a value that it printed as nothing. The world is nil if the edit is no
-// remedy, as it touches a live resource or is Fatal.
-func (a *auditor) mend(ctx context.Context, edit simulate.Trial) (live *simulate.World, stuck *story.Failure, err error) {
+// mend returns the settled world after an edit, or nil if the edit is Fatal or touches a live resource.
+// Stuck is set if a new XR no longer comes up: with waves it may wait for a value that it used to print as nothing.
+func (a *auditor) mend(ctx context.Context, edit simulate.Remedy) (live *simulate.World, stuck *story.Failure, err error) {
 	fresh, live := a.fresh.Fork(), a.settled.Fork()
 	for _, w := range []*simulate.World{fresh, live} {
-		w.Trial = edit
+		w.Remedy = edit
 		if err := w.Settle(ctx); err != nil || isFatal(w) {
 			return nil, nil, err
 		}

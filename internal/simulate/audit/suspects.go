@@ -111,7 +111,8 @@ func (w *watch) noteReader(part function.Reader) {
 	if own := resourceRead(part.Resource); w.out[own] && !slices.Contains(felt, own) {
 		felt = append(felt, own)
 	}
-	if len(felt) > 1 || len(felt) == 1 && (part.Kind == function.SteeringReader || slices.ContainsFunc(part.Reads, w.showsAny)) {
+	spreads := len(felt) == 1 && (part.Kind == function.SteeringReader || slices.ContainsFunc(part.Reads, w.showsAny))
+	if len(felt) > 1 || spreads {
 		w.inDoubt = true
 		for _, read := range felt {
 			w.sources[read] = true
@@ -127,7 +128,8 @@ func isIncomplete(wait function.Wait) bool { return wait.Rule == function.Incomp
 // isForOther reports whether a wait may be for something else than the one outage that its resource feels.
 func (w *watch) isForOther(wait function.Wait) bool {
 	isOut := w.out[resourceRead(wait.On)] || wait.On == "" && wait.LookedUp
-	return wait.Rule != function.EarlierStepRule && (!wait.ForSource || !isOut)
+	isForOwnOutage := wait.ForSource && isOut
+	return !isForOwnOutage && wait.Rule != function.EarlierStepRule
 }
 
 func (w *watch) doubtResource(name string) {

@@ -26,9 +26,9 @@ func (e Edit) IsBookkeeping() bool {
 	}
 }
 
-// Apply is a forced server-side apply, and returns what changed. Frozen says that next was taken
+// Apply is a forced server-side apply, and returns what changed. Kept says that next was taken
 // from the live object, so it tells nothing new of who owns what. The caller must not change next afterwards.
-func (r *LiveObject) Apply(next kube.Object, frozen bool) []Edit {
+func (r *LiveObject) Apply(next kube.Object, kept bool) []Edit {
 	if kube.Equal(r.applied, next) {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (r *LiveObject) Apply(next kube.Object, frozen bool) []Edit {
 		r.Set(r.Generation()+1, "metadata", "generation")
 	}
 	switch {
-	case !frozen, r.applied != nil && changesGeneration:
+	case !kept, r.applied != nil && changesGeneration:
 		r.applied = next
 	case r.applied != nil:
 		r.applied = r.applied.Clone()

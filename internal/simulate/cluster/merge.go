@@ -90,10 +90,11 @@ func counterpart(list any, next []any, i int) any {
 // leaves out empty fields, and writes 0.5 CPUs as 500m.
 func isStoredAs(v, live any, parent, key string) bool {
 	if live == nil {
-		list, isList := v.([]any)
-		return !isFreeForm(parent) && (v == "" || isList && len(list) == 0)
+		isEmpty := v == "" || kube.Equal(v, []any{})
+		return isEmpty && !isFreeForm(parent)
 	}
-	return (kube.HoldsQuantities(parent) || kube.HoldsQuantities(key)) && kube.SameAmount(v, live)
+	isQuantity := kube.HoldsQuantities(parent) || kube.HoldsQuantities(key)
+	return isQuantity && kube.SameAmount(v, live)
 }
 
 // isFreeForm reports a map of a built-in kind whose keys are the author's.
@@ -102,5 +103,8 @@ func isFreeForm(key string) bool {
 }
 
 func isBuiltIn(group string) bool {
-	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && group != "gateway.networking.k8s.io"
+	if group == "gateway.networking.k8s.io" { // Its kinds are CRDs.
+		return false
+	}
+	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/simulate/story"
 )
 
-// blame returns the failure that is the edit's doing, or nil, and what there is to say of any other. Old may be nil.
-func blame(name string, old, w *simulate.World, touched bool) (*story.Failure, []finding.Finding) {
+// failureOfEdit returns the failure that is the edit's doing, or nil, and what there is to say of any other. Old may be nil.
+func failureOfEdit(name string, old, w *simulate.World, touched bool) (*story.Failure, []finding.Finding) {
 	var before *story.Failure
 	if old != nil {
 		before = old.Failure()
@@ -59,29 +59,29 @@ func isSameFailure(a, b *story.Failure) bool {
 	return a.Fatal == b.Fatal && cause(a) == cause(b)
 }
 
-// A reach says which parts of an XR's files the edit touches.
-type reach struct {
+// An extent says which parts of an XR's files the edit touches.
+type extent struct {
 	// touched says that any is.
 	touched bool
 	// sameSteps are the places of the steps that are the same on both sides, and read the same.
 	sameSteps []message.Place
 }
 
-func (c *comparison) reachOf(s subject, o *outcome) reach {
+func (c *comparison) extentOf(s subject, o *outcome) extent {
 	if s.added || s.edit != nil {
-		return reach{touched: true}
+		return extent{touched: true}
 	}
-	r := reach{touched: len(o.Changes) > 0 && !s.exported}
+	e := extent{touched: len(o.Changes) > 0 && !s.exported}
 	for _, composition := range o.played {
-		r.touched = r.touched || c.versions.isEdited(composition)
-		r.sameSteps = append(r.sameSteps, c.versions.sameSteps(composition)...)
+		e.touched = e.touched || c.versions.isEdited(composition)
+		e.sameSteps = append(e.sameSteps, c.versions.sameSteps(composition)...)
 	}
-	return r
+	return e
 }
 
 // weigh returns the findings of an XR as they count for the edit: neither a fault that
 // the old files have too, nor a gap that can hide nothing of the edit. Old may be nil.
-func (r reach) weigh(old, w *simulate.World) (weighed []finding.Finding) {
+func (e extent) weigh(old, w *simulate.World) (weighed []finding.Finding) {
 	var before []finding.Finding
 	if old != nil {
 		before = old.Findings()
@@ -91,14 +91,14 @@ func (r reach) weigh(old, w *simulate.World) (weighed []finding.Finding) {
 		switch {
 		case f.Severity == finding.Error && slices.ContainsFunc(before, isLike(f)):
 			f.Severity = finding.Warning
-		case f.Severity == finding.Gap && !r.mayHide(f, before):
+		case f.Severity == finding.Gap && !e.mayHide(f, before):
 			f = asNote(f)
 		}
 		weighed = append(weighed, f)
 	}
 	// What only the old files didn't show may be what the edit takes away.
 	for _, f := range finding.Of(before, finding.Gap) {
-		if !slices.ContainsFunc(after, isLike(f)) && r.mayHide(f, after) {
+		if !slices.ContainsFunc(after, isLike(f)) && e.mayHide(f, after) {
 			weighed = append(weighed, f)
 		}
 	}
@@ -106,12 +106,12 @@ func (r reach) weigh(old, w *simulate.World) (weighed []finding.Finding) {
 }
 
 // mayHide reports whether a gap of one side could hide something that the edit does.
-func (r reach) mayHide(gap finding.Finding, otherSide []finding.Finding) bool {
+func (e extent) mayHide(gap finding.Finding, otherSide []finding.Finding) bool {
 	switch {
-	case !r.touched:
+	case !e.touched:
 		return false
 	case gap.Rule == finding.SkippedStep:
-		return !slices.Contains(r.sameSteps, gap.Place)
+		return !slices.Contains(e.sameSteps, gap.Place)
 	case gap.Place.File == "":
 		return true
 	default:

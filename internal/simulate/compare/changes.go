@@ -19,7 +19,8 @@ func (c *comparison) changes(old baseline, w *simulate.World) (changes []story.E
 		case story.Delete:
 			change.Edits, change.Place = lostFields(old.start, change.Resource), w.Compositions()[0].Place
 		case story.Update:
-			if change.Edits = withoutStandIns(change, old.drift); len(change.Edits) == 0 {
+			change.Edits = withoutStandIns(change, old.drift)
+			if len(change.Edits) == 0 {
 				continue
 			}
 			change = c.markImmutable(change)

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,14 +30,15 @@ func ParseField(text string) (Field, error) {
 		f.kind, f.group, _ = strings.Cut(strings.TrimSpace(owner), ".")
 		path = strings.TrimSpace(rest)
 	}
-	if f.path = project.ParsePath(path); f.path == nil {
+	f.path = project.ParsePath(path)
+	if f.path == nil {
 		return f, fmt.Errorf("%q isn't a field such as spec.forProvider.engine, or Instance.rds.aws.upbound.io:spec.forProvider.engine", text)
 	}
 	return f, nil
 }
 
 func (f Field) isChangedBy(change story.Effect, e story.Edit) bool {
-	if f.kind != "" && f.kind != change.Kind || f.group != "" && f.group != change.Group {
+	if cmp.Or(f.kind, change.Kind) != change.Kind || cmp.Or(f.group, change.Group) != change.Group {
 		return false
 	}
 	shared := min(len(f.path), len(e.Keys))

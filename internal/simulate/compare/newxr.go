@@ -32,7 +32,8 @@ func (c *comparison) tryNewXRs(ctx context.Context, outcomes []*outcome, progres
 	var samples []*outcome
 	seen := map[string]bool{}
 	for _, o := range outcomes {
-		if o.shape != "" && (!seen[o.shape] || !o.subject.exported) {
+		isLikeAnother := o.subject.exported && seen[o.shape]
+		if o.shape != "" && !isLikeAnother {
 			seen[o.shape], samples = true, append(samples, o)
 		}
 	}

@@ -55,7 +55,8 @@ func (c *comparison) baseline(ctx context.Context, s subject) (baseline, error) 
 	}
 	drift := w.Effects(export)
 	// Of a simulation's output, only the old files can say what was masked.
-	if !s.exported || w.StartsFromOutput() && len(drift) == 0 {
+	isOldFilesOutput := w.StartsFromOutput() && len(drift) == 0
+	if !s.exported || isOldFilesOutput {
 		start := w.Fork()
 		start.ForgetRemarks()
 		return baseline{settled: w, start: start}, nil
@@ -88,18 +89,18 @@ func (c *comparison) play(ctx context.Context, s subject) (*outcome, error) {
 		return nil, err
 	}
 
-	o := &outcome{XR: &XR{Name: name, hollow: w.IsHollow()}, subject: s, skipped: w.Skipped(), played: w.Compositions()}
+	o := &outcome{XR: &XR{Name: name, showsNothing: w.ShowsNothing()}, subject: s, skipped: w.Skipped(), played: w.Compositions()}
 	o.Changes = c.changes(old, w)
 	o.Events = slices.Concat(whyItMayNotApply(s, w), w.Events(old.start), stillWaiting(w))
 	if old.settled != nil {
 		o.played = append(o.played, old.settled.Compositions()...)
 		o.cutShort = old.settled.Failure() == nil && w.Failure() != nil
 	}
-	reach := c.reachOf(s, o)
+	extent := c.extentOf(s, o)
 	var ofFailure []finding.Finding
-	o.Failure, ofFailure = blame(name, old.settled, w, reach.touched)
-	o.remarks = slices.Concat(ofFailure, driftWarning(name, old.drift, w), reach.weigh(old.settled, w), refusals(o), renameWarnings(o.Changes))
-	if reach.touched && !s.added && w.Failure() == nil {
+	o.Failure, ofFailure = failureOfEdit(name, old.settled, w, extent.touched)
+	o.remarks = slices.Concat(ofFailure, driftWarning(name, old.drift, w), extent.weigh(old.settled, w), refusals(o), renameWarnings(o.Changes))
+	if extent.touched && !s.added && w.Failure() == nil {
 		o.shape = shapeOf(w)
 	}
 	return o, nil
@@ -125,10 +126,11 @@ func (c *comparison) removal(name string, s subject, w *simulate.World) (*outcom
 		effects[i].Edits, effects[i].Place = lostFields(w, e.Resource), s.xr.Place
 	}
 	why := "The new files lack this XR, so it is deleted."
-	if !c.After.Project().Composes(s.xr.Object) || s.xr.Composition != nil && c.versions.counterparts[s.xr.Composition] == nil {
+	losesItsComposition := s.xr.Composition != nil && c.versions.counterparts[s.xr.Composition] == nil
+	if losesItsComposition || !c.After.Project().Composes(s.xr.Object) {
 		why = "The new files have no Composition for this XR, so it is taken to be deleted."
 	}
-	xr := &XR{Name: name, Changes: effects, Events: []string{why}, hollow: w.IsHollow()}
+	xr := &XR{Name: name, Changes: effects, Events: []string{why}, showsNothing: w.ShowsNothing()}
 	return &outcome{XR: xr, subject: s, played: w.Compositions(), remarks: finding.Of(w.Findings(), finding.Gap)}, err
 }
 
@@ -147,11 +149,11 @@ func whyItMayNotApply(s subject, w *simulate.World) []string {
 }
 
 func stillWaiting(w *simulate.World) []string {
-	held, frozen := w.Waiting()
-	if len(held)+len(frozen) == 0 {
+	held, kept := w.Waiting()
+	if len(held)+len(kept) == 0 {
 		return nil
 	}
-	return []string{"What the edit does to these isn't known, as they still wait: " + story.List(slices.Concat(frozen, held), 10) + "."}
+	return []string{"What the edit does to these isn't known, as they still wait: " + story.List(slices.Concat(kept, held), 10) + "."}
 }
 
 func driftWarning(name string, drift []story.Effect, w *simulate.World) []finding.Finding {

@@ -13,10 +13,13 @@ import (
 func renameWarnings(changes []story.Effect) (warnings []finding.Finding) {
 	taken := map[string]bool{}
 	for _, deleted := range changes {
+		if deleted.Verb != story.Delete {
+			continue
+		}
 		best, most := "", 0.0
 		for _, created := range changes {
-			if deleted.Verb != story.Delete || created.Verb != story.Create || created.Kind != deleted.Kind || taken[created.Resource] ||
-				created.Resource == deleted.Resource || path.Dir(created.Resource) != path.Dir(deleted.Resource) {
+			isSibling := created.Resource != deleted.Resource && path.Dir(created.Resource) == path.Dir(deleted.Resource)
+			if created.Verb != story.Create || created.Kind != deleted.Kind || !isSibling || taken[created.Resource] {
 				continue
 			}
 			if share := likeness(deleted.Edits, created.Edits); share >= 0.5 && share > most {
@@ -43,9 +46,10 @@ func likeness(lost, gained []story.Edit) float64 {
 		if !kube.Equal(values[e.Path], e.To) {
 			continue
 		}
-		if same++; e.Path == "metadata.name" {
+		if e.Path == "metadata.name" {
 			return 1
 		}
+		same++
 	}
 	if len(lost)+len(gained) == 0 {
 		return 1

@@ -27,8 +27,8 @@ type XR struct {
 	// Failure is set if the edit leaves the XR Fatal or stuck.
 	Failure *story.Failure
 
-	// hollow says that no step that composes its resources could run.
-	hollow bool
+	// showsNothing says that no step that composes its resources could run.
+	showsNothing bool
 	// cutShort says that it rolled out before the edit, and now wants a value that the files lack.
 	cutShort bool
 }
@@ -68,7 +68,7 @@ func (r *Result) LacksPreview() bool {
 }
 
 func (r *Result) sawNothing() bool {
-	return !slices.ContainsFunc(r.XRs, func(xr *XR) bool { return !xr.hollow })
+	return !slices.ContainsFunc(r.XRs, func(xr *XR) bool { return !xr.showsNothing })
 }
 
 // Findings returns the remarks, and an error for each failure and for each change that counts as one of some actions.

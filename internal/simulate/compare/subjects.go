@@ -81,7 +81,8 @@ func (c *comparison) onEachComposition(s subject) (all []subject) {
 	for _, composition := range among {
 		pinned := s
 		pinned.xr.Composition = composition
-		pinned.removed = s.removed || !s.added && c.versions.counterparts[composition] == nil && !c.After.Project().IsLoneFile()
+		isGone := !s.added && c.versions.counterparts[composition] == nil && !c.After.Project().IsLoneFile()
+		pinned.removed = s.removed || isGone
 		all = append(all, pinned)
 	}
 	return all

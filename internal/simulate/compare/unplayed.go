@@ -79,7 +79,8 @@ func (c *comparison) editedCompositions() (edited []editedComposition) {
 		}
 	}
 	for _, composition := range v.news {
-		if v.counterparts[composition] == nil && (c.Before == nil || !c.Before.Project().IsLoneFile()) {
+		wasLoneFile := c.Before != nil && c.Before.Project().IsLoneFile()
+		if v.counterparts[composition] == nil && !wasLoneFile {
 			edited = append(edited, editedComposition{composition: composition, files: after, added: true})
 		}
 	}

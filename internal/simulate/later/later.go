@@ -116,6 +116,11 @@ func Friendly(label string) string { return friendlyStart + label + ")" }
 // IsFriendly reports whether shown text has a placeholder.
 func IsFriendly(text string) bool { return strings.Contains(text, friendlyStart) }
 
+// IsOnlyFriendly reports whether shown text is one placeholder and nothing else.
+func IsOnlyFriendly(text string) bool {
+	return IsFriendly(text) && text[0] == '(' && strings.Index(text, ")") == len(text)-1
+}
+
 // Show returns text with each token in its friendly form. Base64 that holds a
 // token among other text is shown decoded, as base64(…).
 func (t *Table) Show(text string) string {

@@ -86,8 +86,8 @@ func (f *Functions) Close() {
 func (f *Functions) player(ctx context.Context, c *project.Composition, step *project.PipelineStep) (p *Player, err error) {
 	f.choosing.Lock()
 	defer f.choosing.Unlock()
-	if p = f.players[step]; p != nil {
-		return p, nil
+	if known := f.players[step]; known != nil {
+		return known, nil
 	}
 	if target, given := f.targets[step.Function]; given {
 		p, err = f.open(ctx, step.Function, target)

@@ -68,7 +68,7 @@ func (p *Pipeline) Run(ctx context.Context, observed *fnv1.State) (*Run, error) 
 		if err = p.prepare(call); err != nil {
 			return nil, err
 		}
-		run.Fatal, err = p.settle(ctx, call, run)
+		run.Fatal, err = p.callUntilStable(ctx, call, run)
 		if run.Fatal != nil && p.isGivenInContext(call) {
 			run.Fatal, call.asked, call.Explanation = nil, nil, &function.Explanation{}
 			continue
@@ -128,9 +128,9 @@ func (p *Pipeline) prepare(call *Call) (err error) {
 	return err
 }
 
-// settle calls a step until its requirements stop changing, and returns its
+// callUntilStable calls a step until its requirements stop changing, and returns its
 // Fatal if it has one.
-func (p *Pipeline) settle(ctx context.Context, call *Call, run *Run) (fatal *function.Finding, err error) {
+func (p *Pipeline) callUntilStable(ctx context.Context, call *Call, run *Run) (fatal *function.Finding, err error) {
 	for range mostCalls {
 		req, assumed := call.Request, p.Assumed
 		assumed.Secrets = p.secretsIn(req, run)
@@ -138,7 +138,7 @@ func (p *Pipeline) settle(ctx context.Context, call *Call, run *Run) (fatal *fun
 		if call.Explanation, err = call.call(ctx, call, assumed); err != nil {
 			return nil, err
 		}
-		if fatal = call.fatal(); fatal != nil {
+		if fatal := call.fatal(); fatal != nil {
 			return fatal, nil
 		}
 		wanted := call.Response.GetRequirements()

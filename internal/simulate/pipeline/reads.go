@@ -3,7 +3,6 @@ package pipeline
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/function"
@@ -63,26 +62,4 @@ func firstObjectOn(path []string, at object.View) (read ObjectRead, found bool) 
 		}
 	}
 	return read, false
-}
-
-// patchReads returns what function-patch-and-transform's input reads from composed
-// resources, as nothing else can tell what another function looks for.
-func patchReads(step *project.PipelineStep) (reads []*function.Lookup) {
-	for _, entry := range step.Input.Maps("resources") {
-		var fields []string
-		for _, patch := range entry.Maps("patches") {
-			if kind := patch.Str("type"); strings.HasPrefix(kind, "To") || strings.HasPrefix(kind, "CombineTo") {
-				for _, from := range append(patch.Maps("combine", "variables"), patch) {
-					fields = append(fields, from.Str("fromFieldPath"))
-				}
-			}
-		}
-		for _, field := range fields {
-			if path := project.ParsePath(field); path != nil {
-				path = append([]string{"resource"}, path...)
-				reads = append(reads, &function.Lookup{Source: function.ComposedSource, Name: entry.Str("name"), Path: path, Place: step.Place, Missing: true})
-			}
-		}
-	}
-	return reads
 }

@@ -89,8 +89,8 @@ func (r *Run) Replaces(name string) bool {
 // Skips reports whether some step is skipped.
 func (r *Run) Skips() bool { return slices.ContainsFunc(r.Calls, (*Call).Skipped) }
 
-// IsHollow reports whether every step that might compose something is skipped.
-func (r *Run) IsHollow() bool {
+// ShowsNothing reports whether every step that might compose something is skipped.
+func (r *Run) ShowsNothing() bool {
 	return r.Skips() && !slices.ContainsFunc(r.Calls, func(c *Call) bool { return c.By == ThisFunction || c.By == RealFunction })
 }
 
@@ -126,9 +126,9 @@ const (
 	NoWait Wait = iota
 	// Held is left out of the response.
 	Held
-	// Frozen stays as it is live, and PartlyFrozen does so in some fields.
-	Frozen
-	PartlyFrozen
+	// Kept stays as it is live, and PartlyKept does so in some fields.
+	Kept
+	PartlyKept
 )
 
 // index adds what the latest call says of its resources, which counts over what an earlier one did.
@@ -150,7 +150,7 @@ func (r *Run) index(call *Call) {
 			r.rendered[d.Name], r.ranks[d.Name] = d, first+i
 		}
 	}
-	for wait, names := range [][]string{Held: call.Held, Frozen: call.Frozen, PartlyFrozen: call.PartlyFrozen} {
+	for wait, names := range [][]string{Held: call.Held, Kept: call.Frozen, PartlyKept: call.PartlyFrozen} {
 		for _, name := range names {
 			r.waiting[name] = Wait(wait)
 		}
@@ -160,7 +160,7 @@ func (r *Run) index(call *Call) {
 // Rendered returns each resource's document by its name.
 func (r *Run) Rendered() map[string]*function.Document { return r.rendered }
 
-// Waiting returns the resources that are held or frozen.
+// Waiting returns the resources that are held or kept.
 func (r *Run) Waiting() map[string]Wait { return r.waiting }
 
 // InOrder sorts resources' names as the templates have them. Others follow, by name.
@@ -199,9 +199,13 @@ func (r *Run) Waves() map[string]*int64 {
 // last that has one. It is nil if none has.
 func (r *Run) Reporting() (last *Call) {
 	for _, call := range r.Calls {
-		if call.Condition != nil && (last == nil || last.Condition.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE) {
-			last = call
+		if call.Condition == nil {
+			continue
 		}
+		if call.Condition.GetStatus() != fnv1.Status_STATUS_CONDITION_TRUE {
+			return call
+		}
+		last = call
 	}
 	return last
 }

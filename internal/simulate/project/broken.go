@@ -28,18 +28,22 @@ var kindLine = regexp.MustCompile(`\bkind"?:\s*["']?(\w+)`)
 
 // readIfManifest returns the objects in a file that lies in a folder, and passes over any other file.
 func (p *Project) readIfManifest(path string) []Document {
-	raw, _ := readBytes(path) // ReadText gives the error.
-	if holdsOnlyCRDs(raw) {
+	text, err := ReadText(path)
+	if err != nil {
+		// Its bytes may still show what it was meant to be.
+		raw, errRaw := readBytes(path)
+		if errRaw != nil {
+			p.Broken = append(p.Broken, BrokenFile{Path: path, Err: err, kinds: []string{kindComposition}})
+			return nil
+		}
+		text = string(raw)
+	}
+	if holdsOnlyCRDs(text) {
 		p.crdFiles = append(p.crdFiles, path)
 		return nil
 	}
-	text, err := ReadText(path)
-	if err != nil {
-		text = string(raw)
-	}
 	isAPI := strings.Contains(text, "compositeTypeRef") || strings.Contains(text, kindDefinition)
-	isUnreadable := err != nil && raw == nil
-	if !isAPI && !isUnreadable && !strings.Contains(text, "apiVersion") {
+	if !isAPI && !strings.Contains(text, "apiVersion") {
 		return nil
 	}
 	hasActions := strings.Contains(text, "{{")
@@ -59,18 +63,22 @@ func (p *Project) readIfManifest(path string) []Document {
 		err = message.Problem{Place: documents[i].PlaceOf("kind"), Cause: message.Textf("it has a compositeTypeRef, but its kind is %q, not %s", documents[i].Kind(), kindComposition)}
 		documents = nil
 	}
-	isTemplate := hasActions || strings.Contains(text, keys.Prefix)
-	if err != nil && (isAPI || !isTemplate) {
-		broken := BrokenFile{Path: path, Err: err}
-		if isAPI || isUnreadable {
-			broken.kinds = []string{kindComposition}
-		}
-		for _, match := range kindLine.FindAllStringSubmatch(text, -1) {
-			broken.kinds = append(broken.kinds, match[1])
-		}
-		p.Broken = append(p.Broken, broken)
+	isOwnTemplate := !isAPI && (hasActions || strings.Contains(text, keys.Prefix))
+	if err != nil && !isOwnTemplate {
+		p.Broken = append(p.Broken, BrokenFile{Path: path, Err: err, kinds: kindsIn(text, isAPI)})
 	}
 	return slices.DeleteFunc(documents, func(d Document) bool { return d.Kind() == "" })
+}
+
+// kindsIn returns those that a text which isn't valid YAML may hold.
+func kindsIn(text string, isAPI bool) (kinds []string) {
+	if isAPI {
+		kinds = []string{kindComposition}
+	}
+	for _, match := range kindLine.FindAllStringSubmatch(text, -1) {
+		kinds = append(kinds, match[1])
+	}
+	return kinds
 }
 
 func hasMisspeltKind(d Document) bool {

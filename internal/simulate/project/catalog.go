@@ -67,7 +67,8 @@ func (c *Catalog) DefinitionOf(o kube.Object) *Definition { return c.definitionO
 
 func (c *Catalog) definitionOf(group, kind string) *Definition {
 	for _, d := range c.definitions {
-		if d.group == group && kind != "" && (d.CompositeKind == kind || d.claimKind == kind) {
+		hasKind := kind == d.CompositeKind || kind == d.claimKind
+		if hasKind && kind != "" && d.group == group {
 			return d
 		}
 	}
@@ -104,21 +105,19 @@ func (c *Catalog) compositionsFor(id ID) []*Composition {
 
 // findXRs returns the XRs among the documents found at path, the likeliest first.
 func (c *Catalog) findXRs(path string, documents []Document) ([]Document, error) {
-	// A folder's templates and live state may hold the XR's kind too.
-	standsAlone := func(d Document) bool {
-		isComposed := d.ResourceName() != "" && (d.Get("metadata", "ownerReferences") != nil || d.Get("metadata", "labels", kube.CompositeLabel) != nil || c.nests(d.Kind()))
-		return d.Name() != "" && !strings.Contains(d.Name(), "{{") && !isComposed
-	}
 	var found []Document
+	byID, isOneFile := map[ID][]Document{}, !isFolder(path)
 	for _, d := range documents {
-		same := func(other Document) bool { return kube.Equal(other.Object, d.Object) && c.composeAlike(other, d) }
-		if c.Composes(d.Object) && (standsAlone(d) || !isFolder(path)) && !slices.ContainsFunc(found, same) {
-			found = append(found, d)
+		isCandidate := c.Composes(d.Object) && (isOneFile || c.standsAlone(d))
+		isCopy := func(other Document) bool { return kube.Equal(other.Object, d.Object) && c.composeAlike(other, d) }
+		if id := IDOf(d.Object); isCandidate && !slices.ContainsFunc(byID[id], isCopy) {
+			found, byID[id] = append(found, d), append(byID[id], d)
 		}
 	}
-	if found = narrow(found, standsAlone); len(found) == 0 {
+	if len(found) == 0 {
 		return nil, c.noXR(path, documents)
 	}
+	found = narrow(found, c.standsAlone)
 	likeliest := narrow(found,
 		func(d Document) bool { return !c.nests(d.Kind()) },
 		func(d Document) bool { return filepath.Dir(d.Place.File) == filepath.Clean(path) },
@@ -126,6 +125,13 @@ func (c *Catalog) findXRs(path string, documents []Document) ([]Document, error)
 	)[0]
 	others := slices.DeleteFunc(found, func(d Document) bool { return d.Place == likeliest.Place && kube.Equal(d.Object, likeliest.Object) })
 	return append([]Document{likeliest}, others...), nil
+}
+
+// standsAlone tells an example from the objects of its kind in a folder's templates and live state.
+func (c *Catalog) standsAlone(d Document) bool {
+	hasOwner := d.Get("metadata", "ownerReferences") != nil || d.Get("metadata", "labels", kube.CompositeLabel) != nil
+	isComposed := d.ResourceName() != "" && (hasOwner || c.nests(d.Kind()))
+	return d.Name() != "" && !strings.Contains(d.Name(), "{{") && !isComposed
 }
 
 // composeAlike reports whether two XRs select the same Composition.

@@ -112,7 +112,8 @@ func parseFile(path, text string, tolerate func(repeated error)) ([]Document, er
 			}
 			tolerate(d.repeated(key))
 		}
-		if d.encoded = parsed.Object; span.isItem {
+		d.encoded = parsed.Object
+		if span.isItem {
 			d.text = "" // Or else it would keep the whole file in memory.
 		}
 		documents = append(documents, d.items()...)
@@ -146,11 +147,6 @@ func newFileBudget(size int) *limit.Budget {
 	limits.Memory += bytesPerByte * int64(size)
 	limits.Time += time.Duration(size/limit.MiB) * limits.Time
 	return limit.NewPool(limits, 1).Start(context.Background())
-}
-
-// newBudget bounds a file's aliases and nesting as a template's are.
-func newBudget() *limit.Budget {
-	return limit.NewBudget(context.Background())
 }
 
 func linesBeforeContent(text string) int {

@@ -39,14 +39,17 @@ func (p *Project) isNested(o *Observed) bool {
 	return owner != o.ID && isObserved && p.composes(owner)
 }
 
-// CompositionUsedBy returns the name of the Composition that an XR refers to, or "".
-func CompositionUsedBy(xr kube.Object) string {
-	return cmp.Or(xr.Str("spec", "crossplane", "compositionRef", "name"), xr.Str("spec", "compositionRef", "name"))
+// crossplaneField returns one of Crossplane's own texts in an XR's spec, where either version has it.
+func crossplaneField(xr kube.Object, path ...string) string {
+	return cmp.Or(xr.Map("spec", "crossplane").Str(path...), xr.Map("spec").Str(path...))
 }
+
+// CompositionUsedBy returns the name of the Composition that an XR refers to, or "".
+func CompositionUsedBy(xr kube.Object) string { return crossplaneField(xr, "compositionRef", "name") }
 
 // IsPinned reports whether an XR stays with its revision when its Composition is edited.
 func IsPinned(xr kube.Object) bool {
-	return cmp.Or(xr.Str("spec", "crossplane", "compositionUpdatePolicy"), xr.Str("spec", "compositionUpdatePolicy")) == "Manual"
+	return crossplaneField(xr, "compositionUpdatePolicy") == "Manual"
 }
 
 // SelectsRevisionOf reports whether an XR's revision selector, if it has one, takes the revision that a Composition would make.

@@ -10,8 +10,11 @@ import (
 	"go.yaml.in/yaml/v3"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"context"
+
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
+	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/finding"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/later"
@@ -66,12 +69,12 @@ func (d Document) prepareObject() error {
 }
 
 func loadContext(files, values map[string]string) (*structpb.Struct, error) {
-	budget := newBudget()
+	budget := limit.NewBudget(context.Background())
 	defer budget.Close()
 
-	context := kube.Object{}
+	entries := kube.Object{}
 	decode := func(key, origin, text string) (err error) {
-		if context[key], err = yamlio.Decode(text, budget); err != nil {
+		if entries[key], err = yamlio.Decode(text, budget); err != nil {
 			return Document{Place: message.Place{File: origin}, top: 1}.invalid(err)
 		}
 		return nil
@@ -90,7 +93,7 @@ func loadContext(files, values map[string]string) (*structpb.Struct, error) {
 			return nil, err
 		}
 	}
-	s, err := structpb.NewStruct(context)
+	s, err := structpb.NewStruct(entries)
 	if err != nil {
 		return nil, fmt.Errorf("the context isn't JSON data: %w", err)
 	}

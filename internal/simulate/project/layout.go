@@ -67,7 +67,9 @@ func FoldersAbove(start string) iter.Seq[string] {
 func newLayout(root string, project Document) *layout {
 	folder := func(part string) string { return filepath.Join(root, cmp.Or(project.Str("spec", "paths", part), part)) }
 	repository := project.Str("spec", "repository")
-	if registry, rest, found := strings.Cut(repository, "/"); found && (strings.ContainsAny(registry, ".:") || registry == "localhost") {
+	first, rest, hasPath := strings.Cut(repository, "/")
+	isRegistry := strings.ContainsAny(first, ".:") || first == "localhost"
+	if hasPath && isRegistry {
 		repository = rest
 	}
 	return &layout{apis: folder("apis"), examples: folder("examples"), functions: folder("functions"), repository: repository}
@@ -75,7 +77,7 @@ func newLayout(root string, project Document) *layout {
 
 // functionFolder returns the folder that the project builds a Function from, if
 // it does, and whether that holds Go templates. The layout may be nil.
-func (l *layout) functionFolder(function string) (folder string, templates bool) {
+func (l *layout) functionFolder(function string) (source string, isTemplates bool) {
 	if l == nil {
 		return "", false
 	}
@@ -84,7 +86,7 @@ func (l *layout) functionFolder(function string) (folder string, templates bool)
 		// A project is often pushed under another owner than the one that it names.
 		isOwn := function == functionName(l.repository, entry.Name()) ||
 			strings.HasSuffix(function, "-"+functionName(path.Base(l.repository), entry.Name()))
-		if folder = filepath.Join(l.functions, entry.Name()); isOwn && isFolder(folder) {
+		if folder := filepath.Join(l.functions, entry.Name()); isOwn && isFolder(folder) {
 			return folder, holdsOnlyTemplates(folder)
 		}
 	}

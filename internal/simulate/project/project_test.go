@@ -40,7 +40,7 @@ func TestOnlyFilesOfCRDsAreLeftUnparsed(t *testing.T) {
 		"{{- if .x }}\n" + crd + "{{end}}": false,
 		"":                                 false,
 	} {
-		if holdsOnlyCRDs([]byte(text)) != want {
+		if holdsOnlyCRDs(text) != want {
 			t.Errorf("want %v for %q", want, text)
 		}
 	}

@@ -99,7 +99,8 @@ func (r *Controlled) Fork(placeholders *later.Table) *Controlled {
 // Any other is still on its way, and will turn ready.
 func (r *Controlled) Recognise(rule kube.Readiness) error {
 	ready, failed, err := r.judge(rule)
-	if r.Real = ready || failed; r.Real {
+	r.Real = ready || failed
+	if r.Real {
 		r.Up, r.seen = ready, r.Generation()
 		r.ReportGiven()
 	}
@@ -126,7 +127,8 @@ func (r *Controlled) TurnReady(readiness kube.Readiness, now time.Time) error {
 		r.Real = false
 		r.Remove("status")
 	}
-	if r.Up, r.seen = true, r.Generation(); !r.Real {
+	r.Up, r.seen = true, r.Generation()
+	if !r.Real {
 		r.assignAddress()
 	}
 	MakeReady(r.Writable("status"), now)
@@ -134,7 +136,7 @@ func (r *Controlled) TurnReady(readiness kube.Readiness, now time.Time) error {
 		r.SetCondition(kube.Object{"type": "Synced", "status": "True", "reason": "ReconcileSuccess", "lastTransitionTime": now.UTC().Format(time.RFC3339)})
 	}
 	if !r.Real {
-		r.runOnce(now)
+		r.reportFirstWork(now)
 		r.satisfy(readiness.ReadyWhen)
 	}
 	r.ReportGiven()
@@ -158,9 +160,9 @@ func (r *Controlled) reportEdits() {
 	r.edited = nil
 }
 
-// runOnce reports the first work of the kinds that are ready before they have
+// reportFirstWork reports the first work of the kinds that are ready before they have
 // done any. function-auto-ready waits for that.
-func (r *Controlled) runOnce(now time.Time) {
+func (r *Controlled) reportFirstWork(now time.Time) {
 	switch r.Group() + "/" + r.Kind() {
 	case "autoscaling/HorizontalPodAutoscaler":
 		r.SetCondition(kube.Object{"type": "ScalingActive", "status": "True", "reason": "ValidMetricFound"})

@@ -93,15 +93,18 @@ func (r *Controlled) supplyList(l *function.Lookup) bool {
 	if r.mirror(l.Path) || r.supplyTyped(l) {
 		return true
 	}
-	if g := r.guesses[Field(l.Path)]; g != nil && g.Unfit != UsedAsList || !r.put(l.Path, []any{}) {
+	if g := r.guesses[Field(l.Path)]; g != nil && g.Unfit != UsedAsList {
+		return false
+	}
+	if !r.put(l.Path, []any{}) {
 		return false
 	}
 	r.guesses[Field(l.Path)] = &Guess{Path: l.Path, Place: l.Place, shape: listShape}
 	return true
 }
 
-// tryAnother follows text with a map. If that fails too, the value is asked
-// for, and meanwhile left out if the template copes with that.
+// tryAnother is for a placeholder that led to an error. In the place of a text it tries a map. If that
+// fails too, the user is asked for the value, which meanwhile is left out if the template copes with that.
 func (r *Controlled) tryAnother(g *Guess, failed message.Place) bool {
 	if g.shape == textShape && g.Unfit == "" && g.Path[0] == ResourceKey && r.typeAt(g.Path) != schema.String {
 		return r.reshape(g, mapShape)
@@ -124,7 +127,8 @@ func (r *Controlled) reshape(g *Guess, to shape) bool {
 		r.take(g.Path)
 	}
 	was := g.shape
-	if g.shape = to; to == noShape {
+	g.shape = to
+	if to == noShape {
 		return true
 	}
 	path := g.Path
@@ -139,8 +143,13 @@ func (r *Controlled) reshape(g *Guess, to shape) bool {
 
 // isGivenUp reports whether the path, or one that leads to it, was guessed and left absent.
 func (r *Controlled) isGivenUp(path []string) bool {
+	return r.hasGuessOn(path, func(g *Guess) bool { return g.shape == noShape })
+}
+
+// hasGuessOn reports whether the guess at a path, or at one that leads to it, matches.
+func (r *Controlled) hasGuessOn(path []string, matches func(*Guess) bool) bool {
 	for steps := range path {
-		if g := r.guesses[Field(path[:steps+1])]; g != nil && g.shape == noShape {
+		if g := r.guesses[Field(path[:steps+1])]; g != nil && matches(g) {
 			return true
 		}
 	}
@@ -205,8 +214,10 @@ func (r *Controlled) reports(path []string) bool {
 		return r.IsManaged()
 	case r.IsSecret():
 		return r.Str("type") == "kubernetes.io/service-account-token" && kube.HasPrefix(path, ResourceKey, "data")
+	case r.Kind() == "Service":
+		return field == "spec.clusterIP"
 	default:
-		return r.Kind() == "Service" && field == "spec.clusterIP" || r.Kind() == "PersistentVolumeClaim" && field == "spec.volumeName"
+		return r.Kind() == "PersistentVolumeClaim" && field == "spec.volumeName"
 	}
 }
 

@@ -97,7 +97,9 @@ func (s solver) addItem(list ast.Expr, variable string, predicate ast.Expr) {
 // set writes to the field that e selects, unless that is the author's own to set.
 func (s solver) set(e ast.Expr, v any) bool {
 	path, ok := s.pathOf(e)
-	if !ok || v == nil || len(path) == 0 || s.variable == "self" && (path[0] != "status" || len(path) == 1) {
+	isInStatus := len(path) > 1 && path[0] == "status"
+	isAuthors := s.variable == "self" && !isInStatus
+	if !ok || v == nil || len(path) == 0 || isAuthors {
 		return false
 	}
 	// An earlier has() may have left a placeholder where a map belongs.

@@ -88,8 +88,8 @@ func (s *supplier) guess(l *function.Lookup) (*Controlled, *Guess) {
 	return r, r.guesses[Field(l.Path)]
 }
 
-// checkIndex tells a list that is indexed, which placeholders can fill, from
-// one that is looped over, whose length nobody knows. Only the first is an error.
+// checkIndex supplies a missing list that a template has failed to index, as placeholders can fill that.
+// A loop over a missing list is no error, and nobody knows how many turns it should take.
 func (s *supplier) checkIndex(f function.Fault) {
 	for _, l := range f.Lacking {
 		if r := s.owner(l); r != nil && l.Use == function.AsList && strings.Contains(f.Expression, "index ") {
@@ -111,7 +111,7 @@ func (s *supplier) checkUse(l *function.Lookup) {
 	case r == nil:
 	case g != nil && g.shape == textShape && g.Unfit == "" && l.Use == function.AsMap:
 		s.changed = r.reshape(g, mapShape) || s.changed
-	case unfit == "" || g != nil && (g.shape == listShape || g.Typed()):
+	case unfit == "", g != nil && g.shape == listShape, g != nil && g.Typed():
 	case g != nil:
 		g.Unfit, g.Place = unfit, l.Place
 		s.changed = r.reshape(g, noShape) || s.changed

@@ -72,19 +72,13 @@ func (r *Controlled) sample(path []string) any {
 func (g *Guess) Typed() bool { return g.shape == typedShape }
 
 // IsTypedGuess reports whether the value at a lookup's path is such a guess, or a part of one.
-func (r *Controlled) IsTypedGuess(path []string) bool {
-	for steps := range path {
-		if g := r.guesses[Field(path[:steps+1])]; g != nil && g.Typed() {
-			return true
-		}
-	}
-	return false
-}
+func (r *Controlled) IsTypedGuess(path []string) bool { return r.hasGuessOn(path, (*Guess).Typed) }
 
 // IsGuess reports whether the value at a lookup's path is made up, or is left out as none can be.
 func (r *Controlled) IsGuess(path []string) bool {
 	g := r.guesses[Field(path)]
-	return g != nil && g.shape != mapShape && g.Unfit != Unpublished || r.IsTypedGuess(path)
+	isOwnGuess := g != nil && g.shape != mapShape && g.Unfit != Unpublished
+	return isOwnGuess || r.IsTypedGuess(path)
 }
 
 // IsFilled reports whether a value is a map that was made up.

@@ -125,7 +125,10 @@ func (r *Controlled) put(path []string, v any) bool {
 func (r *Controlled) take(path []string) {
 	if path[0] == DetailsKey {
 		delete(r.ConnectionDetails, path[1])
-	} else if r.Remove(path[1:]...); r.Value(path) != nil {
+		return
+	}
+	r.Remove(path[1:]...)
+	if r.Value(path) != nil {
 		r.Set(nil, path[1:]...) // It is a list's item.
 	}
 }

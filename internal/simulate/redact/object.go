@@ -31,7 +31,8 @@ func (s *Screen) Object(o kube.Object, mask *Mask) kube.Object {
 			putApart(shown, s.key(key, part), s.value(v, part))
 		}
 	}
-	if !s.reveal && (o.IsSecret() || mask != nil) {
+	hasSecrets := o.IsSecret() || mask != nil
+	if hasSecrets && !s.reveal {
 		dropCopies(shown.Map("metadata", "annotations"))
 	}
 	return shown
@@ -58,7 +59,8 @@ func putApart(fields map[string]any, key string, v any) {
 // Field returns a value as it would be shown at that path of o, which has the mask.
 func (s *Screen) Field(o kube.Object, mask *Mask, path []string, v any) any {
 	for i, key := range path {
-		if o.Map(path[:i]...).IsSecret() && (isData(key) || path[len(path)-1] == lastApplied) {
+		mayHoldData := isData(key) || path[len(path)-1] == lastApplied
+		if mayHoldData && o.Map(path[:i]...).IsSecret() {
 			return s.secretData(v, mask.At(path...))
 		}
 	}
@@ -146,6 +148,8 @@ func (s *Screen) value(v any, mask *Mask) any {
 
 // standsForSecret reports whether placeholders are all the secrets that a text can hold.
 func (s *Screen) standsForSecret(text string) bool {
-	_, only := s.placeholders.Label(text)
-	return only || !s.hasRealSecrets() && s.placeholders.Holds(text)
+	if _, isOnlyPlaceholder := s.placeholders.Label(text); isOnlyPlaceholder {
+		return true
+	}
+	return !s.hasRealSecrets() && s.placeholders.Holds(text)
 }

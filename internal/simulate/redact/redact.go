@@ -26,8 +26,8 @@ var publicKeys = []string{"address", "database", "dbname", "endpoint", "host", "
 type Given struct {
 	// replacer takes one pass, however many Secrets an export has.
 	replacer *strings.Replacer
-	// any is also true if all are too short or too common to look for.
-	any bool
+	// hasReal says that some value is no placeholder, be it too short or too common to look for.
+	hasReal bool
 }
 
 // NewGiven takes the values of Secrets and of connection details.
@@ -39,7 +39,7 @@ func NewGiven(secrets ...map[string][]byte) *Given {
 			if later.IsFriendly(string(v)) {
 				continue
 			}
-			g.any = true
+			g.hasReal = true
 			if len(v) >= shortest && !slices.Contains(publicKeys, strings.ToLower(key)) {
 				quoted := strconv.Quote(string(v))
 				texts = append(texts, string(v), quoted[1:len(quoted)-1], strings.Join(strings.Fields(string(v)), " "))
@@ -154,7 +154,7 @@ func (s *Screen) isInTemplate(text string) bool {
 }
 
 func (s *Screen) hasRealSecrets() bool {
-	return s.live || slices.ContainsFunc(s.given, func(g *Given) bool { return g.any })
+	return s.live || slices.ContainsFunc(s.given, func(g *Given) bool { return g.hasReal })
 }
 
 // Text returns a message as it is shown.
@@ -195,7 +195,8 @@ func (s *Screen) Secret(text string) string {
 
 // data returns a text that isn't known to be made from a secret. Another function may still have copied one into it.
 func (s *Screen) data(text string) string {
-	if s.reveal || len(s.names) == 0 && !s.hasRealSecrets() {
+	knowsNoSecret := len(s.names) == 0 && !s.hasRealSecrets()
+	if s.reveal || knowsNoSecret {
 		return s.show(text)
 	}
 	const shortestEncoded = 6

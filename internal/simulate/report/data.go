@@ -104,7 +104,7 @@ func reconcileJSON(r *story.Reconcile, held []string) jsonReconcile {
 	}
 	return jsonReconcile{
 		Created: sorted(story.Created), Updated: sorted(story.Updated), Deleted: sorted(story.Deleted),
-		Held: held, Kept: sorted(story.Frozen), Reason: r.Reason, Message: r.Message,
+		Held: held, Kept: sorted(story.Kept), Reason: r.Reason, Message: r.Message,
 	}
 }
 

@@ -28,7 +28,7 @@ var signs = map[story.Action]sign{
 	story.Created: {"+", terminal.Green},
 	story.Updated: {"~", terminal.Yellow},
 	story.Deleted: {"-", terminal.Red},
-	story.Frozen:  {"=", terminal.Cyan},
+	story.Kept:    {"=", terminal.Cyan},
 }
 
 // Text writes the whole story as a plan.
@@ -136,9 +136,9 @@ func detail(c story.Change) string {
 		text += ": replaced"
 	case c.Action == story.Updated:
 		text += ": " + story.List(c.Fields, mostFields)
-	case c.Action == story.Frozen && c.Partly:
+	case c.Action == story.Kept && c.Partly:
 		text += ": some fields are kept as they were last applied"
-	case c.Action == story.Frozen:
+	case c.Action == story.Kept:
 		text += ": kept as it was last applied"
 	}
 	return text

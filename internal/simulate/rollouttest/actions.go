@@ -93,8 +93,8 @@ func (l *life) disturb(i int, step Step) error {
 	if step.Outage == nil {
 		return nil
 	}
-	requirements, environment := w.Lookups()
-	if step.Outage.Environment && !environment && !w.Outage.Environment {
+	requirements, _ := w.Lookups()
+	if step.Outage.Environment && !w.HasEnvironment() && !w.Outage.Environment {
 		return l.fault(stepPath(i, "outage", "environment"), "changes nothing, as the environment is empty already")
 	}
 	if name := step.Outage.Lookup; name != "" && !slices.Contains(w.Outage.Empty, name) {

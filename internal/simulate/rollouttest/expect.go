@@ -76,7 +76,7 @@ func (c *check) outcome(e *Expect) bool {
 		c.mismatch([]string{"fatal"}, "fatal", "one that says "+strconv.Quote(e.Fatal), "none")
 	case e.Fatal != "" && !strings.Contains(failure.Cause, e.Fatal):
 		c.mismatch([]string{"fatal"}, "fatal", "one that says "+strconv.Quote(e.Fatal), "the Fatal below")
-	case c.world.IsHollow():
+	case c.world.ShowsNothing():
 		c.mismatch(nil, "the pipeline", "a step that composes resources runs", "all are skipped")
 		return false
 	}

@@ -50,8 +50,10 @@ func (s *Schema) check(ctx context.Context, o kube.Object, isPlaceholder IsPlace
 	return c.findings
 }
 
+func (f Finding) isOfType() bool { return f.Fault == WrongType || f.Fault == Null }
+
 // stopsRules reports whether rules would fail only because they can't read the field.
-func stopsRules(f Finding) bool { return f.Fault == Missing || f.Fault == WrongType || f.Fault == Null }
+func stopsRules(f Finding) bool { return f.Fault == Missing || f.isOfType() }
 
 // visit checks a value and all that is in it. pruned is the value without the fields that the schema lacks.
 func (c *checker) visit(at site, pruned any, parent *node) {
@@ -60,7 +62,7 @@ func (c *checker) visit(at site, pruned any, parent *node) {
 		return
 	}
 	faults := at.validate()
-	if len(faults) > 0 && (faults[0].Fault == WrongType || faults[0].Fault == Null) {
+	if len(faults) > 0 && faults[0].isOfType() {
 		c.findings = append(c.findings, faults[0])
 		return
 	}

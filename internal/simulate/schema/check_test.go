@@ -13,6 +13,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/schema"
 )
 
@@ -35,7 +36,7 @@ func parse(tb testing.TB, text string) kube.Object {
 
 func fixture(t *testing.T, kind string) *schema.Schema {
 	t.Helper()
-	set, err := schema.Load(fixtures + "definitions.yaml")
+	set, _, err := project.ReadSchemas(fixtures + "definitions.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}

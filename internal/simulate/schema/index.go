@@ -22,8 +22,7 @@ type entry struct {
 	place         message.Place
 	span          yamlio.Span
 	groups, kinds []string
-	// fileText is empty if the file is to be read again, rather than kept in memory.
-	fileText string
+	readFile      func() (string, error)
 }
 
 // anyName stands for a value that only a parser can tell, such as an alias.
@@ -36,21 +35,19 @@ func (e *entry) mayDefine(group, kind string) bool {
 	return has(e.groups, group) && has(e.kinds, kind)
 }
 
-func index(file, text string, keepText bool) []*entry {
+func index(file, text string, readAgain func() (string, error)) []*entry {
 	var entries []*entry
 	line, counted := 1, 0
 	for document := range yamlio.Spans(text) {
 		for _, span := range yamlio.ListItems(text, document) {
 			line, counted = line+strings.Count(text[counted:span.Start], "\n"), span.Start
 			content := text[span.Start:span.End]
-			e := &entry{place: message.Place{File: file, Line: line}, span: span, kinds: valuesOf("kind", content)}
-			if !slices.ContainsFunc(e.kinds, func(kind string) bool { return definitionGroups[kind] != "" }) {
-				continue
+			kinds := valuesOf("kind", content)
+			if slices.ContainsFunc(kinds, func(kind string) bool { return definitionGroups[kind] != "" }) {
+				entries = append(entries, &entry{
+					place: message.Place{File: file, Line: line}, span: span, groups: valuesOf("group", content), kinds: kinds, readFile: readAgain,
+				})
 			}
-			if e.groups = valuesOf("group", content); keepText {
-				e.fileText = text
-			}
-			entries = append(entries, e)
 		}
 	}
 	return entries
@@ -86,12 +83,9 @@ func valuesOf(key, text string) []string {
 }
 
 func (e *entry) parse() (definition, error) {
-	text := e.fileText
-	if text == "" {
-		var err error
-		if text, err = readText(e.place.File); err != nil {
-			return definition{}, message.Problem{Cause: err}
-		}
+	text, err := e.readFile()
+	if err != nil {
+		return definition{}, message.Problem{Cause: err}
 	}
 	if len(text) < e.span.End {
 		return definition{}, message.Problem{Place: e.place, Cause: message.Text("the file changed while it was in use")}

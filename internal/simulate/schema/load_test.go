@@ -11,6 +11,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
+	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/schema"
 )
 
@@ -70,7 +71,7 @@ func TestLoadReadsEveryLayout(t *testing.T) {
 	} {
 		dir := folder(t, map[string]string{name: text, "README.md": "\x00", ".git/a.yaml": "\x00", "chart.yaml": "{{ a }}: ["})
 		for _, path := range []string{dir, filepath.Join(dir, name)} {
-			set, err := schema.Load(path)
+			set, _, err := project.ReadSchemas(path)
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
@@ -89,7 +90,7 @@ func TestOnlyWhatIsNeededIsParsed(t *testing.T) {
 		"a.yaml": crd("Thing", sized) + "---\n" + crd("Broken", "a: b"),
 		"b.yaml": crd("Odd", "{type: object, required: yes}"),
 	})
-	set, err := schema.Load(dir)
+	set, _, err := project.ReadSchemas(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,14 +111,14 @@ func TestOnlyWhatIsNeededIsParsed(t *testing.T) {
 func TestLoadRefusesBadPaths(t *testing.T) {
 	dir := folder(t, map[string]string{"none/a.yaml": "kind: ConfigMap", "binary/a.yaml": "\x00"})
 	for name, want := range map[string]string{"none": "holds no CRD and no XRD", "binary": "a.yaml: it is a binary file", "absent": "cannot read"} {
-		if _, err := schema.Load(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := project.ReadSchemas(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: want an error with %q, got %v", name, want, err)
 		}
 	}
 }
 
 func TestVersionThatIsNotServed(t *testing.T) {
-	set, err := schema.Load(fixtures + "definitions.yaml")
+	set, _, err := project.ReadSchemas(fixtures + "definitions.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +131,7 @@ func TestVersionThatIsNotServed(t *testing.T) {
 }
 
 func TestAddedDefinitionCountsFirst(t *testing.T) {
-	set, err := schema.Load(folder(t, map[string]string{"a.yaml": crd("Thing", "{type: object}")}))
+	set, _, err := project.ReadSchemas(folder(t, map[string]string{"a.yaml": crd("Thing", "{type: object}")}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,7 +163,7 @@ func BenchmarkLargeProvider(b *testing.B) {
 	}
 	dir := folder(b, files)
 	for b.Loop() {
-		set, err := schema.Load(dir)
+		set, _, err := project.ReadSchemas(dir)
 		if err != nil {
 			b.Fatal(err)
 		}

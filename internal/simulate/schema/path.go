@@ -55,7 +55,7 @@ func (s *Schema) follow(path []string) (*node, *Finding) {
 		case kind == List && isIndex:
 			itemsKeepAll = itemsKeepAll || at.shape.XPreserveUnknownFields
 			parent, at = nil, at.item()
-		case kind != Any && (kind != Map || isIndex):
+		case kind != Any && kind != Map, kind == Map && isIndex:
 			return nil, &Finding{
 				Path: slices.Clone(path[:i+1]), Fault: Unknown,
 				Text: "isn't in the schema, where " + kube.Dotted(path[:i]...) + " is " + kind.described(),
@@ -102,8 +102,14 @@ func typeOf(value any) Type {
 }
 
 func (t Type) admits(value any) bool {
-	is := typeOf(value)
-	return t == Any || t == is || t == Number && is == Integer || t == IntOrString && (is == Integer || is == String)
+	switch is := typeOf(value); t {
+	case Number:
+		return is == Number || is == Integer
+	case IntOrString:
+		return is == Integer || is == String
+	default:
+		return t == Any || t == is
+	}
 }
 
 func (t Type) described() string {

@@ -1,7 +1,7 @@
 // Package schema judges objects by their CRDs and XRDs, with the code that the
 // Kubernetes API server uses.
 //
-// Load and Add fill a Set, and Find gives the Schema of one kind. A Schema
+// Add and AddFile fill a Set, and Find gives the Schema of one kind. A Schema
 // defaults an object, checks it, and answers questions about a path. Paths are
 // those of kube.Object: they start at the object's root, and "[3]" is an index.
 //
@@ -34,12 +34,20 @@ type lookup struct {
 	err    error
 }
 
-// Add adds a definition that is parsed already, and ignores any other object.
-// It counts over those that Load found. Errors will name place.
+// Add adds a definition that is parsed already, and ignores any other object. Errors will name place.
+// Of several for one kind the first counts, and any counts over those of AddFile.
 func (s *Set) Add(o kube.Object, place message.Place) {
 	if IsDefinition(o) {
 		s.added, s.found = append(s.added, definition{o, place}), nil
 	}
+}
+
+// AddFile notes which kinds the documents of a file may define, and reports whether there
+// are any. It keeps no text: Find calls readAgain when it needs one of those kinds.
+func (s *Set) AddFile(path, text string, readAgain func() (string, error)) (hasDefinitions bool) {
+	entries := index(path, text, readAgain)
+	s.indexed, s.found = append(s.indexed, entries...), nil
+	return len(entries) > 0
 }
 
 // Find returns the schema of a kind, or nil if the Set doesn't define the kind.

@@ -41,11 +41,13 @@ func (at site) validate() []Finding {
 			continue
 		}
 		f, isOwn := at.describe(failure)
-		if f.Fault == WrongType || f.Fault == Null {
+		if f.isOfType() {
 			return []Finding{f}
 		}
-		if combined = combined || !isOwn; isOwn {
+		if isOwn {
 			findings = append(findings, f)
+		} else {
+			combined = true
 		}
 	}
 	if combined {

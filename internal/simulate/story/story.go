@@ -94,7 +94,7 @@ const (
 	Created Action = iota
 	Updated
 	Deleted
-	Frozen
+	Kept
 )
 
 // A Change is one resource's part in a reconcile.
@@ -108,9 +108,9 @@ type Change struct {
 	// Replaced marks a deletion, and then a creation, that together replace the
 	// resource. The creation has the Fields and Edits in which the two objects differ.
 	Replaced bool
-	// Partly says of a frozen resource that its other fields go on.
+	// Partly says of a kept resource that its other fields go on.
 	Partly bool
-	// Place is where the resource is written, unless it is deleted or frozen.
+	// Place is where the resource is written, unless it is deleted or kept.
 	Place message.Place
 	// Fields are the paths that an update changed, each list as one. Edits have the detail.
 	Fields []string

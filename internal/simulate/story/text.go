@@ -32,7 +32,7 @@ func Value(v any) string {
 	if v == nil {
 		return "nothing"
 	}
-	if text, isText := v.(string); isText && (text == message.Redacted || later.IsFriendly(text) && text[0] == '(' && strings.Index(text, ")") == len(text)-1) {
+	if text, _ := v.(string); text == message.Redacted || later.IsOnlyFriendly(text) {
 		return text
 	}
 	var text strings.Builder

@@ -3,42 +3,16 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
-	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
-	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
-
-// hooks make the function find a step's templates on this machine, and count
-// their places in the Composition's file.
-func hooks(p *project.Project, composition *project.Composition, of *project.PipelineStep) function.Hooks {
-	return function.Hooks{
-		Folder: func(dirPath string) string {
-			if dirPath == of.OwnFolder {
-				return dirPath
-			}
-			folder, _ := p.TemplateFolder(composition, dirPath)
-			return folder
-		},
-		Locate: func(_ *fnv1.RunFunctionRequest, part function.TemplatePart) function.TemplatePart {
-			switch text, found := of.Texts[part.Name]; {
-			case text.Literal:
-				part.Name, part.FirstLine, part.Indent = text.Place.File, text.Place.Line, text.Indent
-			case found:
-				// The lines of a quoted or folded string aren't the file's.
-				part.Name = text.Name(part.Name)
-			}
-			return part
-		},
-	}
-}
 
 func (p *Pipeline) addCredentials(call *Call) error {
 	call.Request.Credentials = map[string]*fnv1.Credentials{}
@@ -82,25 +56,26 @@ func (c *Call) Requirements() map[string]*fnv1.ResourceSelector {
 	return selectors
 }
 
-// Unanswered returns the step's requirements that found nothing.
-func (c *Call) Unanswered() map[string]*fnv1.ResourceSelector {
-	selectors := c.Requirements()
-	maps.DeleteFunc(selectors, func(name string, _ *fnv1.ResourceSelector) bool {
-		return len(c.Request.GetRequiredResources()[name].GetItems())+len(c.Request.GetExtraResources()[name].GetItems()) > 0 //nolint:staticcheck // Some functions ask only there.
-	})
-	return selectors
-}
-
-// Answered returns the names of the step's requirements that found something.
-func (c *Call) Answered() (names []string) {
-	for _, answers := range []map[string]*fnv1.Resources{c.Request.GetRequiredResources(), c.Request.GetExtraResources()} { //nolint:staticcheck // Some functions ask only there.
-		for name, answer := range answers {
-			if len(answer.GetItems()) > 0 && !function.IsOwnRequirement(name) {
-				names = append(names, name)
+// Answers yields the objects that each of the step's requirements found, if it found any.
+func (c *Call) Answers() iter.Seq2[string, []*fnv1.Resource] {
+	return func(yield func(string, []*fnv1.Resource) bool) {
+		for _, answers := range []map[string]*fnv1.Resources{c.Request.GetRequiredResources(), c.Request.GetExtraResources()} { //nolint:staticcheck // Some functions ask only there.
+			for name, answer := range answers {
+				if len(answer.GetItems()) > 0 && !function.IsOwnRequirement(name) && !yield(name, answer.GetItems()) {
+					return
+				}
 			}
 		}
 	}
-	return names
+}
+
+// Unanswered returns the step's requirements that found nothing.
+func (c *Call) Unanswered() map[string]*fnv1.ResourceSelector {
+	selectors := c.Requirements()
+	for name := range c.Answers() {
+		delete(selectors, name)
+	}
+	return selectors
 }
 
 func declaredRequirements(step *project.PipelineStep) map[string]*fnv1.ResourceSelector {
@@ -180,16 +155,6 @@ func (p *Pipeline) fetchSchemas(call *Call) (map[string]*fnv1.Schema, error) {
 	return schemas, nil
 }
 
-// AnsweredReady returns the names of the step's requirements that found an object that is Ready.
-func (c *Call) AnsweredReady() []string {
-	return slices.DeleteFunc(c.Answered(), func(name string) bool {
-		items := slices.Concat(c.Request.GetRequiredResources()[name].GetItems(), c.Request.GetExtraResources()[name].GetItems()) //nolint:staticcheck // As in Answered.
-		return !slices.ContainsFunc(items, func(item *fnv1.Resource) bool {
-			return kube.FromStruct(item.GetResource()).Condition("Ready").Str("status") == "True"
-		})
-	})
-}
-
 // Selects reports whether a requirement finds an object.
 func Selects(s *fnv1.ResourceSelector, o kube.Object) bool {
 	// The API server gives an EnvironmentConfig in whichever version is asked for.
@@ -206,59 +171,4 @@ func Selects(s *fnv1.ResourceSelector, o kube.Object) bool {
 		}
 	}
 	return s.GetNamespace() == "" || o.Namespace() == s.GetNamespace()
-}
-
-// addBases adds to desired the bases of function-patch-and-transform's input
-// that have a place in the order, so that a step that orders them has something to show.
-func addBases(step *project.PipelineStep, desired *fnv1.State) (*fnv1.State, []string, error) {
-	next := &fnv1.State{Composite: desired.GetComposite(), Resources: map[string]*fnv1.Resource{}}
-	maps.Copy(next.Resources, desired.GetResources())
-	entries := step.Input.Maps("resources")
-	ordered := slices.ContainsFunc(entries, func(entry kube.Object) bool {
-		annotations := entry.Map("base", "metadata", "annotations")
-		return annotations[keys.SyncWave] != nil || annotations[keys.DependsOn] != nil
-	})
-	var names []string
-	for _, entry := range entries {
-		if !ordered || entry.Map("base") == nil {
-			continue
-		}
-		base, err := entry.Map("base").Struct()
-		if err != nil {
-			return nil, nil, err
-		}
-		next.Resources[entry.Str("name")] = &fnv1.Resource{Resource: base}
-		names = append(names, entry.Str("name"))
-	}
-	return next, names, nil
-}
-
-// InFile returns where on this machine a place in a step's template is, or no place.
-func InFile(p *project.Project, composition *project.Composition, step *project.PipelineStep, template []function.TemplatePart, place message.Place) message.Place {
-	if place.File == "" || place.File == composition.Place.File {
-		return place
-	}
-	for field, text := range step.Texts {
-		if text.Name(field) == place.File {
-			return text.Place
-		}
-	}
-	i := slices.IndexFunc(template, func(part function.TemplatePart) bool { return part.Name == place.File })
-	if i < 0 {
-		return message.Place{}
-	}
-	folders := []string{step.OwnFolder, p.Templates}
-	for _, dirPath := range step.Folders() {
-		folder, _ := p.TemplateFolder(composition, dirPath)
-		folders = append(folders, folder)
-	}
-	for _, folder := range slices.DeleteFunc(folders, func(folder string) bool { return folder == "" }) {
-		for _, path := range []string{filepath.Join(folder, place.File), folder} {
-			if text, err := project.ReadText(path); err == nil && text == template[i].Text {
-				place.File = path
-				return place
-			}
-		}
-	}
-	return message.Place{}
 }

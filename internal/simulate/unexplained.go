@@ -16,8 +16,8 @@ import (
 // printed with a default, or not at all, and nothing in the run shows that it is
 // secret. So only the live values that the templates print too are known to be harmless.
 
-// A drift is what an exported object has that its templates didn't print when they first met it.
-type drift struct {
+// unexplained is what an exported object has that its templates didn't print when they first met it.
+type unexplained struct {
 	measured bool
 	// unprinted says that they didn't print the object at all.
 	unprinted bool
@@ -25,8 +25,8 @@ type drift struct {
 	pending *redact.Mask
 }
 
-// take returns the drift's mask the first time that it may be secret, be that under the old files or the new.
-func (d *drift) take(measure func() *redact.Mask, mayBeSecret func() bool) *redact.Mask {
+// take returns the mask the first time that it may be secret, be that under the old files or the new.
+func (d *unexplained) take(measure func() *redact.Mask, mayBeSecret func() bool) *redact.Mask {
 	if !d.measured {
 		d.measured, d.pending = true, measure()
 	}
@@ -38,23 +38,23 @@ func (d *drift) take(measure func() *redact.Mask, mayBeSecret func() bool) *reda
 	return mask
 }
 
-// secretDrift returns the mask of what an exported resource may have got from a secret that the files lack.
-func (c *composite) secretDrift(r *resource) *redact.Mask {
+// unexplainedSecrets returns the mask of what an exported resource may have got from a secret that the files lack.
+func (c *composite) unexplainedSecrets(r *resource) *redact.Mask {
 	if r.Origin != provider.Exported {
 		return nil
 	}
-	if !r.drift.measured {
-		r.drift.unprinted = c.run.Rendered()[r.name] == nil
+	if !r.unexplained.measured {
+		r.unexplained.unprinted = c.run.Rendered()[r.name] == nil
 	}
-	return r.drift.take(
-		func() *redact.Mask { return c.driftOf(r) },
+	return r.unexplained.take(
+		func() *redact.Mask { return c.unexplainedIn(r) },
 		func() bool { return c.mayReadSecrets() && !c.isFixed(c.run.Rendered()[r.name]) },
 	)
 }
 
-// secretStatusDrift is secretDrift for the XR's status.
-func (c *composite) secretStatusDrift() *redact.Mask {
-	return c.drift.take(c.statusDrift, c.mayReadSecrets)
+// unexplainedStatusSecrets is unexplainedSecrets for the XR's status.
+func (c *composite) unexplainedStatusSecrets() *redact.Mask {
+	return c.unexplained.take(c.unexplainedInStatus, c.mayReadSecrets)
 }
 
 var (
@@ -62,7 +62,7 @@ var (
 	crossplanesConditions = []string{"Ready", "Synced", "Responsive"}
 )
 
-func (c *composite) statusDrift() *redact.Mask {
+func (c *composite) unexplainedInStatus() *redact.Mask {
 	live := maps.Clone(c.Map("status"))
 	maps.DeleteFunc(live, func(key string, _ any) bool { return slices.Contains(crossplanesStatus, key) })
 	printed := kube.FromStruct(c.run.Desired.GetComposite().GetResource()).Map("status")
@@ -83,13 +83,14 @@ func (c *composite) statusDrift() *redact.Mask {
 	return mask.Under("status")
 }
 
-func (c *composite) driftOf(r *resource) *redact.Mask {
+func (c *composite) unexplainedIn(r *resource) *redact.Mask {
 	d := c.run.Rendered()[r.name]
 	_, waits := c.run.Waiting()[r.name]
 	desired := c.run.Desired.GetResources()[r.name]
+	isDesiredAndPublic := d != nil && !d.Secret && !waits && desired != nil
 	printed := kube.Object{}
 	switch {
-	case d != nil && (d.Secret || waits || desired == nil):
+	case d != nil && !isDesiredAndPublic:
 		printed = d.Public().Clone()
 	case !waits: // Or else what is desired is taken from the live object.
 		printed = kube.FromStruct(desired.GetResource())
