@@ -18,7 +18,7 @@ func (f Function) RunFunction(ctx context.Context, req *fnv1.RunFunctionRequest)
 		function.ReadInput,      // What the step asks for, and its template's text.
 		function.RenderTemplate, // Text, with where each stretch of it comes from.
 		function.ReadDocuments,  // Resources, gates and the XR's status, complete or not.
-		function.PlanRollout,    // What is emitted, held, frozen and deleted.
+		function.PlanRollout,    // What is emitted, held, kept and deleted.
 		function.Respond,
 	), nil
 }

@@ -40,9 +40,9 @@ func (e explainer) addOutcome(r *plan.Resource, d *plan.Decision) {
 	case d.Outcome == plan.Held:
 		e.Held = append(e.Held, r.Name)
 	case d.Outcome == plan.Kept:
-		e.Frozen = append(e.Frozen, r.Name)
+		e.Kept = append(e.Kept, r.Name)
 	case len(d.KeptFields) > 0:
-		e.Frozen, e.PartlyFrozen = append(e.Frozen, r.Name), append(e.PartlyFrozen, r.Name)
+		e.Kept, e.PartlyKept = append(e.Kept, r.Name), append(e.PartlyKept, r.Name)
 	case d.Outcome == plan.Replaced:
 		e.Replaced = append(e.Replaced, r.Name)
 	}

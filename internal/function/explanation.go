@@ -72,10 +72,10 @@ type Explanation struct {
 	// Condition is the step's own. It is nil for a step without waves that has had nothing to report.
 	Condition       *fnv1.Condition
 	ConditionPlaces []message.Place
-	// Frozen has the live resources that stay as they are, wholly or in some fields.
-	Held, Frozen []string
-	// PartlyFrozen are those of them whose other fields go on.
-	PartlyFrozen []string
+	// Kept has the live resources that stay as they are, wholly or in some fields.
+	Held, Kept []string
+	// PartlyKept are those of them whose other fields go on.
+	PartlyKept []string
 	// Pending has all that waits, and all that the step is about to create, replace or delete.
 	Pending []Pending
 	// Replaced are left out of the response, to be created again.
@@ -204,7 +204,7 @@ type Pending struct {
 	Place message.Place
 	// Action is create, update, replace or delete.
 	Action string
-	// Fields are those of an update that its waits are about. The rest waits too, unless the resource is in PartlyFrozen.
+	// Fields are those of an update that its waits are about. The rest waits too, unless the resource is in PartlyKept.
 	Fields []string
 	// Waits is empty if the action goes through in this reconcile.
 	Waits []Wait

@@ -218,7 +218,7 @@ func TestOrderedUpdates(t *testing.T) {
 			observed: objects{"db": creating, "app": liveApp},
 			want:     want{desired: "app* db", reason: "Waiting", unready: true, message: has("~/thaw=app@"), warnings: has("does nothing for app")},
 		},
-		"a resource that is frozen for a held one gives up its turn": {
+		"a resource that is kept for a held one gives up its turn": {
 			template: mutual, input: ordered, then: []step{orderOnly},
 			observed: objects{"db": liveApp},
 			want: want{desired: "db*", reason: "Waiting", unready: true, fields: map[string]any{

@@ -101,7 +101,7 @@ type scene struct {
 }
 
 type want struct {
-	// desired lists the desired resources, a frozen one with * after its name.
+	// desired lists the desired resources, a kept one with * after its name.
 	desired string
 	// reason and unready are the last condition's, and whether the XR is marked not ready.
 	reason  string
@@ -116,7 +116,7 @@ type want struct {
 // A result is what a pipeline made of a scene.
 type result struct {
 	last            *fnv1.RunFunctionResponse
-	frozen          map[string]bool
+	kept            map[string]bool
 	conditions      []*fnv1.Condition
 	warnings, fatal []string
 }
@@ -184,12 +184,12 @@ func (s scene) run(t *testing.T) result {
 	if s.template != "" {
 		steps = append([]step{{template: s.template, input: s.input}}, steps...)
 	}
-	f, req, r := newFunction(), s.request(t), result{frozen: map[string]bool{}}
+	f, req, r := newFunction(), s.request(t), result{kept: map[string]bool{}}
 	for _, step := range steps {
 		if step.others != nil {
 			req.Desired = &fnv1.State{Resources: maps.Clone(req.GetDesired().GetResources())}
 			maps.Copy(req.GetDesired().GetResources(), step.others.resources(t))
-			maps.DeleteFunc(r.frozen, func(name string, _ bool) bool { _, replaced := step.others[name]; return replaced })
+			maps.DeleteFunc(r.kept, func(name string, _ bool) bool { _, replaced := step.others[name]; return replaced })
 			continue
 		}
 		req.Input = step.toInput(t)
@@ -218,18 +218,18 @@ func (r *result) note(rsp *fnv1.RunFunctionResponse, explained *function.Explana
 	}
 	for _, d := range explained.Documents {
 		if d.Role == function.ResourceRole {
-			delete(r.frozen, d.Name)
+			delete(r.kept, d.Name)
 		}
 	}
-	for _, name := range explained.Frozen {
-		r.frozen[name] = true
+	for _, name := range explained.Kept {
+		r.kept[name] = true
 	}
 }
 
 func (r result) desired() string {
 	names := slices.Sorted(maps.Keys(r.last.GetDesired().GetResources()))
 	for i, name := range names {
-		if r.frozen[name] {
+		if r.kept[name] {
 			names[i] += "*"
 		}
 	}

@@ -21,7 +21,7 @@ func (w *World) noteWaits(c *composite) {
 		r.wasUp = r.wasUp || r.Up
 	}
 	for _, call := range c.run.Calls {
-		for _, name := range slices.Concat(call.Held, call.Frozen) {
+		for _, name := range slices.Concat(call.Held, call.Kept) {
 			w.addWaits(c, name, gates...)
 			for _, r := range unready {
 				if call.Precedes != nil && call.Precedes(r.name, name) {

@@ -237,7 +237,7 @@ func (p runReader) addWaits(call *pipeline.Call, since time.Time) {
 		if !isBlocked {
 			continue
 		}
-		r.Pending, r.Fields, r.Partly = pending.Action, pending.Fields, slices.Contains(call.PartlyFrozen, r.Name)
+		r.Pending, r.Fields, r.Partly = pending.Action, pending.Fields, slices.Contains(call.PartlyKept, r.Name)
 		switch {
 		case r.State == Broken:
 		case pending.Action == Create:

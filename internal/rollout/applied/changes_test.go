@@ -39,8 +39,8 @@ metadata:
 spec: {id: db-1, late: true}`
 		restored = `{metadata: {managedFields: [{manager: restore}]}, spec: {id: db-1, late: true}}`
 		secret   = `{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==}}`
-		// A freeze gives up Crossplane's hold on stringData.
-		frozenSecret = `{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==},
+		// Keeping it gives up Crossplane's hold on stringData.
+		keptSecret = `{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==},
 			metadata: {managedFields: [{manager: apiextensions.crossplane.io/composed/1, operation: Apply, fieldsV1: {}}]}}`
 	)
 	cases := map[string]struct {
@@ -74,7 +74,7 @@ spec: {id: db-1, late: true}`
 		"SecretRewritten":      {secret, `stringData: {password: other}`, false},
 		"SecretDropped":        {secret, `stringData: {user: root}`, true},
 		"SecretEncodesNoValue": {secret, `data: {password: PG5vIHZhbHVlPg==}`, true},
-		"FrozenSecretBlanked":  {frozenSecret, `stringData: {password: ""}`, true},
+		"KeptSecretBlanked":    {keptSecret, `stringData: {password: ""}`, true},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {

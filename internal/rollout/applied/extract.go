@@ -11,7 +11,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 )
 
-// Extract returns what a frozen resource is emitted as: the fields of obj that
+// Extract returns what a kept resource is emitted as: the fields of obj that
 // Crossplane last applied, so that applying them changes nothing. The result is
 // safe to change. It is nil if obj is missing.
 func Extract(obj object.View) *structpb.Struct {

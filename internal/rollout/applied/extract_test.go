@@ -136,7 +136,7 @@ func FuzzExtract(f *testing.F) {
 			t.Errorf("two calls differ:\n%s", diff)
 		}
 		if WouldChange(obj, object.Of(got)) {
-			t.Error("the frozen form would change a field")
+			t.Error("the kept form would change a field")
 		}
 		doc := object.Of(got)
 		if doc.Get("metadata", "managedFields").Exists() {

@@ -150,7 +150,7 @@ func (r *Run) index(call *Call) {
 			r.rendered[d.Name], r.ranks[d.Name] = d, first+i
 		}
 	}
-	for wait, names := range [][]string{Held: call.Held, Kept: call.Frozen, PartlyKept: call.PartlyFrozen} {
+	for wait, names := range [][]string{Held: call.Held, Kept: call.Kept, PartlyKept: call.PartlyKept} {
 		for _, name := range names {
 			r.waiting[name] = Wait(wait)
 		}
