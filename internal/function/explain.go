@@ -25,9 +25,10 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 	}
 	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks || assumed.Standings || assumed.Readers, AssumeAddress: assumed.address}
 	c := &Call{runner: r, req: req, mode: mode, asPeer: assumed.AsPeer, outOfTurn: assumed.OutOfTurn, assumedSecrets: assumed.secretAddresses()}
-	e := explainer{&Explanation{}, map[*value.Lookup]*Lookup{}, map[string]string{}, assumed.Tests}
+	e := explainer{Explanation: &Explanation{}, copies: map[*value.Lookup]*Lookup{}, releases: map[string]string{}, withTests: assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
-	e.FatalPlaces, e.MayRenderMore = message.PlacesOf(c.Err), c.Err != nil && (c.Set == nil || len(c.Set.Documents) == 0)
+	hasDocuments := c.Set != nil && len(c.Set.Documents) > 0
+	e.FatalPlaces, e.MayRenderMore = message.PlacesOf(c.Err), c.Err != nil && !hasDocuments
 	e.Renamed = c.renames
 	e.Template = slices.Concat(c.Step.Template.Parts, slices.Concat(c.Step.Template.Libraries...))
 	if c.Stream != nil {
@@ -96,13 +97,14 @@ var (
 type explainer struct {
 	*Explanation
 	copies map[*value.Lookup]*Lookup
-	// releases are the gates'.
+	// releases has each gate's release, by the gate's name.
 	releases  map[string]string
 	withTests bool
 }
 
 func (e explainer) addRun(s *stream.Stream) {
-	if e.Lookups = e.lookups(s.Lookups); e.withTests {
+	e.Lookups = e.lookups(s.Lookups)
+	if e.withTests {
 		e.Tests = allTests(s)
 	}
 	for _, f := range s.Faults {
@@ -111,7 +113,8 @@ func (e explainer) addRun(s *stream.Stream) {
 			Lacking: e.lookups(f.Inputs.Absent()), Flows: e.lookups(f.Inputs.Flows()), Reads: composed(f.Inputs.Reads()),
 			OfShape: f.OfShape, TurnsOn: partsOf(f.Inputs, false),
 		}
-		e.Faults, e.Lacking = append(e.Faults, fault), append(e.Lacking, fault.Lacking...)
+		e.Faults = append(e.Faults, fault)
+		e.Lacking = append(e.Lacking, fault.Lacking...)
 	}
 	for _, piece := range s.Pieces {
 		e.Lacking = append(e.Lacking, e.lookups(piece.Provenance.Absent())...)
@@ -151,7 +154,9 @@ func (e explainer) addDocuments(set *document.Set, pieces []*stream.Piece) {
 			plain.Gate = GateTerms{Condition: d.Gate.Open != nil, Approval: d.Gate.Approval, Delay: d.Gate.Delay}
 		}
 		e.Documents = append(e.Documents, plain)
-		e.MayRenderMore = e.MayRenderMore || d.Role == document.SkippedBlock || d.Role == document.Resource && (d.Name == "" || plain.NameLacks)
+		lacksName := d.Name == "" || plain.NameLacks
+		isUnnamedResource := d.Role == document.Resource && lacksName
+		e.MayRenderMore = e.MayRenderMore || d.Role == document.SkippedBlock || isUnnamedResource
 	}
 }
 

@@ -87,7 +87,11 @@ func blocksOf(program *template.Program, choices map[*eval.Site]*eval.Choice) (b
 			if choice == nil {
 				break
 			}
-			if took := course.Else && choice.TookElse || !course.Else && choice.TookBody; !took {
+			took := choice.TookBody
+			if course.Else {
+				took = choice.TookElse
+			}
+			if !took {
 				block.Guard = guardOf(course, choice)
 				break
 			}

@@ -34,10 +34,10 @@ type Standing struct {
 	Since time.Time
 }
 
-func standingsOf(facts *plan.Snapshot) map[string]Standing {
+func standingsOf(snapshot *plan.Snapshot) map[string]Standing {
 	standings := map[string]Standing{}
-	for i := range facts.Resources {
-		r := &facts.Resources[i]
+	for i := range snapshot.Resources {
+		r := &snapshot.Resources[i]
 		if r.Live == nil {
 			continue
 		}
@@ -52,7 +52,7 @@ func standingsOf(facts *plan.Snapshot) map[string]Standing {
 	return standings
 }
 
-// StandingOf judges a live object by its kind alone, for want of a step that has.
+// StandingOf judges a live object by its kind alone. It is for an object that no step has judged.
 func StandingOf(live *structpb.Struct) Standing {
 	obj := object.Of(live)
 	verdict, _ := health.Check(obj, kube.Readiness{}, nil) // Only an author's rule can fail, or use a budget.
@@ -74,7 +74,7 @@ func Unsynced(live *structpb.Struct) (why string, isUnseen bool) {
 	return cmp.Or(reason, "its controller hasn't finished with the latest change"), reason == "" || kube.HasNewSpec(obj)
 }
 
-// ChangedFields returns those that applying a desired resource would change in the live one. Our own
+// ChangedFields returns the fields that applying a desired resource would change in the live one. Our own
 // annotations don't count. Nor does what its document, which may be nil, takes from the clock or from chance.
 func ChangedFields(live, desired *structpb.Struct, d *Document) (fields []string) {
 	changes := slices.DeleteFunc(applied.Changes(object.Of(live), object.Of(desired)), func(c applied.Change) bool { return c.Unseen })
@@ -93,7 +93,8 @@ func ChangedFields(live, desired *structpb.Struct, d *Document) (fields []string
 func pathIn(path applied.Path) []string {
 	keys := make([]string, len(path))
 	for i, step := range path {
-		if keys[i] = step.Key; step.IsItem {
+		keys[i] = step.Key
+		if step.IsItem {
 			keys[i] = kube.Index(step.Index)
 		}
 	}

@@ -11,17 +11,18 @@ import (
 )
 
 func (e explainer) addPlan(result *rollout.Result) {
-	facts, order := result.Snapshot, result.Snapshot.Order
-	e.UsesWaves, e.Condition, e.Warnings = facts.Step.UsesWaves, result.Condition, findings(result.Warnings)
+	snapshot, order := result.Snapshot, result.Snapshot.Order
+	e.UsesWaves, e.Condition, e.Warnings = snapshot.Step.UsesWaves, result.Condition, findings(result.Warnings)
 	if result.Condition != nil {
 		e.ConditionPlaces = result.Decisions.Condition.Places
 	}
 	e.Precedes = func(first, then string) bool {
 		return order.Resource(then) != nil && order.Precedes(first, order.Resource(then))
 	}
-	for i := range facts.Resources {
-		r, d := &facts.Resources[i], &result.Decisions.Resources[i]
-		if r.Owner == plan.ThisStep && (r.Role != plan.Passing || e.UsesWaves) {
+	for i := range snapshot.Resources {
+		r, d := &snapshot.Resources[i], &result.Decisions.Resources[i]
+		isLeftAlone := r.Role == plan.PassedThrough && !e.UsesWaves
+		if r.Owner == plan.ThisStep && !isLeftAlone {
 			e.addOutcome(r, d)
 			e.addPending(r, d)
 		}
@@ -42,7 +43,8 @@ func (e explainer) addOutcome(r *plan.Resource, d *plan.Decision) {
 	case d.Outcome == plan.Kept:
 		e.Kept = append(e.Kept, r.Name)
 	case len(d.KeptFields) > 0:
-		e.Kept, e.PartlyKept = append(e.Kept, r.Name), append(e.PartlyKept, r.Name)
+		e.Kept = append(e.Kept, r.Name)
+		e.PartlyKept = append(e.PartlyKept, r.Name)
 	case d.Outcome == plan.Replaced:
 		e.Replaced = append(e.Replaced, r.Name)
 	}
@@ -72,19 +74,22 @@ func (e explainer) addPending(r *plan.Resource, d *plan.Decision) {
 	}
 	slices.Sort(pending.Fields)
 	pending.Fields = slices.Compact(pending.Fields)
-	if r.Action != plan.NoAction && (r.Action != plan.Update || len(pending.Waits) > 0) {
+	isPlainUpdate := r.Action == plan.Update && len(pending.Waits) == 0
+	if r.Action != plan.NoAction && !isPlainUpdate {
 		e.Pending = append(e.Pending, pending)
 	}
 }
 
 func (e explainer) addNode(r *plan.Resource, d *plan.Decision) {
 	n := r.Node
-	e.Numbered = e.Numbered || n.Member() && n.Wave != 0
+	if n.InWave() && n.Wave != 0 {
+		e.Numbered = true
+	}
 	if n.Name == "" || n.Kind == graph.Block {
 		return
 	}
 	node := &Node{
-		NodeID: NodeID{n.Name, n.Kind == graph.Gate}, InWave: n.Member(), Wave: n.Wave, Last: n.Last, After: dependencies(n),
+		NodeID: NodeID{n.Name, n.Kind == graph.Gate}, InWave: n.InWave(), Wave: n.Wave, Last: n.Last, After: dependencies(n),
 		Due: d.Due, Done: d.Done, Obstacle: d.Obstacle.Detail, Reason: d.Obstacle.Reason.String(),
 	}
 	if node.Gate && d.Due && !d.Done {

@@ -12,7 +12,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// A Reader is a part of a run that depends on sources. What only reports in the XR's status is none.
+// A Reader is a part of a run that depends on sources. A document that only reports in the XR's status isn't one.
 type Reader struct {
 	Kind ReaderKind
 	// Resource names the one whose document it is, if it is one.

@@ -111,7 +111,8 @@ func (r *Runner) answer(ctx context.Context, c *Call, stages ...Stage) *fnv1.Run
 	defer c.budget.Close()
 
 	given := c.req
-	if c.Err = c.run(stages); c.Err != nil {
+	c.Err = c.run(stages)
+	if c.Err != nil {
 		c.response = response.Fatal(given, r.options.Defaults.ResponseTTL(), c.Set, c.Err)
 	}
 	if r.options.Observe != nil {

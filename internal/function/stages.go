@@ -38,16 +38,24 @@ func RenderTemplate(c *Call) (err error) {
 	started := time.Now()
 	defer func() { c.report.Render = time.Since(started) }()
 
-	if c.program, c.report.CacheHit = c.runner.renderer.Cached(c.Step.Template); !c.report.CacheHit {
-		c.program, err = c.runner.renderer.Compile(c.Step.Template, c.budget)
-		if c.report.CacheMiss, c.report.CacheSize = true, c.runner.renderer.Size(); err != nil {
-			return err
-		}
+	if err := c.compile(); err != nil {
+		return err
 	}
 	c.Earlier = relay.Read(c.req, c.stepKey, true, c.budget)
 	// Evidence costs time, and only a step that may wait has a use for it.
 	c.mode.Evidence = c.mode.Evidence || c.protects() || c.Step.Waves != nil || c.program.UsesWaves() || c.Earlier.Any()
 	c.Stream, err = c.render(c.mode)
+	return err
+}
+
+func (c *Call) compile() (err error) {
+	renderer := c.runner.renderer
+	c.program, c.report.CacheHit = renderer.Cached(c.Step.Template)
+	if c.report.CacheHit {
+		return nil
+	}
+	c.program, err = renderer.Compile(c.Step.Template, c.budget)
+	c.report.CacheMiss, c.report.CacheSize = true, renderer.Size()
 	return err
 }
 

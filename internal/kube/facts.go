@@ -70,5 +70,6 @@ type Readiness struct {
 func HasNewSpec(xr object.View) bool {
 	synced := Condition(xr.Get("status"), "Synced")
 	seen := synced.Get("observedGeneration")
-	return !synced.Exists() || seen.Exists() && seen.Float() < xr.Get("metadata", "generation").Float()
+	isBehind := seen.Exists() && seen.Float() < xr.Get("metadata", "generation").Float()
+	return !synced.Exists() || isBehind
 }

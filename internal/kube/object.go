@@ -19,6 +19,12 @@ const (
 	ClaimNamespaceLabel    = "crossplane.io/claim-namespace"
 )
 
+// PausedAnnotation tells Crossplane and its providers to leave a resource alone.
+const PausedAnnotation = "crossplane.io/paused"
+
+// ForegroundFinalizer makes the garbage collector keep an object until what it owns is gone.
+const ForegroundFinalizer = "foregroundDeletion"
+
 // An Object is a Kubernetes object, or a map inside one. Its values are maps
 // of type map[string]any, lists of type []any, and scalars. In a path, "[3]"
 // is a list's index.
@@ -74,7 +80,8 @@ func (o Object) Set(value any, path ...string) bool {
 	parent := o.Get(path[:last]...)
 	if i, isIndex := IndexOf(path[last]); isIndex && last > 0 {
 		list, isList := parent.([]any)
-		if !isList && parent != nil || i >= max(len(list), longestList) {
+		isOtherValue := !isList && parent != nil
+		if isOtherValue || i >= max(len(list), longestList) {
 			return false
 		}
 		list = append(list, make([]any, max(0, i+1-len(list)))...)

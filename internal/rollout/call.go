@@ -29,8 +29,8 @@ type call struct {
 	revision string
 	// unanswered names the step's lookups that the request doesn't answer.
 	unanswered []string
-	// unasked says that a lookup is left out, as it is incomplete.
-	unasked bool
+	// hasIncompleteLookup says that a lookup can't be made yet, since it lacks a value.
+	hasIncompleteLookup bool
 	// origins follows the values that the pipeline passes on, and finder looks into the request.
 	origins *origins
 	finder  *request.Finder
@@ -38,14 +38,14 @@ type call struct {
 
 func newCall(in Input) *call {
 	c := &call{
-		Input:      in,
-		xr:         object.Of(in.Request.GetObserved().GetComposite().GetResource()),
-		observed:   in.Request.GetObserved().GetResources(),
-		desired:    in.Request.GetDesired().GetResources(),
-		usesWaves:  in.Set.UsesWaves,
-		unanswered: in.Set.Lacking(in.Request),
-		unasked:    in.Set.Waits && slices.ContainsFunc(in.Set.Documents, isIncompleteLookup),
-		finder:     request.NewFinder(in.Request),
+		Input:               in,
+		xr:                  object.Of(in.Request.GetObserved().GetComposite().GetResource()),
+		observed:            in.Request.GetObserved().GetResources(),
+		desired:             in.Request.GetDesired().GetResources(),
+		usesWaves:           in.Set.UsesWaves,
+		unanswered:          in.Set.Lacking(in.Request),
+		hasIncompleteLookup: in.Set.Waits && slices.ContainsFunc(in.Set.Documents, isIncompleteLookup),
+		finder:              request.NewFinder(in.Request),
 	}
 	c.Protects = c.Protects || c.usesWaves
 	c.step, c.pipeline = in.Earlier.Next(c.usesWaves)
@@ -72,7 +72,9 @@ func (c *call) isPending(source *value.Source) bool {
 	case request.Required:
 		_, isUnanswered := slices.BinarySearch(c.unanswered, source.Name)
 		_, isAsked := c.Set.Requirements[source.Name]
-		return isUnanswered || source.Name == "" && len(c.unanswered) > 0 || c.unasked && !isAsked
+		mayBeUnanswered := source.Name == "" && len(c.unanswered) > 0 // With no name, it is all the lookups.
+		mayBeIncomplete := c.hasIncompleteLookup && !isAsked
+		return isUnanswered || mayBeUnanswered || mayBeIncomplete
 	default:
 		return false
 	}

@@ -19,15 +19,25 @@ func causeAt(kind plan.CauseKind, a request.Address) plan.Cause {
 	return plan.Cause{Kind: kind, Resource: resource, Part: part, Source: source, Key: string(a)}
 }
 
-// resourceCause returns a cause that is a whole composed resource. before says whose that is.
+// resourceCause returns a cause that is a whole composed resource.
 func (q *inquiry) resourceCause(kind plan.CauseKind, name string, before evidence.Before) plan.Cause {
-	address := request.ComposedRoot.Child(name)
-	c := causeAt(kind, address)
-	// One that no memo knows of is foreign unless it bears ours, or the template's text could print it.
-	m := q.named(name)
-	isOurs := before.HasFound(address) || m != nil && len(m.memo) > 0 || q.Set.Printable.Has("", name)
-	c.Foreign = before.IsForeign(name) || m != nil && m.owner == plan.LaterStep || !isOurs
+	c := causeAt(kind, request.ComposedRoot.Child(name))
+	c.Foreign = q.isOthers(name, before)
 	return c
+}
+
+// isOthers reports whether a resource is a later step's, or another function's. One that the findings
+// don't know of is this step's only if it has a memo, or if the template's text could print it.
+func (q *inquiry) isOthers(name string, before evidence.Before) bool {
+	m := q.named(name)
+	switch {
+	case before.IsForeign(name), m != nil && m.owner == plan.LaterStep:
+		return true
+	case before.HasFound(request.ComposedRoot.Child(name)), m != nil && len(m.memo) > 0:
+		return false
+	default:
+		return !q.Set.Printable.Has("", name)
+	}
 }
 
 // lossCauses returns a cause for each of the losses that the evidence turns on.
@@ -41,7 +51,8 @@ func (q *inquiry) lossCauses(e *evidence.Evidence, losses []evidence.Loss, scope
 		c := causeAt(plan.Lost, read)
 		c.Key, c.Foreign = string(loss.Gone), loss.Foreign
 		c.Unready = loss.Address.Lookup() != "" && q.sources.IsTroubled(loss.Address.Lookup(), q.findings)
-		c.Settable = request.EnvironmentRoot.Holds(loss.Address) || loss.Gone.Lookup() != "" && loss.Gone != loss.Gone.Lookup()
+		isInLookedUpObject := loss.Gone.Lookup() != "" && loss.Gone != loss.Gone.Lookup()
+		c.Settable = request.EnvironmentRoot.Holds(loss.Address) || isInLookedUpObject
 		c.LooksRemoved = q.mayHaveGrace[loss.Address] && q.sources.LooksRemoved(loss)
 		c.MissingSince = q.graces[graceKey(c.Key)]
 		if loss.Shrunk {
@@ -68,12 +79,12 @@ func (q *inquiry) flipCause(flip evidence.Flip, before evidence.Before) plan.Cau
 // staleCauses returns the fields of the XR's status that the evidence reads, and that this response changes.
 // A step without waves holds nothing at first, so for it only a field that a memo has found counts.
 func (q *inquiry) staleCauses(m *member, e *evidence.Evidence) []plan.Cause {
-	if !q.usesWaves && m != nil && q.follows(m) {
+	if !q.usesWaves && m != nil && q.followsOutages(m) {
 		return nil
 	}
 	var causes []plan.Cause
 	isDeletion := m == nil || m.document == nil
-	for _, a := range q.origins.stale(e, m == nil || m.isLive()) {
+	for _, a := range q.origins.staleStatus(e, m == nil || m.isLive()) {
 		isKnown := func(r evidence.Read) bool { return r.Address.Overlaps(a) && q.findings.IsInWritten(r.Address) }
 		if q.usesWaves || isDeletion || e.HasRead(isKnown) {
 			causes = append(causes, causeAt(plan.StaleStatus, a))
@@ -82,8 +93,7 @@ func (q *inquiry) staleCauses(m *member, e *evidence.Evidence) []plan.Cause {
 	return causes
 }
 
-// only returns the losses that fit.
-func only(losses []evidence.Loss, fits func(evidence.Loss) bool) []evidence.Loss {
+func lossesWhere(losses []evidence.Loss, fits func(evidence.Loss) bool) []evidence.Loss {
 	var chosen []evidence.Loss
 	for _, loss := range losses {
 		if fits(loss) {
@@ -95,7 +105,9 @@ func only(losses []evidence.Loss, fits func(evidence.Loss) bool) []evidence.Loss
 
 func hasShrunk(loss evidence.Loss) bool { return loss.Shrunk }
 
-// distinct keeps the first of the causes that have one kind and key.
+func everyTest(evidence.Test) bool { return true }
+
+// distinct keeps the first of the causes that share a kind and a key.
 func distinct(causes []plan.Cause) []plan.Cause {
 	type identity struct {
 		kind plan.CauseKind

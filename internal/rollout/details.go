@@ -25,18 +25,19 @@ func (c *call) detailDocuments() []*document.Document {
 	return documents
 }
 
-// elsewhere joins what the XR's connection details depend on to what some blocks do.
-func (c *call) elsewhere(blocks *value.Provenance) *value.Provenance {
+// withDetails joins what the XR's connection details depend on to what some blocks depend on.
+func (c *call) withDetails(blocks *value.Provenance) *value.Provenance {
 	for _, d := range c.detailDocuments() {
 		blocks = value.Join(blocks, d.Provenance)
 	}
 	return blocks
 }
 
-// examineDetails takes each of the XR's connection details for a field.
+// examineDetails treats each of the XR's connection details as a field.
 func (q *inquiry) examineDetails() (e examination) {
 	observed, documents := q.Request.GetObserved().GetComposite().GetConnectionDetails(), q.detailDocuments()
-	if len(observed) == 0 || q.stepFollows() || len(documents) == 0 && !q.Set.MayWriteDetails {
+	hasDetails := len(documents) > 0 || q.Set.MayWriteDetails
+	if len(observed) == 0 || q.stepFollowsOutages() || !hasDetails {
 		return e
 	}
 	next := map[string][]byte{}
@@ -49,20 +50,29 @@ func (q *inquiry) examineDetails() (e examination) {
 	for _, key := range slices.Compact(all) {
 		was, had := observed[key]
 		is, has := next[key]
+		isUnchanged := had == has && bytes.Equal(was, is)
 		// An incomplete entry keeps its value anyway.
-		isGap := func(d *document.Document) bool {
-			return slices.ContainsFunc(d.Gaps, func(gap document.Gap) bool {
-				return len(gap.Path) == 0 && !has || slices.Equal(gap.Path, []string{key})
-			})
-		}
-		if had == has && bytes.Equal(was, is) || slices.ContainsFunc(documents, isGap) {
+		if isUnchanged || isIncompleteDetail(documents, key, has) {
 			continue
 		}
 		change := applied.Change{Path: applied.Path{{Key: key}}, Adds: !had, Removes: !has, Loses: len(is) == 0 && len(was) > 0}
 		field := plan.Change{Path: key, Adds: change.Adds, Removes: change.Removes, Causes: q.detailCauses(documents, change)}
-		e.changes, e.fields = append(e.changes, change), append(e.fields, field)
+		e.changes = append(e.changes, change)
+		e.fields = append(e.fields, field)
 	}
 	return e
+}
+
+// isIncompleteDetail reports whether an entry lacks its value, or is absent while some keys aren't known yet.
+func isIncompleteDetail(documents []*document.Document, key string, isPresent bool) bool {
+	return slices.ContainsFunc(documents, func(d *document.Document) bool {
+		return slices.ContainsFunc(d.Gaps, func(gap document.Gap) bool {
+			if len(gap.Path) == 0 {
+				return !isPresent
+			}
+			return slices.Equal(gap.Path, []string{key})
+		})
+	})
 }
 
 func (q *inquiry) detailCauses(documents []*document.Document, change applied.Change) []plan.Cause {
@@ -72,23 +82,23 @@ func (q *inquiry) detailCauses(documents []*document.Document, change applied.Ch
 	}
 	for _, d := range documents {
 		if d.Piece != nil && !d.Provenance.Evidence().Empty() {
-			root, around := d.Piece.Fields()
-			from = value.Join(value.Join(from, around), root.Key("data").Key(change.Path[0].Key).Inputs())
+			root, existence := d.Piece.Fields()
+			from = value.Join(value.Join(from, existence), root.Key("data").Key(change.Path[0].Key).Inputs())
 		}
 	}
 	e := q.origins.Gather(from)
 	causes := q.lossCauses(e, q.lost, evidence.Looped)
 	var before evidence.Before
 	for m := range q.all {
-		if m.record != nil && m.owner != plan.LaterStep && !m.record.Elsewhere.Empty() && before == nil {
-			before = evidence.Before{&m.record.Elsewhere}
-			causes = append(causes, q.lossCauses(e, only(q.losses[m.ID()], hasShrunk), evidence.Looped)...)
+		if m.record != nil && m.owner != plan.LaterStep && !m.record.StepInputs.Empty() && before == nil {
+			before = evidence.Before{&m.record.StepInputs}
+			causes = append(causes, q.lossCauses(e, lossesWhere(q.losses[m.ID()], hasShrunk), evidence.Looped)...)
 		}
 	}
-	for _, flip := range q.sources.Flips(e, before, func(evidence.Test) bool { return true }) {
+	for _, flip := range q.sources.Flips(e, before, everyTest) {
 		causes = append(causes, q.flipCause(flip, before))
 	}
-	for _, a := range q.origins.stale(e, true) {
+	for _, a := range q.origins.staleStatus(e, true) {
 		if q.findings.IsWritten(a) {
 			causes = append(causes, causeAt(plan.StaleStatus, a))
 		}

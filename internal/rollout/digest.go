@@ -20,9 +20,9 @@ import (
 // hashBytes is how much of a hash goes into a revision or a step's key.
 const hashBytes = 8
 
-// machinery holds the fields of an XR's spec that are Crossplane's. It writes
+// crossplaneFields holds the fields of an XR's spec that are Crossplane's. It writes
 // some of them during a rollout, which must not start another.
-var machinery = []string{
+var crossplaneFields = []string{
 	"crossplane",
 	"claimRef", "resourceRefs", "environmentConfigRefs",
 	"compositionRef", "compositionSelector", "compositionUpdatePolicy",
@@ -33,9 +33,12 @@ var machinery = []string{
 // revisionOf hashes the template and the spec that the XR's user wrote.
 func revisionOf(template [32]byte, spec object.View) string {
 	// A v2 XR has no connection secret, so a field of that name is its user's.
-	legacy := !spec.Get("crossplane").Exists()
+	isV1 := !spec.Get("crossplane").Exists()
 	return shortHash(appendFields(template[:], spec, func(key string) bool {
-		return slices.Contains(machinery, key) || legacy && key == "writeConnectionSecretToRef"
+		if key == "writeConnectionSecretToRef" {
+			return isV1
+		}
+		return slices.Contains(crossplaneFields, key)
 	}))
 }
 
@@ -44,7 +47,8 @@ func revisionOf(template [32]byte, spec object.View) string {
 func StepKey(input object.View, digest [32]byte) string {
 	text := make([]byte, 0, 256)
 	for key, value := range input.Sorted() {
-		if text = appendText(text, key); key == "inline" {
+		text = appendText(text, key)
+		if key == "inline" {
 			text = append(text, digest[:]...)
 		} else {
 			text = appendCanonical(text, value)
@@ -53,7 +57,7 @@ func StepKey(input object.View, digest [32]byte) string {
 	return shortHash(text)
 }
 
-// digestOf hashes a document less our annotations, as if it had another apiVersion unless that is "".
+// digestOf hashes a document without our annotations. A non-empty apiVersion takes the place of its own.
 func digestOf(doc object.View, apiVersion string) string {
 	if apiVersion != "" {
 		other := doc.Struct()

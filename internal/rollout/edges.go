@@ -14,9 +14,9 @@ import (
 
 // inferNeeds gives each document the resources that it needs a value from with no guard.
 func (o *order) inferNeeds() {
-	printed := map[string]bool{}
+	isPrinted := map[string]bool{}
 	for m := range o.all {
-		printed[m.Name] = printed[m.Name] || m.role == plan.Printed || m.role == plan.Received || m.role == plan.Passing
+		isPrinted[m.Name] = isPrinted[m.Name] || m.role == plan.Printed || m.role == plan.Received || m.role == plan.PassedThrough
 	}
 	for m := range o.all {
 		if m.document == nil {
@@ -25,7 +25,7 @@ func (o *order) inferNeeds() {
 		// A resource that this step doesn't know of, such as a later step's, is waited for only while the value is absent.
 		from := m.document.Provenance
 		for _, source := range from.Needs() {
-			if source.Kind == request.Composed && printed[source.Name] {
+			if source.Kind == request.Composed && isPrinted[source.Name] {
 				m.Needs = append(m.Needs, source.Name)
 			}
 		}
@@ -33,7 +33,8 @@ func (o *order) inferNeeds() {
 		for _, fault := range from.Faults() {
 			m.Needs = appendLacking(m.Needs, fault.Inputs)
 			for _, source := range fault.Inputs.Needs() {
-				if source.Kind == request.Composed && (printed[source.Name] || o.observed[source.Name] == nil) {
+				isWorthWaitingFor := isPrinted[source.Name] || o.observed[source.Name] == nil
+				if source.Kind == request.Composed && isWorthWaitingFor {
 					m.Needs = append(m.Needs, source.Name)
 				}
 			}
@@ -45,8 +46,8 @@ func (o *order) inferNeeds() {
 	}
 }
 
-// awaitedLoopsByDocument finds, under infer, the documents that turn on a loop over a
-// list that is yet to come. With no turns, they would get an empty table.
+// awaitedLoopsByDocument finds, under infer, the documents that depend on a loop over a list that is
+// yet to come. If they didn't wait for it, they would be created with nothing in place of its items.
 func (o *order) awaitedLoopsByDocument() map[*document.Document][]string {
 	if !o.options.Infer {
 		return nil

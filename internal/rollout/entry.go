@@ -14,7 +14,8 @@ import (
 // entry returns what the step tells later ones. They don't know its secrets, so each text is scrubbed of those.
 func (o *outcome) entry() *relay.Entry {
 	// A later step's resources look dropped to this one, unless the rollout hasn't come to them.
-	mayHaveLaterStep := o.hasDropped() || o.hasLaterStep() || o.usesWaves && !o.wasComplete()
+	isRollingOut := o.usesWaves && !o.wasComplete()
+	mayHaveLaterStep := o.hasDropped() || o.hasLaterStep() || isRollingOut
 	e := &relay.Entry{Waiting: o.decisions.Unready, Given: o.origins.overwritten(), Origins: o.passedOn(mayHaveLaterStep)}
 	if mayHaveLaterStep {
 		e.Expected = o.expected()
@@ -23,20 +24,22 @@ func (o *outcome) entry() *relay.Entry {
 		e.Done, e.Secret = make([]string, 0, len(o.members)), slices.Clip(o.Earlier.Secret)
 	}
 	for m := range o.all {
-		switch r, d := o.resource(m), o.decision(m); {
+		r, d := o.resource(m), o.decision(m)
+		isInOrder := o.usesWaves && m.InWave()
+		switch {
 		case r.Owner == plan.LaterStep && r.Earlier == nil && d.Outcome == plan.Kept:
-			e.Sheltered = append(e.Sheltered, m.Name)
+			e.KeptForLaterStep = append(e.KeptForLaterStep, m.Name)
 			continue
-		case o.usesWaves && m.Member() && (m.role == plan.Gate || !d.Done || d.Outcome != plan.Emitted):
-			e.Nodes = append(e.Nodes, o.nodeOf(m))
-		case o.usesWaves && m.Member():
+		case isInOrder && m.role != plan.Gate && d.Done && d.Outcome == plan.Emitted:
 			e.Done = append(e.Done, m.Name)
-		case d.Outcome == plan.Kept && r.Role != plan.Passing:
+		case isInOrder:
+			e.Nodes = append(e.Nodes, o.nodeOf(m))
+		case d.Outcome == plan.Kept && r.Role != plan.PassedThrough:
 			e.Kept = append(e.Kept, m.Name)
-		case d.Outcome == plan.Held && r.Role != plan.Passing:
+		case d.Outcome == plan.Held && r.Role != plan.PassedThrough:
 			e.Held = append(e.Held, m.Name)
 		}
-		if n := o.decision(m).Notice; n != nil && o.usesWaves {
+		if n := d.Notice; n != nil && o.usesWaves {
 			scrubbed := *n
 			scrubbed.Subject, scrubbed.Why, scrubbed.Advice = o.Set.Scrub(n.Subject), o.Set.Scrub(n.Why), o.Set.Scrub(n.Advice)
 			e.Notices = append(e.Notices, relay.Notice{Name: m.Name, Notice: scrubbed})
@@ -49,7 +52,7 @@ func (o *outcome) entry() *relay.Entry {
 }
 
 func (o *outcome) wasComplete() bool {
-	return o.facts.XR.Shown != nil && o.facts.XR.Shown.Reason == plan.Complete
+	return o.snapshot.XR.Shown != nil && o.snapshot.XR.Shown.Reason == plan.Complete
 }
 
 func (o *outcome) nodeOf(m *member) *relay.Node {
@@ -66,11 +69,11 @@ func (o *outcome) nodeOf(m *member) *relay.Node {
 	if m.role == plan.Gate {
 		n.Ready = d.Done
 	}
-	n.Passable = d.Done && (!n.Ready || !n.Complete || n.Outdated)
+	n.DoesNotBlock = d.Done && !n.IsDone()
 	return n
 }
 
-// passedOn also tells of the resources that are made from secrets.
+// passedOn returns the origins of what the step passes on, with those of the resources that are made from secrets.
 func (o *outcome) passedOn(mayHaveLaterStep bool) []evidence.Origin {
 	origins := o.origins.passedOn(mayHaveLaterStep)
 	none := &evidence.Evidence{}

@@ -20,12 +20,12 @@ func (q *inquiry) examineCreation(m *member, dropped []*examination) (e examinat
 	}
 	all, existence := q.origins.Gather(d.Provenance), q.origins.Gather(d.Piece.Existence)
 	e.causes = q.staleCauses(m, all)
-	if q.follows(m) {
+	if q.followsOutages(m) {
 		return e
 	}
 	lost := q.lost
 	if q.findings.Coarse() {
-		lost = slices.Concat(lost, slices.DeleteFunc(q.sources.CoarseLosses(all, q.findings), q.isMeant))
+		lost = slices.Concat(lost, slices.DeleteFunc(q.sources.CoarseLosses(all, q.findings), q.isRemovedByEarlierStep))
 	}
 	decisive := q.lossCauses(existence, lost, evidence.Printed)
 	for i := range decisive {
@@ -48,13 +48,15 @@ func (q *inquiry) examineCreation(m *member, dropped []*examination) (e examinat
 // examineUnprinted is for a live resource that this step doesn't print, though an earlier one may.
 func (q *inquiry) examineUnprinted(m *member) examination {
 	switch {
-	case q.follows(m) && !q.usesWaves, m.isKeptEarlier, m.decided != nil && m.decided.Outcome != plan.Emitted:
+	case q.followsOutages(m) && !q.usesWaves:
 		return examination{}
-	case m.role == plan.Dropped && (m.owner == plan.Nobody || m.owner == plan.LaterStep && m.isStray):
+	case m.isKeptEarlier, m.earlierDecision != nil && m.earlierDecision.Outcome != plan.Emitted:
+		return examination{}
+	case m.owner == plan.Nobody, m.isProtectedStray():
 		return examination{}
 	case m.role == plan.Dropped:
 		return q.whyUnprinted(m, m.live.Get("kind").Str(), m.Name)
-	case m.record != nil && !m.record.Around.Empty(): // This step used to print its own version of it.
+	case m.record != nil && !m.record.ExistenceInputs.Empty(): // This step used to print its own version of it.
 		return q.whyUnprinted(m, m.live.Get("kind").Str(), m.Name)
 	default:
 		return q.examineForeignUpdate(m)
@@ -63,89 +65,110 @@ func (q *inquiry) examineUnprinted(m *member) examination {
 
 // whyUnprinted goes through the blocks that could print a resource. m is nil for one that isn't live.
 func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
-	var around evidence.Before
+	// before is what decided that it was printed, and own what has been lost of that.
+	var before evidence.Before
 	var own []evidence.Loss
 	if m != nil && m.remembered() != nil {
-		around = m.remembered()[:1]
-		own = only(q.losses[m.ID()], func(loss evidence.Loss) bool { return around.HasFound(loss.Address) })
+		before = evidence.Before{&m.record.ExistenceInputs}
+		own = lossesWhere(q.losses[m.ID()], func(loss evidence.Loss) bool { return before.HasFound(loss.Address) })
 	}
-	// Of a resource that another step's memo is on, only what that memo shows is this step's business.
+	// If its memo is another step's, only what that memo shows counts here.
 	isOwn := m == nil || len(m.memo) == 0 || m.memo.Of(q.step.Number) != nil
 	tests := &evidence.Evidence{}
-	for i, shaper := range q.Set.Shapers {
+	for i, block := range q.Set.Shapers {
 		limit.Must(q.Budget.Tick())
-		if !shaper.CouldPrint(kind, name) {
+		if !block.CouldPrint(kind, name) {
 			continue
 		}
-		decision := q.evidenceOfShaper(i)
-		tests.Tests, tests.Aside = append(tests.Tests, decision.Tests...), append(tests.Aside, decision.Aside...)
-		e.causes = append(e.causes, q.lossCauses(decision, own, evidence.Merged)...)
-		if isOwn && shaper.Withholds(kind, name) {
-			e.causes = append(e.causes, q.awaitedBy(decision, name, around)...)
+		condition := q.evidenceOfCondition(i)
+		tests.Tests = append(tests.Tests, condition.Tests...)
+		tests.Preconditions = append(tests.Preconditions, condition.Preconditions...)
+		e.causes = append(e.causes, q.lossCauses(condition, own, evidence.Merged)...)
+		if isOwn && block.Withholds(kind, name) {
+			e.causes = append(e.causes, q.awaitedBy(condition, name, before)...)
 		}
-		if isOwn && (shaper.IsBlock() || slices.ContainsFunc(around, decision.SharesStatusWith)) {
-			e.causes = append(e.causes, q.staleCauses(m, decision)...)
+		mayFollowStatus := block.IsBlock() || slices.ContainsFunc(before, condition.SharesStatusWith)
+		if isOwn && mayFollowStatus {
+			e.causes = append(e.causes, q.staleCauses(m, condition)...)
 		}
 		e.causes = distinct(e.causes)
 	}
-	e.flips = q.sources.Flips(tests, around, func(evidence.Test) bool { return true })
+	e.flips = q.sources.Flips(tests, before, everyTest)
 	for _, flip := range e.flips {
-		c := q.flipCause(flip, around)
-		// In a loop, one test has an outcome for each turn. Only a name that the loop makes can hang on a single turn.
-		c.OnStatus = c.OnStatus && (flip.Outright || !flip.OnConditions && !q.Set.Printable.Spells(name))
+		c := q.flipCause(flip, before)
+		c.OnStatus = c.OnStatus && q.mayHaveDropped(flip, name)
 		e.causes = append(e.causes, c)
 	}
-	// A resource that is gone has no memo, but the step's hosts remember its tests on lookups.
 	if m == nil {
-		isOnUnready := func(t evidence.Test) bool {
-			return t.Subject.Lookup() != "" && q.sources.IsTroubled(t.Subject, q.findings)
-		}
-		for _, flip := range q.sources.Flips(tests, q.findings, isOnUnready) {
-			e.causes = append(e.causes, q.flipCause(flip, q.findings))
-		}
+		e.causes = append(e.causes, q.flipsOnUnreadyLookups(tests)...)
 	}
-	// The memo doesn't know a list's items. A loop that could print the resource, and didn't, may have lost one.
-	for _, t := range tests.Tests {
-		if t.Loop && t.Holds && t.Subject.Resource() != "" && around.HadHeld(t) && !q.Set.Printable.Spells(name) {
-			e.causes = append(e.causes, q.resourceCause(plan.Shrunk, t.Subject.Resource(), around))
-		}
-	}
-	e.emptied = only(own, func(loss evidence.Loss) bool { return loss.Shrunk && q.finder.Find(loss.Address).Size == 0 })
-	e.causes = distinct(e.causes)
+	e.causes = distinct(append(e.causes, q.shortenedLoops(tests, name, before)...))
+	e.emptied = lossesWhere(own, func(loss evidence.Loss) bool { return loss.Shrunk && q.finder.Find(loss.Address).Size == 0 })
 	return e
 }
 
-func (q *inquiry) evidenceOfShaper(i int) *evidence.Evidence {
-	if q.shaping == nil {
-		q.shaping = make([]*evidence.Evidence, len(q.Set.Shapers))
+// mayHaveDropped reports whether a flip may be why a resource isn't printed. In a loop, a test has an
+// outcome for each turn. If only some of those have flipped, that can drop only a name that the loop makes.
+func (q *inquiry) mayHaveDropped(flip evidence.Flip, name string) bool {
+	if flip.Outright {
+		return true
 	}
-	if q.shaping[i] == nil {
-		q.shaping[i] = q.origins.Gather(q.Set.Shapers[i].Provenance)
-		limit.Must(q.Budget.Charge(q.shaping[i].Size()))
-	}
-	return q.shaping[i]
+	return !flip.OnConditions && !q.Set.Printable.Spells(name)
 }
 
-// awaitedBy returns what a block that didn't run may wait for, and what a resource's own memo doesn't know of.
-func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, around evidence.Before) []plan.Cause {
-	// A resource's lost value may be that of another turn of a loop. Its tests tell.
-	lost := only(q.lost, func(loss evidence.Loss) bool { return around == nil || loss.Address.Resource() == "" })
+// flipsOnUnreadyLookups is for a resource that is gone. It has no memo, but the step's hosts remember its tests on lookups.
+func (q *inquiry) flipsOnUnreadyLookups(tests *evidence.Evidence) (causes []plan.Cause) {
+	isOnUnready := func(t evidence.Test) bool {
+		return t.Subject.Lookup() != "" && q.sources.IsTroubled(t.Subject, q.findings)
+	}
+	for _, flip := range q.sources.Flips(tests, q.findings, isOnUnready) {
+		causes = append(causes, q.flipCause(flip, q.findings))
+	}
+	return causes
+}
+
+// shortenedLoops returns the resources whose lists may have lost an item, since a loop over
+// one could print the name and didn't. The memo can't tell: it doesn't know a list's items.
+func (q *inquiry) shortenedLoops(tests *evidence.Evidence, name string, before evidence.Before) (causes []plan.Cause) {
+	for _, t := range tests.Tests {
+		if t.Loop && t.Holds && t.Subject.Resource() != "" && before.WasTrue(t) && !q.Set.Printable.Spells(name) {
+			causes = append(causes, q.resourceCause(plan.Shrunk, t.Subject.Resource(), before))
+		}
+	}
+	return causes
+}
+
+func (q *inquiry) evidenceOfCondition(i int) *evidence.Evidence {
+	if q.conditionEvidence == nil {
+		q.conditionEvidence = make([]*evidence.Evidence, len(q.Set.Shapers))
+	}
+	if q.conditionEvidence[i] == nil {
+		q.conditionEvidence[i] = q.origins.Gather(q.Set.Shapers[i].Provenance)
+		limit.Must(q.Budget.Charge(q.conditionEvidence[i].Size()))
+	}
+	return q.conditionEvidence[i]
+}
+
+// awaitedBy returns what a block that didn't run may wait for, beyond what the resource's own findings show.
+func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before evidence.Before) []plan.Cause {
+	// A value that another resource has lost may belong to another turn of a loop, so with findings only its tests count.
+	lost := lossesWhere(q.lost, func(loss evidence.Loss) bool { return before == nil || loss.Address.Resource() == "" })
 	causes := q.lossCauses(block, lost, evidence.Printed)
 	var awaited []string
-	for _, t := range block.Unknown(around) {
-		isAnotherTurn := around.HasElsewhere(t) && !slices.ContainsFunc(block.Tests, around.Knows) &&
+	for _, t := range block.Unknown(before) {
+		isAnotherTurn := before.HasOnAnotherSubject(t) && !slices.ContainsFunc(block.Tests, before.Knows) &&
 			q.findings.HasTested(t.Subject) && !q.Set.Printable.Spells(name)
 		if !isAnotherTurn {
 			awaited = append(awaited, t.Subject.Resource())
 		}
 	}
-	if around == nil {
+	if before == nil {
 		awaited = append(awaited, block.Resources()...)
 	}
 	// A loop over all that is observed has no test on what is yet to be created.
 	if slices.ContainsFunc(block.Reads, func(r evidence.Read) bool { return r.Address == request.ComposedRoot && r.Looped }) {
 		for m := range q.all {
-			if m.role == plan.Printed && !m.isLive() && !around.HasFound(request.ComposedRoot.Child(m.Name)) {
+			if m.isNew() && !before.HasFound(request.ComposedRoot.Child(m.Name)) {
 				awaited = append(awaited, m.Name)
 			}
 		}
@@ -161,15 +184,15 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, around eviden
 // expected returns what the blocks that wait for a source could print, for later steps.
 func (q *inquiry) expected() stream.Printable {
 	var all stream.Printable
-	for i, shaper := range q.Set.Shapers {
-		withheld := shaper.Withheld()
+	for i, block := range q.Set.Shapers {
+		withheld := block.Withheld()
 		if len(withheld) == 0 {
 			continue
 		}
-		block := q.evidenceOfShaper(i)
-		isUndone := func(name string) bool { return q.named(name) != nil && !q.works(name) }
-		lacksValue := len(q.lossCauses(block, q.lost, evidence.Printed)) > 0 || len(q.origins.stale(block, true)) > 0
-		if slices.ContainsFunc(block.Resources(), isUndone) || lacksValue {
+		condition := q.evidenceOfCondition(i)
+		isUndone := func(name string) bool { return q.named(name) != nil && !q.isDoneAndSynced(name) }
+		lacksValue := len(q.lossCauses(condition, q.lost, evidence.Printed)) > 0 || len(q.origins.staleStatus(condition, true)) > 0
+		if slices.ContainsFunc(condition.Resources(), isUndone) || lacksValue {
 			all = append(all, withheld...)
 		}
 	}

@@ -13,17 +13,18 @@ import (
 
 // This file is the one place that says whether an error is Fatal or is waited out.
 
-// firstFlaw returns the first that no wait can mend. A step that waits for nothing can mend none.
+// firstFlaw returns the first flaw that no wait can mend. A step that can't wait can mend none.
 func (c *call) firstFlaw() error {
 	for _, flaw := range c.Set.Flaws {
-		if !c.Set.Waits || flaw.Final && len(c.unanswered) == 0 {
+		isPastMending := flaw.Final && len(c.unanswered) == 0
+		if !c.Set.Waits || isPastMending {
 			return flaw.Problem
 		}
 	}
 	return nil
 }
 
-// judge returns the error that is Fatal, or else Warnings of all that is amiss and has no more to wait for.
+// judge returns the error that is Fatal, or else a Warning for each problem that has nothing more to wait for.
 func (o *outcome) judge() ([]message.Problem, error) {
 	if len(o.unanswered) > 0 {
 		return nil, nil
@@ -73,7 +74,8 @@ func (o *outcome) judgeIncomplete() (warnings []message.Problem, err error) {
 			continue
 		}
 		mistake := first(d.Provenance.Faults(), o.isMistake)
-		mayBeWaitedOut := m.HasPredecessors() || mistake == nil && (d.Provenance.Unknown() || mayBeMended(d.Provenance))
+		valueMayMend := mistake == nil && (d.Provenance.Unknown() || mayBeMended(d.Provenance))
+		mayBeWaitedOut := m.HasPredecessors() || valueMayMend
 		switch {
 		case hasError(d) && !mayBeWaitedOut:
 			return nil, lack.Problem
@@ -89,7 +91,7 @@ func (o *outcome) judgeIncomplete() (warnings []message.Problem, err error) {
 	return warnings, nil
 }
 
-// judgeUnused counts the errors that no document uses after the last wave.
+// judgeUnused reports the errors that no document uses, once the last wave is done.
 func (o *outcome) judgeUnused() (warnings []message.Problem, err error) {
 	if !o.decisions.WavesDone {
 		return nil, nil
@@ -107,14 +109,18 @@ func (o *outcome) judgeUnused() (warnings []message.Problem, err error) {
 func (o *outcome) judgeMeta() (warnings []message.Problem, err error) {
 	allDone, isStalled := true, false
 	for m := range o.all {
-		if m.Member() && m.role != plan.Gate {
+		if m.InWave() && m.role != plan.Gate {
 			allDone = allDone && o.decision(m).Done
-			isStalled = isStalled || o.decision(m).Due && o.state(m).lack != nil
+			if o.decision(m).Due && o.state(m).lack != nil {
+				isStalled = true
+			}
 		}
 	}
 	for _, d := range o.Set.Documents {
-		// A lookup that is left out may be why a resource never gets its value.
-		if inOrder(d) || !allDone && (!isStalled || d.Role != document.Requirements) {
+		// A lookup that is left out may be why a resource never gets its value, so its Warning can't wait until all is done.
+		mayCauseStall := isStalled && d.Role == document.Requirements
+		isDue := allDone || mayCauseStall
+		if takesPartInOrder(d) || !isDue {
 			continue
 		}
 		if invalidByMistake(d) {
@@ -140,16 +146,16 @@ func (o *outcome) isMistake(f *value.Fault) bool {
 	return !mayBeMended(f.Inputs) && len(o.lossCauses(o.origins.Gather(f.Inputs), o.lost, evidence.Looped)) == 0
 }
 
-func mayBeMended(m *value.Provenance) bool {
-	return readsComposed(m) || slices.ContainsFunc(m.Absent(), func(l *value.Lookup) bool { return l.Source != nil })
+func mayBeMended(p *value.Provenance) bool {
+	return readsComposed(p) || slices.ContainsFunc(p.Absent(), func(l *value.Lookup) bool { return l.Source != nil })
 }
 
 func invalidByMistake(d *document.Document) bool {
 	return d.Invalid != nil && !d.Provenance.Unknown() && len(d.Provenance.Absent()) == 0 && !readsComposed(d.Provenance)
 }
 
-func readsComposed(m *value.Provenance) bool {
-	return slices.ContainsFunc(m.Reads(), func(s *value.Source) bool {
+func readsComposed(p *value.Provenance) bool {
+	return slices.ContainsFunc(p.Reads(), func(s *value.Source) bool {
 		return s.Kind == request.Composed || s.Kind == request.AnyComposed
 	})
 }

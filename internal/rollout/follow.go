@@ -11,13 +11,14 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 )
 
-func (c *call) stepFollows() bool { return c.Config.OnOutage == v1beta1.OnOutageFollow }
+func (c *call) stepFollowsOutages() bool { return c.Config.OnOutage == v1beta1.OnOutageFollow }
 
-// follows reports whether outages are meant to change a member.
-func (q *inquiry) follows(m *member) bool {
+// followsOutages reports whether outages are meant to change a member. Its document has the say, or
+// else what earlier steps desire, or else the live object. The step's input gives the default.
+func (q *inquiry) followsOutages(m *member) bool {
 	onOutage := document.OnOutageOf(m.annotations)
 	switch {
-	case m.role == plan.Dropped:
+	case m.role == plan.Dropped: // It has only the live object's.
 	case m.document == nil:
 		onOutage = document.OnOutageOf(m.desiredAnnotations())
 	case onOutage == m.document.Care.OnOutage || !q.hasLostOnOutage(m):
@@ -32,7 +33,7 @@ func (q *inquiry) hasLostOnOutage(m *member) bool {
 	if len(losses) == 0 {
 		return false
 	}
-	fields := fieldsOf{inquiry: q, document: m.document}
+	fields := fieldSources{inquiry: q, document: m.document}
 	inputs := fields.at(applied.Path{{Key: "metadata"}, {Key: "annotations"}, {Key: keys.OnOutage}}).Inputs()
 	return len(q.lossCauses(q.origins.Gather(inputs), losses, evidence.Looped)) > 0
 }

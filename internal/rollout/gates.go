@@ -15,26 +15,27 @@ import (
 
 // gates says how the order's gates stand. Its maps go by the members' IDs.
 type gates struct {
-	// releases has each gate that shuts for each release, and before those in front of each resource.
+	// releases has the release of each gate that shuts for each one.
 	releases map[int]*relay.Release
-	before   map[int][]int
-	// passed are the gates that stay passed for a resource that is being replaced.
-	passed map[int]bool
+	// before lists, for each resource, the gates of that sort in front of it.
+	before map[int][]int
+	// staysOpen has the gates that stay open for a resource that is being replaced.
+	staysOpen map[int]bool
 	// anyUnknown says that some gate, or a block that may hold one, lacks a value.
 	anyUnknown bool
 }
 
 func (o *observation) observeGates() (g gates) {
-	g.anyUnknown = o.any(func(m *member) bool { return m.role == plan.Block || m.role == plan.Gate && o.state(m).lack != nil })
+	g.anyUnknown = o.any(o.mayBeUnknownGate)
 	if !o.graph.HasGate() {
 		return g
 	}
-	g.releases, g.before, g.passed = map[int]*relay.Release{}, map[int][]int{}, map[int]bool{}
-	passes := map[memo.Pass]bool{}
+	g.releases, g.before, g.staysOpen = map[int]*relay.Release{}, map[int][]int{}, map[int]bool{}
+	receipts := map[memo.GateReceipt]bool{}
 	for m := range o.all {
 		for i := range m.memo {
-			for _, pass := range m.memo[i].Passes {
-				passes[pass] = true
+			for _, receipt := range m.memo[i].GateReceipts {
+				receipts[receipt] = true
 			}
 		}
 	}
@@ -43,17 +44,24 @@ func (o *observation) observeGates() (g gates) {
 			continue
 		}
 		release := o.releaseOf(gate)
-		g.passed[gate.ID()] = passes[passOf(gate, release)]
+		g.staysOpen[gate.ID()] = receipts[receiptOf(gate, release)]
 		if release == nil {
 			continue
 		}
-		release.Passed = release.Passed || g.passed[gate.ID()]
+		release.GateStaysOpen = release.GateStaysOpen || g.staysOpen[gate.ID()]
 		g.releases[gate.ID()] = release
 		for _, m := range o.behind(gate) {
 			g.before[m.ID()] = append(g.before[m.ID()], gate.ID())
 		}
 	}
 	return g
+}
+
+func (o *observation) mayBeUnknownGate(m *member) bool {
+	if m.role == plan.Gate {
+		return o.state(m).lack != nil
+	}
+	return m.role == plan.Block
 }
 
 // behind returns the resources and blocks that come after a gate.
@@ -67,18 +75,18 @@ func (o *order) behind(gate *member) []*member {
 	return found
 }
 
-func passOf(gate *member, release *relay.Release) memo.Pass {
+func receiptOf(gate *member, release *relay.Release) memo.GateReceipt {
 	if release == nil {
-		return memo.Pass{Gate: memo.Key(gate.Name)}
+		return memo.GateReceipt{Gate: memo.Key(gate.Name)}
 	}
-	return memo.Pass{Gate: memo.Key(gate.Name), Release: release.Key}
+	return memo.GateReceipt{Gate: memo.Key(gate.Name), Release: release.Key}
 }
 
 // releaseOf says whether a gate's release has passed it, or returns nil if it has none. The
 // resources behind the gate remember which release it last let through.
 func (o *observation) releaseOf(gate *member) *relay.Release {
-	if gate.decided != nil {
-		return gate.decided.Release
+	if gate.earlierDecision != nil {
+		return gate.earlierDecision.Release
 	}
 	if gate.document.Gate == nil || gate.document.Gate.Release == "" {
 		return nil
@@ -87,42 +95,55 @@ func (o *observation) releaseOf(gate *member) *relay.Release {
 	for _, m := range behind {
 		for i := range m.memo {
 			seen := releaseAt(m.memo[i].Releases, gate)
-			r.Passed = r.Passed || seen.Live == r.Key && !o.provesNothing(m)
-			if seen.Next == r.Key && (r.Since.IsZero() || seen.Since.Before(r.Since)) {
+			if seen.Live == r.Key && !o.doesNotProvePassage(m) {
+				r.GateStaysOpen = true
+			}
+			isEarliest := r.Since.IsZero() || seen.Since.Before(r.Since)
+			if seen.Next == r.Key && isEarliest {
 				r.Since = seen.Since
 			}
 		}
 	}
-	// With nothing behind it so far, a later step may have something.
-	r.Passed = r.Passed || len(behind) > 0 && !slices.ContainsFunc(behind, o.mayChange)
-	if !r.Passed && r.Since.IsZero() && slices.ContainsFunc(behind, (*member).isLive) {
+	// A release that changes nothing behind the gate needn't wait. If nothing is behind it so far, a later step may put something there.
+	if len(behind) > 0 && !r.GateStaysOpen {
+		r.GateStaysOpen = !slices.ContainsFunc(behind, o.mayChange)
+	}
+	if !r.GateStaysOpen && r.Since.IsZero() && slices.ContainsFunc(behind, (*member).isLive) {
 		r.Since = o.Now.Truncate(time.Second)
 	}
 	return r
 }
 
-// provesNothing reports whether a resource's being live doesn't show that a gate was passed. That is so for one that the
-// template has dropped. One with no memo may be a later step's, but nothing is created on that chance.
-func (o *order) provesNothing(m *member) bool {
+// doesNotProvePassage reports whether a resource's being live doesn't show that the gates before it were passed.
+// That is so for one that the template has dropped. One with no memo may be a later step's, which would
+// show it, but no resource is created on that chance.
+func (o *order) doesNotProvePassage(m *member) bool {
 	if m.role != plan.Dropped {
 		return false
 	}
 	hasOrder := m.annotations.Get(keys.SyncWave).Exists() || len(m.DependsOn) > 0
-	isNew := func(other *member) bool { return other.role == plan.Printed && !other.isLive() }
-	return !hasOrder || m.owner != plan.LaterStep && (len(m.memo) > 0 || o.any(isNew))
+	switch {
+	case !hasOrder:
+		return true
+	case m.owner == plan.LaterStep:
+		return false
+	default:
+		return len(m.memo) > 0 || o.any((*member).isNew)
+	}
 }
 
 // mayChange reports whether a member may be created, changed or deleted once it is due.
 func (o *observation) mayChange(m *member) bool {
 	switch s := o.state(m); {
-	case !m.isLive() || s.lack != nil || !m.Member():
+	case !m.isLive() || s.lack != nil || !m.InWave():
 		return true
 	case m.document == nil:
-		return s.hasUpdate || s.unfinished != "" || m.decided != nil && m.decided.Outdated
+		isOutdatedEarlier := m.earlierDecision != nil && m.earlierDecision.Outdated
+		return s.hasUpdate || s.unfinished != "" || isOutdatedEarlier
 	case s.timeline.Digest == "":
 		return applied.WouldChange(m.live, m.document.Object)
 	default:
-		return s.hasUpdate || m.document.Provenance.Volatile() || len(o.origins.stale(o.origins.Gather(m.document.Provenance), true)) > 0
+		return s.hasUpdate || m.document.Provenance.Volatile() || o.origins.readsStaleStatus(m.document.Provenance)
 	}
 }
 
@@ -137,16 +158,17 @@ func releaseAt(releases []memo.Release, gate *member) memo.Release {
 // termsOf returns what a gate asks for. An earlier step's is only open or shut.
 func (o *observation) termsOf(gate *member) *plan.GateTerms {
 	terms := &plan.GateTerms{}
-	terms.Passed = o.gates.passed[gate.ID()]
+	terms.StaysOpen = o.gates.staysOpen[gate.ID()]
 	if release := o.gates.releases[gate.ID()]; release != nil {
-		terms.PerRelease, terms.Passed, terms.ReleasedAt = true, release.Passed, release.Since
+		terms.PerRelease, terms.StaysOpen, terms.ReleasedAt = true, release.GateStaysOpen, release.Since
 	}
-	if gate.decided != nil || gate.document.Gate == nil {
-		terms.Closed = gate.decided == nil || !gate.decided.Ready
+	if gate.earlierDecision != nil || gate.document.Gate == nil {
+		terms.Closed = gate.earlierDecision == nil || !gate.earlierDecision.Ready
 		return terms
 	}
 	spec, key := gate.document.Gate, keys.ApprovePrefix+gate.Name
-	terms.Closed = o.state(gate).lack != nil || spec.Open != nil && !*spec.Open
+	isSetShut := spec.Open != nil && !*spec.Open
+	terms.Closed = o.state(gate).lack != nil || isSetShut
 	terms.Delay, terms.Message = spec.Delay, o.Set.Scrub(spec.Message)
 	if spec.Approval {
 		approval := cmp.Or(spec.Release, "true")
@@ -156,7 +178,7 @@ func (o *observation) termsOf(gate *member) *plan.GateTerms {
 	return terms
 }
 
-// lastWriteOf returns when whoever set an annotation of the XR last wrote to that, which is all that the XR tells of the moment.
+// lastWriteOf returns when the manager that set an annotation of the XR last wrote to the XR. No record is more exact.
 func (c *call) lastWriteOf(annotation string) time.Time {
 	for entry := range c.xr.Get("metadata", "managedFields").Items() {
 		if entry.Get("fieldsV1", "f:metadata", "f:annotations", "f:"+annotation).Exists() {

@@ -17,37 +17,45 @@ const hostCount = 2
 type hosting struct {
 	memo.Hosted
 
-	// spent are the keys of the tokens that a resource can't keep count of itself.
-	spent  []string
-	counts map[string]int
-	// finders remember Elsewhere, and holders the rest.
-	finders, holders []*member
+	// spent are the keys of the tokens that a resource can't keep count of itself. spentSoFar has the counts before this call.
+	spent      []string
+	spentSoFar map[string]int
+	// inputHosts remember StepInputs, and otherHosts the rest.
+	inputHosts, otherHosts []*member
 }
 
 func (ms *memos) host() (h hosting) {
-	h.Elsewhere, h.finders = ms.hostFindings()
-	h.Passes, h.Replaced, h.counts = ms.passes(), ms.replaced(), ms.facts.XR.Spent
-	for i, d := range ms.decisions.Resources {
-		// A new resource may be deleted, and be held again in the next outage.
-		if len(d.Spent) > 0 && (i >= len(ms.members) || !ms.members[i].isLive() || reactsToAnnotations(ms.members[i].live)) {
-			h.spent = append(h.spent, d.Spent...)
+	h.StepInputs, h.inputHosts = ms.hostFindings()
+	h.GateReceipts, h.Replaced, h.spentSoFar = ms.gateReceipts(), ms.replaced(), ms.snapshot.XR.Spent
+	for i := range ms.decisions.Resources {
+		if spent := ms.decisions.Resources[i].Spent; len(spent) > 0 && !ms.countsOwnTokens(i) {
+			h.spent = append(h.spent, spent...)
 		}
 	}
-	if len(h.Passes)+len(h.Replaced)+len(h.spent) > 0 {
-		h.holders = ms.appendHosts(nil, func(m *member) bool { return m.isLive() && (m.role == plan.Printed || m.role == plan.Received) })
+	if len(h.GateReceipts)+len(h.Replaced)+len(h.spent) > 0 {
+		h.otherHosts = ms.appendHosts(nil, func(m *member) bool {
+			isOurs := m.role == plan.Printed || m.role == plan.Received
+			return isOurs && m.isLive()
+		})
 	}
 	return h
 }
 
+// countsOwnTokens reports whether the snapshot's resource at an index has a memo that can count its spent
+// tokens. A new one doesn't do: it may be deleted with its memo, and be held again in the next outage.
+func (ms *memos) countsOwnTokens(i int) bool {
+	return i < len(ms.members) && ms.members[i].isLive() && !reactsToAnnotations(ms.members[i].live)
+}
+
 func (h *hosting) addTo(next *memo.Record, m *member) {
-	next.Passes, next.Replaced = nil, nil
-	if slices.Contains(h.holders, m) {
-		next.Passes, next.Replaced, next.Spent = h.Passes, h.Replaced, withSpent(next.Spent, h.spent, h.counts)
+	next.GateReceipts, next.Replaced = nil, nil
+	if slices.Contains(h.otherHosts, m) {
+		next.GateReceipts, next.Replaced, next.Spent = h.GateReceipts, h.Replaced, withSpent(next.Spent, h.spent, h.spentSoFar)
 	}
-	if slices.Contains(h.finders, m) {
-		next.Elsewhere = h.Elsewhere
+	if slices.Contains(h.inputHosts, m) {
+		next.StepInputs = h.StepInputs
 	} else {
-		next.Elsewhere = memo.Findings{}
+		next.StepInputs = memo.Findings{}
 	}
 }
 
@@ -65,47 +73,49 @@ func (ms *memos) appendHosts(hosts []*member, fits func(*member) bool) []*member
 	return hosts
 }
 
-// hostFindings returns what the step has found outside its resources' documents, and who remembers
-// that. Those who do go on doing so, since an outage mustn't write to anybody else.
+// hostFindings returns what the step has found outside its resources' documents, and the hosts that
+// remember it. A host stays one, since an outage mustn't write to another resource.
 func (ms *memos) hostFindings() (memo.Findings, []*member) {
-	l := ms.learner
 	hosts := ms.appendHosts(nil, func(m *member) bool {
-		return m.record != nil && !m.record.Elsewhere.Empty() && m.owner == plan.ThisStep && !m.isKeptEarlier
+		return m.record != nil && !m.record.StepInputs.Empty() && m.owner == plan.ThisStep && !m.isKeptEarlier
 	})
-	from, how := ms.elsewhere(ms.hostedBlocks()), evidence.Recording{}
-	if len(hosts) == 0 && from.Evidence().Empty() || ms.stepFollows() {
+	from, how := ms.withDetails(ms.hostedBlocks()), evidence.Recording{}
+	hasNothingToHost := len(hosts) == 0 && from.Evidence().Empty()
+	if hasNothingToHost || ms.stepFollowsOutages() {
 		return memo.Findings{}, nil
 	}
 	var findings memo.Findings
 	if len(hosts) > 0 {
-		findings = hosts[0].record.Elsewhere
+		findings = hosts[0].record.StepInputs
 		how.Before = evidence.Before{&findings}
 	}
-	isSettled := l.isCalm && len(ms.unanswered) == 0 && !ms.isAnyInTrouble(how.Before)
-	if len(hosts) > 0 {
-		isSettled = isSettled && len(l.stillRemembered(hosts[0], ms.elsewhere(ms.Set.Shaping), how.Before)) == 0
+	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !ms.isAnyInTrouble(how.Before)
+	if mayLearn && len(hosts) > 0 {
+		mayLearn = len(ms.learner.stillRemembered(hosts[0], ms.withDetails(ms.Set.Shaping), how.Before)) == 0
 	}
-	isNew := func(m *member) bool { return m.role == plan.Printed && !m.isLive() && !ms.follows(m) }
-	if isSettled || len(hosts) == 0 && ms.any(isNew) {
-		how.Provisional = len(ms.origins.stale(ms.origins.Gather(from), true)) > 0
+	// A new resource is written anyway, so it can be the first host even in an outage.
+	isNewHost := func(m *member) bool { return m.isNew() && !ms.followsOutages(m) }
+	getsFirstHost := len(hosts) == 0 && ms.any(isNewHost)
+	if mayLearn || getsFirstHost {
+		how.Provisional = ms.origins.readsStaleStatus(from)
 		findings, _ = ms.sources.Record(ms.origins.Gather(from), how)
 	}
-	hosts = ms.appendHosts(hosts, isNew)
-	if isSettled {
-		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.follows(m) })
+	hosts = ms.appendHosts(hosts, isNewHost)
+	if mayLearn {
+		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.followsOutages(m) })
 	}
 	return findings, hosts
 }
 
-// hostedBlocks returns what decides on the blocks that no memo of their own may remember. Those are the ones
-// that didn't run, and those that turn on the context or a lookup. Their resources may be deleted while
-// that is away, and would then pass for dropped on purpose.
+// hostedBlocks returns the conditions that the hosts must remember: those of the blocks that didn't run, and those
+// that read the context or a lookup. A resource of such a block may be deleted during an outage, and its memo
+// with it. It would then pass for dropped on purpose.
 func (c *call) hostedBlocks() *value.Provenance {
 	var blocks value.Sum
 	blocks.Add(c.Set.Idle)
-	for _, shaper := range c.Set.Shapers {
-		if readsKind(shaper.Provenance, request.Context) || readsKind(shaper.Provenance, request.Required) {
-			blocks.Add(shaper.Provenance)
+	for _, block := range c.Set.Shapers {
+		if readsKind(block.Provenance, request.Context) || readsKind(block.Provenance, request.Required) {
+			blocks.Add(block.Provenance)
 		}
 	}
 	return blocks.Provenance()
@@ -116,29 +126,32 @@ func (ms *memos) isAnyInTrouble(hosted evidence.Before) bool {
 	if len(ms.findings) == 0 {
 		return false
 	}
-	e := ms.origins.Gather(ms.elsewhere(ms.Set.Shaping))
+	e := ms.origins.Gather(ms.withDetails(ms.Set.Shaping))
 	for _, t := range e.Tests {
 		if ms.sources.IsTroubled(t.Subject, hosted) && ms.findings.HasTested(t.Subject) && !ms.learner.isDroppedOnPurpose(t.Subject.Resource()) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(ms.origins.stale(e, true), ms.findings.IsWritten)
+	return slices.ContainsFunc(ms.origins.staleStatus(e, true), ms.findings.IsWritten)
 }
 
-// passes returns the gates that a resource which is being replaced has passed. A gate stays passed while
-// a resource behind it is live. So otherwise that one would be deleted, and then held for a delay or an approval.
-func (ms *memos) passes() []memo.Pass {
-	var passes []memo.Pass
+// gateReceipts returns the gates that a resource which is being replaced has passed. A gate stays open only while a
+// resource behind it is live. So without a receipt, that one would be deleted, and then held for a delay or an approval.
+func (ms *memos) gateReceipts() []memo.GateReceipt {
+	var receipts []memo.GateReceipt
 	for gate := range ms.all {
 		if gate.role != plan.Gate || !ms.any(ms.isBeingReplaced) {
 			continue
 		}
-		hasPassed := func(m *member) bool { return ms.isBeingReplaced(m) && (m.isLive() || ms.gates.passed[gate.ID()]) }
+		hasPassed := func(m *member) bool {
+			wasOpen := m.isLive() || ms.gates.staysOpen[gate.ID()]
+			return wasOpen && ms.isBeingReplaced(m)
+		}
 		if slices.ContainsFunc(ms.behind(gate), hasPassed) {
-			passes = append(passes, passOf(gate, ms.gates.releases[gate.ID()]))
+			receipts = append(receipts, receiptOf(gate, ms.gates.releases[gate.ID()]))
 		}
 	}
-	return passes
+	return receipts
 }
 
 func (ms *memos) isBeingReplaced(m *member) bool {

@@ -46,7 +46,7 @@ func (o *order) isAwaited(lookup *value.Lookup, m *member) bool {
 	case source != nil && source.Kind == request.Desired, !o.usesWaves:
 		return o.awaitsEarlier(source, m)
 	case !m.HasPredecessors():
-		return source != nil && (o.awaitsEarlier(source, m) || o.awaitsBlank(source, m))
+		return o.awaitsEarlier(source, m) || o.awaitsBlank(source, m)
 	case source != nil && source.Kind == request.Composed:
 		return o.graph.Precedes(source.Name, &m.Node)
 	default:
@@ -70,7 +70,7 @@ func (o *order) anyWaitsFor(names []string, m *member) bool {
 // such as <no value> for a source's value, and had better wait for that.
 func (o *order) awaitsBlank(source *value.Source, m *member) bool {
 	d := m.document
-	if d.Piece == nil || d.Role != document.Resource {
+	if source == nil || d.Piece == nil || d.Role != document.Resource {
 		return false
 	}
 	i := slices.IndexFunc(d.Piece.Prints, func(p stream.Print) bool {
@@ -93,18 +93,27 @@ func (o *order) canComeFirst(source *value.Source, p *value.Provenance, m *membe
 	switch {
 	case o.anyWaitsFor(lacked, m):
 		return false
-	case source.Kind != request.XRStatus && source.Kind != request.Composed, len(lacked) > 0 && !slices.ContainsFunc(lacked, isUnprinted):
+	case source.Kind != request.XRStatus && source.Kind != request.Composed:
 		return true
-	// Nothing printed so far gives the value, but a block that didn't run may, once the member is there.
+	case len(lacked) > 0 && !slices.ContainsFunc(lacked, isUnprinted):
+		return true
+	// Nothing printed so far gives the value. A block that didn't run may, but perhaps only once the member is there.
 	case o.anyWaitsFor(slices.Concat(o.origins.Gather(p).Resources(), o.origins.Gather(o.Set.Idle).Resources()), m):
 		return false
-	case source.Kind == request.Composed && (o.Set.Printable.Spells(source.Name) || o.Earlier.MayPrint(source.Name)):
+	case source.Kind == request.Composed && o.mayYetBePrinted(source.Name):
 		return true
 	}
-	// So may a later step, perhaps from the member itself. That can't be seen, so it is waited for only while something else moves.
+	// A later step may give it too, perhaps from the member itself. That can't be seen, so the wait lasts only while something else moves.
 	created := kube.CreatedAt(o.xr)
-	isOld := source.Kind == request.XRStatus && !created.IsZero() && o.Now.Sub(created) >= o.Config.Grace
-	return !isOld && (kube.HasNewSpec(o.xr) || o.isAnyUnready())
+	isOverdue := source.Kind == request.XRStatus && !created.IsZero() && o.Now.Sub(created) >= o.Config.Grace
+	if isOverdue {
+		return false
+	}
+	return kube.HasNewSpec(o.xr) || o.isAnyUnready()
+}
+
+func (c *call) mayYetBePrinted(name string) bool {
+	return c.Set.Printable.Spells(name) || c.Earlier.MayPrint(name)
 }
 
 func (c *call) isAnyUnready() bool {
@@ -119,8 +128,8 @@ func (c *call) isAnyUnready() bool {
 // lacks names the resources that a member lacks a value from.
 func (o *order) lacks(m *member) []string {
 	switch {
-	case m.decided != nil:
-		return m.decided.Lacks
+	case m.earlierDecision != nil:
+		return m.earlierDecision.Lacks
 	case m.document == nil || !m.document.Provenance.Incomplete():
 		return nil
 	default:
@@ -138,7 +147,8 @@ func (c *call) lackedBy(p *value.Provenance) []string {
 	}
 	var names []string
 	for _, r := range c.origins.Gather(p).Reads {
-		if name := r.Address.Resource(); name != "" && (r.Bare || r.Relayed) && c.finder.Find(r.Address).Found == 0 {
+		isNeeded := r.Unguarded || r.Relayed
+		if name := r.Address.Resource(); name != "" && isNeeded && c.finder.Find(r.Address).Found == 0 {
 			names = append(names, name)
 		}
 	}

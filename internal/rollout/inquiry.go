@@ -17,14 +17,14 @@ type inquiry struct {
 	memory
 
 	sources *evidence.Sources
-	// cases[i] is that of members[i].
-	cases []examination
-	// details is that of the XR's connection details.
+	// examinations[i] is that of members[i].
+	examinations []examination
+	// details is the examination of the XR's connection details.
 	details examination
-	// shaping has the evidence of each of the set's Shapers, once it is asked for.
-	shaping []*evidence.Evidence
-	// anyUnsettled says that some member isn't done, so that others may not be due.
-	anyUnsettled bool
+	// conditionEvidence has the evidence of each of the set's Shapers, once it is asked for.
+	conditionEvidence []*evidence.Evidence
+	// anyNotDone says that some member isn't done, so that others may not be due.
+	anyNotDone bool
 }
 
 // memory is what the step's memos remember between them. A value is lost if the step found it last time, for whichever resource.
@@ -37,7 +37,7 @@ type memory struct {
 	losses map[int][]evidence.Loss
 	// graces says since when a value has looked removed, by the memo.Key of its address.
 	graces map[string]time.Time
-	// mayHaveGrace has the addresses of the lost values that a memo which can be written remembers.
+	// mayHaveGrace has the addresses of the lost values whose grace can be recorded, since a memo that remembers them may be written.
 	mayHaveGrace map[request.Address]bool
 }
 
@@ -47,15 +47,15 @@ type examination struct {
 	// fields[i] is what the plan is told of changes[i]. They are nil unless a change may have a cause.
 	changes []applied.Change
 	fields  []plan.Change
-	// keptFor are the flipped tests and emptied values that a dropped resource may be kept for.
+	// flips and emptied are the tests and values that a dropped resource may be kept for.
 	flips   []evidence.Flip
 	emptied []evidence.Loss
 }
 
 func inquire(o *observation) *inquiry {
-	q := &inquiry{observation: o, cases: make([]examination, len(o.members))}
-	q.sources = &evidence.Sources{Finder: o.finder, Budget: o.Budget, Works: o.works, IsForeign: o.isForeign}
-	q.anyUnsettled = o.graph.HasGate() || o.any(func(m *member) bool { return m.Member() && !o.state(m).isSettled() })
+	q := &inquiry{observation: o, examinations: make([]examination, len(o.members))}
+	q.sources = &evidence.Sources{Finder: o.finder, Budget: o.Budget, IsDoneAndSynced: o.isDoneAndSynced, IsForeign: o.isForeign}
+	q.anyNotDone = o.graph.HasGate() || o.any(func(m *member) bool { return m.InWave() && !o.state(m).isReadyAndComplete() })
 	if !o.Protects {
 		return q
 	}
@@ -65,8 +65,8 @@ func inquire(o *observation) *inquiry {
 	var dropped []*examination
 	for m := range o.all {
 		if m.document == nil && m.isLive() {
-			q.cases[m.ID()] = q.examineUnprinted(m)
-			dropped = append(dropped, &q.cases[m.ID()])
+			q.examinations[m.ID()] = q.examineUnprinted(m)
+			dropped = append(dropped, &q.examinations[m.ID()])
 		}
 	}
 	dropped = slices.DeleteFunc(dropped, func(e *examination) bool { return len(e.flips)+len(e.emptied) == 0 })
@@ -74,9 +74,9 @@ func inquire(o *observation) *inquiry {
 		switch {
 		case m.role != plan.Printed:
 		case m.isLive():
-			q.cases[m.ID()] = q.examineUpdate(m)
+			q.examinations[m.ID()] = q.examineUpdate(m)
 		case o.state(m).lack == nil:
-			q.cases[m.ID()] = q.examineCreation(m, dropped)
+			q.examinations[m.ID()] = q.examineCreation(m, dropped)
 		}
 	}
 	q.details = q.examineDetails()
@@ -101,10 +101,10 @@ func (q *inquiry) recall() (all memory) {
 	}
 	gone := map[request.Address]bool{}
 	for m := range q.all {
-		if m.record == nil || m.owner == plan.LaterStep && m.isStray {
+		if m.record == nil || m.isProtectedStray() {
 			continue
 		}
-		before := evidence.Before{&m.record.Around, &m.record.Inside, &m.record.Elsewhere}
+		before := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs, &m.record.StepInputs}
 		losses := q.lossesOf(m, before)
 		if len(losses) > 0 {
 			if all.losses == nil {
@@ -120,7 +120,8 @@ func (q *inquiry) recall() (all memory) {
 		for _, loss := range losses {
 			all.mayHaveGrace[loss.Address] = all.mayHaveGrace[loss.Address] || !reactsToAnnotations(m.live)
 			if !loss.Shrunk && !gone[loss.Gone] {
-				gone[loss.Gone], all.lost = true, append(all.lost, loss)
+				gone[loss.Gone] = true
+				all.lost = append(all.lost, loss)
 			}
 		}
 	}
@@ -147,18 +148,21 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
 	if m.document != nil && before.Coarse() {
 		e := q.origins.Gather(m.document.Provenance)
 		losses = append(losses, q.sources.CoarseLosses(e, before)...)
-		if slices.ContainsFunc(e.Reads, func(r evidence.Read) bool { return q.finder.Find(r.Address).IsMap() && (!r.Tested || r.Looped) }) {
+		usesWholeMap := func(r evidence.Read) bool { return r.UsesContent() && q.finder.Find(r.Address).IsMap() }
+		if slices.ContainsFunc(e.Reads, usesWholeMap) {
 			losses = append(losses, q.sources.CoarseKeyLosses(e, before, m.removedFields())...)
 		}
 	}
-	if m.record.Around.Coarse() && m.document == nil || m.record.Elsewhere.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.elsewhere(q.Set.Shaping)), before)...)
+	isUnprintedAndCoarse := m.document == nil && m.record.ExistenceInputs.Coarse()
+	if isUnprintedAndCoarse || m.record.StepInputs.Coarse() {
+		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.withDetails(q.Set.Shaping)), before)...)
 	}
-	return slices.DeleteFunc(losses, q.isMeant)
+	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
 }
 
-// isMeant reports whether an earlier step of ours has taken a value out of the desired state. It has weighed that itself.
-func (q *inquiry) isMeant(loss evidence.Loss) bool {
+// isRemovedByEarlierStep reports whether an earlier step of this function has taken a value out of
+// the desired state. That step has ruled out an outage itself.
+func (q *inquiry) isRemovedByEarlierStep(loss evidence.Loss) bool {
 	name := loss.Address.Under(request.DesiredRoot + "/resources")
 	if name == "" {
 		return false
@@ -166,6 +170,7 @@ func (q *inquiry) isMeant(loss evidence.Loss) bool {
 	if q.desired[name] == nil {
 		return !q.Earlier.MayPrint(name)
 	}
-	hasOurMemo := q.named(name) != nil && len(q.named(name).memo) > 0 && q.named(name).memo[0].Step < q.step.Number
-	return q.Earlier.Resources[name] != nil || q.Earlier.Keeps(name) || hasOurMemo
+	m := q.named(name)
+	hasEarlierMemo := m != nil && len(m.memo) > 0 && m.memo[0].Step < q.step.Number
+	return q.Earlier.Resources[name] != nil || q.Earlier.Keeps(name) || hasEarlierMemo
 }

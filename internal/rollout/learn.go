@@ -11,13 +11,13 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// A learner says what memos are to have found. They go on remembering a lost
+// A learner says which findings go into the memos. A memo goes on remembering a lost
 // value until it is back, its grace has ended, or a thaw has confirmed its loss.
 type learner struct {
 	*outcome
 
-	// isCalm says that nothing waits for an outage.
-	isCalm bool
+	// anyOutage says that something has a wait with a cause in a source.
+	anyOutage bool
 	// confirmed has the keys of the lost values that a thaw has let go, and that nothing else waits for.
 	confirmed map[string]bool
 	// begun has the graces that begin now, by their causes' keys.
@@ -28,17 +28,17 @@ type learner struct {
 
 type recordingKey struct {
 	of *value.Provenance
-	// isAround and isFirst say that the findings are a record's Around, and that nothing was remembered before.
-	isAround, isFirst bool
+	// isExistence says that the findings are a record's ExistenceInputs, and isFirst that nothing was remembered before.
+	isExistence, isFirst bool
 }
 
 func newLearner(o *outcome) *learner {
-	l := &learner{outcome: o, isCalm: true, confirmed: map[string]bool{}, begun: map[string]time.Time{}, recorded: map[recordingKey]memo.Findings{}}
+	l := &learner{outcome: o, confirmed: map[string]bool{}, begun: map[string]time.Time{}, recorded: map[recordingKey]memo.Findings{}}
 	for i := range o.decisions.Resources {
 		d := &o.decisions.Resources[i]
 		for _, w := range d.Waits {
-			l.isCalm = l.isCalm && w.Key == ""
-			if w.Rule == plan.LostValue && len(d.Thawed) > 0 && o.facts.Resources[i].Lack == nil && !o.isWaitedFor(w.Key) {
+			l.anyOutage = l.anyOutage || w.Key != ""
+			if w.Rule == plan.LostValue && len(d.Thawed) > 0 && o.snapshot.Resources[i].Lack == nil && !o.isWaitedFor(w.Key) {
 				l.confirmed[w.Key] = true
 			}
 			if w.Grace != nil && w.Grace.Begins {
@@ -52,22 +52,24 @@ func newLearner(o *outcome) *learner {
 // learn gives the record of an emitted resource what its document has found, and reports whether that needs a memo.
 func (l *learner) learn(m *member, next *memo.Record) bool {
 	d, before := m.document, m.remembered()
-	next.Around, next.Inside, next.Mark = memo.Findings{}, memo.Findings{}, markToStore(d.Readiness)
-	// A memo would say that nothing was found in the very outage that keeps these fields.
-	next.Blind = before == nil && slices.ContainsFunc(l.decision(m).Blocking(l.resource(m)), func(w plan.Wait) bool { return w.Rule == plan.LostValue })
-	if next.Blind || l.follows(m) || l.needsNoFindings(m) {
+	next.ExistenceInputs, next.ContentInputs, next.Mark = memo.Findings{}, memo.Findings{}, markToStore(d.Readiness)
+	// With no earlier findings, new ones would say that the lost value was never there, and so end its wait.
+	isForLostValue := func(w plan.Wait) bool { return w.Rule == plan.LostValue }
+	next.FindingsUnknown = before == nil && slices.ContainsFunc(l.decision(m).Blocking(l.resource(m)), isForLostValue)
+	if next.FindingsUnknown || l.followsOutages(m) || l.needsNoFindings(m) {
 		return false
 	}
-	how := evidence.Recording{Before: before, Absent: reactsToAnnotations(d.Object)}
+	how := evidence.Recording{Before: before, ListsAbsent: reactsToAnnotations(d.Object)}
 	if readsKind(d.Provenance, request.XRStatus) {
-		how.Provisional = len(l.origins.stale(l.origins.Gather(d.Provenance), true)) > 0
+		how.Provisional = l.origins.readsStaleStatus(d.Provenance)
 	}
-	if around := d.Piece.Existence; around != nil {
-		how.Seen, how.Losses = true, l.stillRemembered(m, around, before[:min(1, len(before))])
-		next.Around = l.record(around, how)
+	if existence := d.Piece.Existence; existence != nil {
+		existenceBefore := before[:min(1, len(before))]
+		how.ListsAllTests, how.Losses = true, l.stillRemembered(m, existence, existenceBefore)
+		next.ExistenceInputs = l.record(existence, how)
 	}
-	how.Seen, how.Losses = false, l.stillRemembered(m, d.Provenance, before)
-	next.Inside = evidence.Less(l.record(d.Provenance, how), next.Around)
+	how.ListsAllTests, how.Losses = false, l.stillRemembered(m, d.Provenance, before)
+	next.ContentInputs = evidence.Without(l.record(d.Provenance, how), next.ExistenceInputs)
 	return true
 }
 
@@ -83,28 +85,34 @@ func (l *learner) needsNoFindings(m *member) bool {
 // countsAsPredecessor is also true of a resource that is only kept, if the member has needed no findings of it so far.
 func (l *learner) countsAsPredecessor(name string, m *member) bool {
 	if source := l.named(name); source != nil && source.role == plan.Dropped && l.decision(source).Outcome == plan.Kept {
-		return m.isLive() && (m.record == nil || m.record.Inside.Empty())
+		hasFindings := m.record != nil && !m.record.ContentInputs.Empty()
+		return m.isLive() && !hasFindings
 	}
 	return l.graph.Precedes(name, &m.Node)
 }
 
 func (l *learner) record(p *value.Provenance, how evidence.Recording) memo.Findings {
-	key := recordingKey{of: p, isAround: how.Seen, isFirst: how.Before == nil}
-	isShared := len(how.Losses) == 0 && !how.Absent && !how.Provisional
-	if findings, known := l.recorded[key]; known && isShared || p.Evidence().Empty() {
+	key := recordingKey{of: p, isExistence: how.ListsAllTests, isFirst: how.Before == nil}
+	mayShare := len(how.Losses) == 0 && !how.ListsAbsent && !how.Provisional
+	if findings, known := l.recorded[key]; known && mayShare {
 		return findings
 	}
+	if p.Evidence().Empty() {
+		return memo.Findings{}
+	}
 	findings, isGeneral := l.sources.Record(l.origins.Gather(p), how)
-	if isShared && (isGeneral || key.isFirst) {
+	suitsOthers := isGeneral || key.isFirst
+	if mayShare && suitsOthers {
 		l.recorded[key] = findings
 	}
 	return findings
 }
 
-// stillRemembered returns those of a member's losses that are in some of its findings, that a value still turns on, and that nothing has ended.
+// stillRemembered returns the losses that a member's memo must go on remembering: those among
+// the findings in, on which the value p still depends, and that nothing has ended.
 func (l *learner) stillRemembered(m *member, p *value.Provenance, in evidence.Before) []evidence.Loss {
 	isThawed := l.decision(m).IsThawed(plan.Update)
-	return only(l.losses[m.ID()], func(loss evidence.Loss) bool {
+	return lossesWhere(l.losses[m.ID()], func(loss evidence.Loss) bool {
 		if isThawed || !in.HasFound(loss.Address) || l.hasEnded(loss, in) {
 			return false
 		}
@@ -113,16 +121,27 @@ func (l *learner) stillRemembered(m *member, p *value.Provenance, in evidence.Be
 	})
 }
 
+// hasEnded reports whether a loss may be forgotten.
 func (l *learner) hasEnded(loss evidence.Loss, before evidence.Before) bool {
-	if subject := loss.Address.Subject(); loss.Shrunk && subject != "" && !l.isRemoved(loss) {
+	subject := loss.Address.Subject()
+	switch {
+	case l.isRemoved(loss):
+		return true
+	case loss.Shrunk && subject != "":
 		return !l.sources.IsTroubled(subject, before)
+	case loss.Shrunk:
+		return !l.anyOutage
+	default:
+		return l.isGraceOver(loss) || l.confirmed[string(loss.Gone)]
 	}
-	if loss.Shrunk {
-		return l.isRemoved(loss) || l.isCalm
+}
+
+func (l *learner) isGraceOver(loss evidence.Loss) bool {
+	if l.Config.Grace == 0 && l.mayBeInGrace(loss) {
+		return true
 	}
 	since := l.graceOf(loss)
-	isOver := l.Config.Grace == 0 && l.mayBeInGrace(loss) || !since.IsZero() && !since.Add(l.Config.Grace).After(l.Now)
-	return isOver || l.confirmed[string(loss.Gone)] || l.isRemoved(loss)
+	return !since.IsZero() && !since.Add(l.Config.Grace).After(l.Now)
 }
 
 // isRemoved reports whether a loss is in a resource that was dropped on purpose.
@@ -134,7 +153,7 @@ func (l *learner) isDroppedOnPurpose(name string) bool {
 	if m := l.named(name); m != nil {
 		return l.decision(m).OnPurpose
 	}
-	absent := l.facts.Resources[len(l.members):]
+	absent := l.snapshot.Resources[len(l.members):]
 	i := slices.IndexFunc(absent, func(r plan.Resource) bool { return r.Name == name && r.Role == plan.Absent })
 	return i >= 0 && l.decisions.Resources[len(l.members)+i].OnPurpose
 }
@@ -145,7 +164,8 @@ func (l *learner) mayBeInGrace(loss evidence.Loss) bool {
 		return l.isDroppedOnPurpose(name)
 	}
 	subject := loss.Address.Subject()
-	return l.sources.LooksRemoved(loss) && (subject == "" || !l.sources.IsTroubled(subject, l.findings))
+	isTroubled := subject != "" && l.sources.IsTroubled(subject, l.findings)
+	return l.sources.LooksRemoved(loss) && !isTroubled
 }
 
 // graceOf returns when a lost value's grace began, or the zero time. It starts anew after any other wait.
@@ -159,13 +179,13 @@ func (l *learner) graceOf(loss evidence.Loss) time.Time {
 	return time.Time{}
 }
 
-// gracesOf returns those of the lost values that a record remembers.
+// gracesOf returns the graces of the lost values that a record remembers.
 func (l *learner) gracesOf(m *member, next *memo.Record) []memo.Grace {
 	if len(l.unanswered) > 0 {
 		return next.Graces
 	}
 	var graces []memo.Grace
-	remembered := evidence.Before{&next.Around, &next.Inside, &next.Elsewhere}
+	remembered := evidence.Before{&next.ExistenceInputs, &next.ContentInputs, &next.StepInputs}
 	for _, loss := range l.losses[m.ID()] {
 		g := memo.Grace{Value: graceKey(string(loss.Gone)), Since: l.graceOf(loss)}
 		if !loss.Shrunk && !g.Since.IsZero() && remembered.HasFound(loss.Address) && !slices.Contains(graces, g) {
@@ -175,45 +195,54 @@ func (l *learner) gracesOf(m *member, next *memo.Record) []memo.Grace {
 	return graces
 }
 
-// withoutOutage returns the record with its old findings, if the new ones are those of an outage that changes nothing else.
-func (l *learner) withoutOutage(m *member, next memo.Record, changes func() bool) memo.Record {
-	if m.remembered() != nil && m.document != nil && (l.isUnsettled(m) || l.canWait(m, &next)) && !changes() {
-		next.Around, next.Inside, next.Mark, next.Blind = m.record.Around, m.record.Inside, m.record.Mark, false
+// withoutOutage returns the record with its old findings, if writing the new ones is all that an outage would do to the resource.
+func (l *learner) withoutOutage(m *member, next memo.Record, changesResource func() bool) memo.Record {
+	if m.remembered() == nil || m.document == nil {
+		return next
+	}
+	mayBeOutage := l.isTouchedByOutage(m) || l.canPutOffLearning(m, &next)
+	if mayBeOutage && !changesResource() {
+		next.ExistenceInputs, next.ContentInputs, next.FindingsUnknown = m.record.ExistenceInputs, m.record.ContentInputs, false
+		next.Mark = m.record.Mark
 		next.Graces = l.gracesOf(m, &next)
 	}
 	return next
 }
 
-// canWait reports whether a record has no new value and no new guard to learn, while another resource waits
-// for an outage. A block that doesn't run may have had a hand in the maps that this document reads.
-func (l *learner) canWait(m *member, next *memo.Record) bool {
+// canPutOffLearning reports whether a record has no new value and no new guard to learn, while another resource waits
+// for an outage. Its findings may then differ only because a block that didn't run would have changed a map that it reads.
+func (l *learner) canPutOffLearning(m *member, next *memo.Record) bool {
 	isOwn := func(loss evidence.Loss) bool { return m.remembered().HasFound(loss.Address) }
-	if l.isCalm || slices.ContainsFunc(l.losses[m.ID()], isOwn) || next.Mark != m.record.Mark {
+	if !l.anyOutage || slices.ContainsFunc(l.losses[m.ID()], isOwn) || next.Mark != m.record.Mark {
 		return false
 	}
-	around, inside := evidence.Less(next.Around, m.record.Around), evidence.Less(next.Inside, m.record.Inside)
+	existence := evidence.Without(next.ExistenceInputs, m.record.ExistenceInputs)
+	content := evidence.Without(next.ContentInputs, m.record.ContentInputs)
 	values := func(f memo.Findings) int { return len(f.Found) + len(f.Written) + len(f.Absent) }
-	return values(around)+values(inside)+len(around.Tests) == 0
+	return values(existence)+values(content)+len(existence.Tests) == 0
 }
 
-// isUnsettled reports whether a document reads something that has lost a value, is in trouble, or is about to change.
-func (l *learner) isUnsettled(m *member) bool {
+// isTouchedByOutage reports whether a document reads something that has lost a value, is in trouble, or is about to change.
+func (l *learner) isTouchedByOutage(m *member) bool {
 	isInTrouble := func(loss evidence.Loss) bool {
 		name := loss.Address.Resource()
-		return name != "" && !l.works(name) && !l.isRemoved(loss)
+		return name != "" && !l.isDoneAndSynced(name) && !l.isRemoved(loss)
 	}
 	return slices.ContainsFunc(l.losses[m.ID()], isInTrouble) || l.turnsOnTrouble(m, m.document.Provenance, m.remembered())
 }
 
 func (l *learner) turnsOnTrouble(m *member, p *value.Provenance, before evidence.Before) bool {
 	e := l.origins.Gather(p)
-	if len(l.stillRemembered(m, p, before)) > 0 || len(l.origins.stale(e, true)) > 0 {
+	if len(l.stillRemembered(m, p, before)) > 0 || len(l.origins.staleStatus(e, true)) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(e.All(), func(part *evidence.Evidence) bool {
+	return slices.ContainsFunc(e.WithPreconditions(), func(part *evidence.Evidence) bool {
 		return slices.ContainsFunc(part.Reads, func(r evidence.Read) bool {
 			subject := r.Address.Subject()
-			isKnown := subject != "" && (l.named(subject.Resource()) != nil || before.HasFound(subject))
+			if subject == "" {
+				return false
+			}
+			isKnown := l.named(subject.Resource()) != nil || before.HasFound(subject)
 			return isKnown && l.sources.IsTroubled(subject, before) && !l.isDroppedOnPurpose(subject.Resource())
 		})
 	})

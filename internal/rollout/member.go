@@ -17,21 +17,21 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/relay"
 )
 
-// A member is a node of the order, with what stands behind it.
+// A member is a node of the order, with its document and its live object.
 type member struct {
 	graph.Node
 
 	role plan.Role
-	// owner is that of a dropped resource. isStray says that nothing shows it to be this function's at all.
+	// owner is set for a dropped resource. isStray says that neither a memo nor the template's text shows it to be this function's.
 	owner   plan.Owner
 	isStray bool
 	// document is set if this step prints the member.
 	document *document.Document
 	// desired is what earlier steps desire for it. If this step prints it too, it is set only if the document is made from that.
 	desired *fnv1.Resource
-	// decided is set if an earlier step that uses waves has decided on it.
-	decided *relay.Node
-	// isKeptEarlier says that desired is only what was last applied.
+	// earlierDecision is set if an earlier step that uses waves has decided on it.
+	earlierDecision *relay.Node
+	// isKeptEarlier says that an earlier step keeps it, so that desired is only what was last applied.
 	isKeptEarlier bool
 
 	// live is missing unless the object exists. annotations and memo are its own.
@@ -47,12 +47,23 @@ func nodeOf(name string, kind graph.Kind, order document.Order) graph.Node {
 
 func (m *member) isLive() bool { return m.live.Exists() }
 
+// isNew reports whether this step prints the member, and it isn't live yet.
+func (m *member) isNew() bool { return m.role == plan.Printed && !m.isLive() }
+
+// isKeptInEarlierOrder reports whether an earlier step with waves has decided to keep the member.
+func (m *member) isKeptInEarlierOrder() bool {
+	return m.earlierDecision != nil && m.earlierDecision.Outcome == plan.Kept
+}
+
+// isProtectedStray reports whether a dropped resource counts as a later step's only because it has protect.
+func (m *member) isProtectedStray() bool { return m.owner == plan.LaterStep && m.isStray }
+
 // remembered returns what the member's document found last time. It is nil if that isn't known.
 func (m *member) remembered() evidence.Before {
-	if m.record == nil || m.record.Blind {
+	if m.record == nil || m.record.FindingsUnknown {
 		return nil
 	}
-	return evidence.Before{&m.record.Around, &m.record.Inside}
+	return evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs}
 }
 
 // rendering returns the object that this step or an earlier one has printed, if there is one.

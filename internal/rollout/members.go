@@ -18,8 +18,8 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
-// A roll collects a step's members: its own documents, then earlier steps' resources, then the dropped ones.
-type roll struct {
+// A memberList collects a step's members: its own documents, then earlier steps' resources, then the dropped ones.
+type memberList struct {
 	*call
 
 	members []member
@@ -28,27 +28,28 @@ type roll struct {
 }
 
 func (c *call) membersOf(documents []*document.Document, unnamed map[*document.Document]bool) ([]member, error) {
-	r := roll{call: c, members: make([]member, 0, max(len(documents)+len(c.desired), len(c.observed))), listed: make(map[string]bool, len(documents))}
+	l := memberList{call: c, members: make([]member, 0, max(len(documents)+len(c.desired), len(c.observed))), listed: make(map[string]bool, len(documents))}
 	for _, d := range documents {
 		// A copy of what an earlier step only keeps has nothing new to say.
-		if !inOrder(d) || c.isReprint(d) && c.isOnlyKept(d.Name) {
+		isCopyOfKept := c.isReprint(d) && c.isOnlyKept(d.Name)
+		if !takesPartInOrder(d) || isCopyOfKept {
 			continue
 		}
-		m := r.addDocument(d, unnamed[d])
+		m := l.addDocument(d, unnamed[d])
 		if err := checkPatterns(m.DependsOn); err != nil && len(d.Provenance.Absent()) == 0 {
 			return nil, m.problem(err)
 		}
 	}
-	if err := r.addEarlier(); err != nil {
+	if err := l.addEarlier(); err != nil {
 		return nil, err
 	}
-	for _, name := range namesBesides(c.observed, r.listed) {
-		r.addDropped(name)
+	for _, name := range namesBesides(c.observed, l.listed) {
+		l.addDropped(name)
 	}
-	return r.members, nil
+	return l.members, nil
 }
 
-func inOrder(d *document.Document) bool {
+func takesPartInOrder(d *document.Document) bool {
 	return d.Role == document.Resource || d.Role == document.SkippedBlock || d.Role == document.Gate
 }
 
@@ -80,78 +81,79 @@ func namesBesides[R any](resources map[string]R, taken map[string]bool) []string
 	return names
 }
 
-// add returns a pointer that is good until the next call.
-func (r *roll) add(n graph.Node, role plan.Role) *member {
-	limit.Must(r.Budget.Tick())
-	r.members = append(r.members, member{Node: n, role: role})
-	m := &r.members[len(r.members)-1]
+// add appends a member. The pointer that it returns is good until the next one is added.
+func (l *memberList) add(n graph.Node, role plan.Role) *member {
+	limit.Must(l.Budget.Tick())
+	l.members = append(l.members, member{Node: n, role: role})
+	m := &l.members[len(l.members)-1]
 	if role == plan.Gate || role == plan.Block {
 		return m
 	}
-	r.listed[n.Name] = true
-	if observed, isLive := r.observed[n.Name]; isLive {
+	l.listed[n.Name] = true
+	if observed, isLive := l.observed[n.Name]; isLive {
 		m.live = object.OfEncoded("")
 		if observed.GetResource() != nil {
 			m.live = object.Of(observed.GetResource())
 		}
 		m.annotations = kube.Annotations(m.live)
-		m.memo = memo.Read(m.annotations.Get(keys.Memo).Str(), r.pipeline)
-		for old, name := range r.Renamed {
+		m.memo = memo.Read(m.annotations.Get(keys.Memo).Str(), l.pipeline)
+		for old, name := range l.Renamed {
 			m.memo.Rename(old, name)
 		}
-		m.record = m.memo.Of(r.step.Number)
+		m.record = m.memo.Of(l.step.Number)
 	}
 	return m
 }
 
-// adopt gives a resource's first record to this step if it has none of its own. Steps have been added to the pipeline, or taken out.
-func (m *member) adopt() {
+// adoptFirstRecord gives a resource's first record to this step if that has none, as when steps have been added to the pipeline or taken out.
+func (m *member) adoptFirstRecord() {
 	if m.record == nil && len(m.memo) > 0 {
 		m.record = &m.memo[0]
 	}
 }
 
-func (r *roll) addDocument(d *document.Document, isUnnamed bool) *member {
+func (l *memberList) addDocument(d *document.Document, isUnnamed bool) *member {
 	name, kind, role := d.Name, graph.Resource, plan.Printed
 	switch {
 	case d.Role == document.SkippedBlock:
 		name, kind, role = "the documents at "+d.Place.String(), graph.Block, plan.Block
-	case d.Name == "" && r.Set.Waits || isUnnamed:
+	case isUnnamed, d.Name == "" && l.Set.Waits:
 		name, kind, role = "the document at "+d.Place.String(), graph.Block, plan.Block
 	case d.Role == document.Gate:
 		kind, role = graph.Gate, plan.Gate
 	}
-	m := r.add(nodeOf(name, kind, d.Order), role)
+	m := l.add(nodeOf(name, kind, d.Order), role)
 	m.document = d
-	if role == plan.Printed && r.isReprint(d) {
-		m.desired = r.desired[name]
+	if role == plan.Printed && l.isReprint(d) {
+		m.desired = l.desired[name]
 	}
 	// What an earlier step prints too has that step's record first.
-	if r.desired[name] == nil || r.isOnlyKept(name) {
-		m.adopt()
+	if l.desired[name] == nil || l.isOnlyKept(name) {
+		m.adoptFirstRecord()
 	}
 	return m
 }
 
 // addEarlier adds what earlier steps hold and desire. A resource that this step prints replaces theirs wholly.
-func (r *roll) addEarlier() error {
-	for _, n := range r.Earlier.Nodes {
-		role, isLeftOut := roles[n.Kind], n.Outcome == plan.Held || n.Outcome == plan.Replaced
+func (l *memberList) addEarlier() error {
+	for _, n := range l.Earlier.Nodes {
+		role := roles[n.Kind]
+		isAdded := !n.IsLeftOut() || l.listed[n.Name]
 		switch {
-		case role == plan.Received && (!isLeftOut || r.listed[n.Name]):
-		case r.usesWaves:
-			m := r.add(nodeOf(n.Name, n.Kind, n.Order), role)
+		case role == plan.Received && isAdded: // By this step's own document, or from the desired state below.
+		case l.usesWaves:
+			m := l.add(nodeOf(n.Name, n.Kind, n.Order), role)
 			// It is desired only if a step in between has patched it by name.
-			m.decided, m.desired = n, r.desired[n.Name]
+			m.earlierDecision, m.desired = n, l.desired[n.Name]
 		case role == plan.Received:
-			r.add(graph.Node{Name: n.Name, Kind: graph.Outside}, plan.Passing).decided = n
+			l.add(graph.Node{Name: n.Name, Kind: graph.Outside}, plan.PassedThrough).earlierDecision = n
 		}
 	}
-	for _, name := range namesBesides(r.desired, r.listed) {
-		if r.Earlier.Resources[name] == nil && r.isOnlyKept(name) {
+	for _, name := range namesBesides(l.desired, l.listed) {
+		if l.Earlier.Resources[name] == nil && l.isOnlyKept(name) {
 			continue
 		}
-		if err := r.addDesired(name); err != nil {
+		if err := l.addDesired(name); err != nil {
 			return err
 		}
 	}
@@ -160,16 +162,17 @@ func (r *roll) addEarlier() error {
 
 var roles = map[graph.Kind]plan.Role{graph.Resource: plan.Received, graph.Gate: plan.Gate, graph.Block: plan.Block}
 
-func (r *roll) addDesired(name string) error {
-	decided, annotations := r.Earlier.Resources[name], kube.Annotations(object.Of(r.desired[name].GetResource()))
-	node, role := graph.Node{Name: name, Kind: graph.Outside}, plan.Passing
+func (l *memberList) addDesired(name string) error {
+	decided, annotations := l.Earlier.Resources[name], kube.Annotations(object.Of(l.desired[name].GetResource()))
+	node, role := graph.Node{Name: name, Kind: graph.Outside}, plan.PassedThrough
 	var err error
-	if hasOrder := annotations.Get(keys.SyncWave).Exists() || annotations.Get(keys.DependsOn).Exists(); r.usesWaves && hasOrder {
+	hasOrder := annotations.Get(keys.SyncWave).Exists() || annotations.Get(keys.DependsOn).Exists()
+	if l.usesWaves && hasOrder {
 		role = plan.Received
 	}
 	switch {
-	case !r.usesWaves:
-	case decided != nil && decided.IsListed(): // A kept resource's annotations are the old ones.
+	case !l.usesWaves:
+	case decided != nil && decided.HasOrder(): // A kept resource's annotations are the old ones.
 		node = nodeOf(name, graph.Resource, decided.Order)
 	case decided != nil || role == plan.Received:
 		var order document.Order
@@ -178,8 +181,8 @@ func (r *roll) addDesired(name string) error {
 		}
 		node = nodeOf(name, graph.Resource, order)
 	}
-	m := r.add(node, role)
-	m.decided, m.desired = decided, r.desired[name]
+	m := l.add(node, role)
+	m.earlierDecision, m.desired = decided, l.desired[name]
 	if err != nil {
 		return m.problem(err)
 	}
@@ -187,34 +190,35 @@ func (r *roll) addDesired(name string) error {
 }
 
 // addDropped adds a live resource that no step so far prints, going by the annotations on the observed object.
-func (r *roll) addDropped(name string) {
-	observed := object.Of(r.observed[name].GetResource())
-	if observed.Get("metadata", "deletionTimestamp").Str() != "" && r.desired[name] == nil {
+func (l *memberList) addDropped(name string) {
+	observed := object.Of(l.observed[name].GetResource())
+	if observed.Get("metadata", "deletionTimestamp").Str() != "" && l.desired[name] == nil {
 		return
 	}
 	var order document.Order
-	if r.usesWaves {
+	if l.usesWaves {
 		// Anybody may have edited these, and no change to the template could mend them.
 		order, _ = document.ReadOrder(kube.Annotations(observed))
 	}
-	m := r.add(nodeOf(name, graph.Dropped, order), plan.Dropped)
-	m.desired, m.isKeptEarlier = r.desired[name], r.desired[name] != nil && !r.Earlier.Shelters(name)
-	m.adopt()
-	m.owner, m.isStray = r.ownerOf(m)
+	m := l.add(nodeOf(name, graph.Dropped, order), plan.Dropped)
+	m.desired, m.isKeptEarlier = l.desired[name], l.desired[name] != nil && !l.Earlier.KeepsForLaterStep(name)
+	m.adoptFirstRecord()
+	m.owner, m.isStray = l.ownerOf(m)
 }
 
 // ownerOf goes by the step that the memo names. With no memo, it goes by whether the template's text could print the resource.
-func (r *roll) ownerOf(m *member) (owner plan.Owner, isStray bool) {
+func (l *memberList) ownerOf(m *member) (owner plan.Owner, isStray bool) {
 	switch {
-	case len(m.memo) > 0 && m.memo[0].Step > r.step.Number:
+	case len(m.memo) > 0 && m.memo[0].Step > l.step.Number:
 		return plan.LaterStep, false
 	case len(m.memo) > 0:
 		return plan.ThisStep, false
-	case r.Set.Printable.Has(m.live.Get("kind").Str(), m.Name):
+	case l.Set.Printable.Has(m.live.Get("kind").Str(), m.Name):
 		return plan.ThisStep, false
-	case document.IsProtected(m.annotations): // If no later step prints it, the memo that it is passed on with makes it this step's.
+	case document.IsProtected(m.annotations):
+		// It is passed on with this step's memo. If no later step prints it, that makes it this step's in the next call.
 		return plan.LaterStep, true
-	case r.usesWaves:
+	case l.usesWaves:
 		return plan.ThisStep, true
 	default:
 		return plan.Nobody, true

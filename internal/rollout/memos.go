@@ -22,8 +22,8 @@ type memos struct {
 	learner *learner
 	hosting hosting
 	printer memo.Printer
-	// room is for the memo that is being made. Most have one record.
-	room [1]memo.Record
+	// scratch holds the memo that is being made. Most have one record.
+	scratch [1]memo.Record
 }
 
 func newMemos(o *outcome) *memos {
@@ -38,7 +38,7 @@ func newMemos(o *outcome) *memos {
 // appendEdits appends the annotations of ours for a resource that is emitted or kept as obj.
 func (ms *memos) appendEdits(edits []object.Edit, m *member, obj object.View) []object.Edit {
 	isEmitted := ms.decision(m).Outcome == plan.Emitted
-	if m.isLive() && reactsToAnnotations(m.live) && (!isEmitted || !ms.changes(m, obj)) {
+	if m.isLive() && reactsToAnnotations(m.live) && !ms.isWrittenAnyway(m, obj) {
 		return ms.appendLive(edits, m, keys.Memo, keys.Revision, keys.DependsOn)
 	}
 	if !isEmitted {
@@ -58,7 +58,8 @@ func (ms *memos) appendEdits(edits []object.Edit, m *member, obj object.View) []
 // appendLive repeats annotations as the live object has them. A depends-on is ours only under infer.
 func (ms *memos) appendLive(edits []object.Edit, m *member, annotations ...string) []object.Edit {
 	for _, key := range annotations {
-		if text := m.annotations.Get(key).Str(); text != "" && (key != keys.DependsOn || ms.options.Infer) {
+		isOurs := key != keys.DependsOn || ms.options.Infer
+		if text := m.annotations.Get(key).Str(); text != "" && isOurs {
 			edits = append(edits, object.Edit{Key: key, Text: text})
 		}
 	}
@@ -67,9 +68,9 @@ func (ms *memos) appendLive(edits []object.Edit, m *member, annotations ...strin
 
 func (ms *memos) appendInferred(edits []object.Edit, m *member, obj object.View) []object.Edit {
 	text := strings.Join(m.dependencies(), ", ")
-	isNew := m.isLive() && text != m.annotations.Get(keys.DependsOn).Str()
+	differs := m.isLive() && m.document != nil && text != m.annotations.Get(keys.DependsOn).Str()
 	switch {
-	case isNew && m.document != nil && (!ms.learner.isCalm || ms.learner.isUnsettled(m)) && !ms.changes(m, obj):
+	case differs && ms.mayBeInOutage(m) && !ms.changesResource(m, obj):
 		return ms.appendLive(edits, m, keys.DependsOn)
 	case len(m.Inferred()) > 0:
 		return append(edits, object.Edit{Key: keys.DependsOn, Text: text})
@@ -78,17 +79,25 @@ func (ms *memos) appendInferred(edits []object.Edit, m *member, obj object.View)
 	}
 }
 
-// changes reports whether emitting obj changes the resource. A removal doesn't count: it may be of what a later step adds.
-func (ms *memos) changes(m *member, obj object.View) bool {
-	if !m.isLive() || ms.state(m).hasUpdate && len(ms.decision(m).KeptFields) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(applied.Changes(m.live, obj), func(c applied.Change) bool { return !c.Unseen && !c.Removes })
+func (ms *memos) mayBeInOutage(m *member) bool {
+	return ms.learner.anyOutage || ms.learner.isTouchedByOutage(m)
+}
+
+// isWrittenAnyway reports whether a resource changes in this reconcile, whatever our annotations say.
+func (ms *memos) isWrittenAnyway(m *member, obj object.View) bool {
+	return ms.decision(m).Outcome == plan.Emitted && ms.changesResource(m, obj)
+}
+
+// changesResource reports whether emitting obj would create or change the resource.
+func (ms *memos) changesResource(m *member, obj object.View) bool {
+	getsWholeUpdate := ms.state(m).hasUpdate && len(ms.decision(m).KeptFields) == 0
+	return !m.isLive() || getsWholeUpdate || applied.WouldAddOrAlter(m.live, obj)
 }
 
 // takesUpdate reports whether an emitted resource is created, or gets a change that its digest or its revision shows.
 func (ms *memos) takesUpdate(m *member, obj object.View) bool {
-	return (!m.isLive() || ms.state(m).hasUpdate) && ms.changes(m, obj)
+	mayTake := !m.isLive() || ms.state(m).hasUpdate
+	return mayTake && ms.changesResource(m, obj)
 }
 
 // appendMemo appends the memo, unless the annotation is to stay as obj has it.
@@ -108,11 +117,14 @@ func (ms *memos) appendMemo(edits []object.Edit, m *member, obj object.View) []o
 	} else {
 		text = ms.printer.Text(next)
 	}
-	// A document that is a copy of another object may have a memo to take out.
-	if text == "" && !kube.Annotations(obj).Get(keys.Memo).Exists() || text == "" && ms.decision(m).Outcome == plan.Kept {
-		return edits
+	if text != "" {
+		return append(edits, object.Edit{Key: keys.Memo, Text: text})
 	}
-	return append(edits, object.Edit{Key: keys.Memo, Text: text, Remove: text == ""})
+	// A document that is a copy of another object may have a memo to take out.
+	if ms.decision(m).Outcome != plan.Kept && kube.Annotations(obj).Get(keys.Memo).Exists() {
+		return append(edits, object.Edit{Key: keys.Memo, Remove: true})
+	}
+	return edits
 }
 
 // textOf returns the text of a live resource's next memo, in which this step's record is at own.
@@ -121,22 +133,22 @@ func (ms *memos) textOf(m *member, obj object.View, next memo.Memo, own int) str
 	if live != "" && ms.printer.Text(next) == live {
 		return live
 	}
-	next[own] = ms.learner.withoutOutage(m, next[own], func() bool { return ms.decision(m).Outcome == plan.Emitted && ms.changes(m, obj) })
-	// Later steps add their records again. An old version's text may say the same.
+	next[own] = ms.learner.withoutOutage(m, next[own], func() bool { return ms.isWrittenAnyway(m, obj) })
+	// The live text may differ only in later steps' records, which they add again, or in its version.
 	if len(m.memo) >= len(next) && ms.printer.Text(next) == ms.printer.Text(m.memo[:len(next)]) {
 		return live
 	}
 	// Of Kubernetes' kinds, only a Deployment gets a new generation for an annotation.
 	if isKind(m.live, "apps", "Deployment") && !applied.WouldChange(m.live, obj) {
-		next[own].Restamp = memo.Restamp{From: generationOf(m.judged()), To: generationOf(m.live) + 1}
+		next[own].Restamp = memo.Restamp{From: generationOf(m.liveForReadiness()), To: generationOf(m.live) + 1}
 	}
 	return ms.printer.Text(next)
 }
 
 // recordsOfOthers returns the records of other steps that stay on the resource. They are good until the next call.
 func (ms *memos) recordsOfOthers(m *member) memo.Memo {
-	others := ms.room[:0]
-	isKeptHere := ms.decision(m).Outcome == plan.Kept && (m.decided == nil || m.decided.Outcome != plan.Kept)
+	others := ms.scratch[:0]
+	isKeptHere := ms.decision(m).Outcome == plan.Kept && !m.isKeptInEarlierOrder()
 	switch {
 	case isKeptHere:
 		for i := range m.memo {
@@ -157,7 +169,7 @@ func (ms *memos) recordsOfOthers(m *member) memo.Memo {
 // recordOf returns what this step is to remember of a resource, and whether that needs a memo.
 func (ms *memos) recordOf(m *member, obj object.View) (next memo.Record, isNeeded bool) {
 	d := ms.decision(m)
-	next = memo.Record{Blind: true}
+	next = memo.Record{FindingsUnknown: true}
 	if m.record != nil {
 		next = *m.record
 	}
@@ -165,8 +177,8 @@ func (ms *memos) recordOf(m *member, obj object.View) (next memo.Record, isNeede
 	if m.role != plan.Dropped || m.record == nil || next.Step > ms.step.Number {
 		next.Step = ms.step.Number
 	}
-	// What is kept keeps its memo. One that is passed on for a later step says that it is this step's, in case there is none.
-	isNeeded = d.Outcome == plan.Kept && (m.record != nil || ms.resource(m).Owner == plan.LaterStep)
+	// A resource that is kept for a later step gets a record of this one, which takes it over if that step is gone.
+	isNeeded = d.Outcome == plan.Kept && ms.resource(m).Owner == plan.LaterStep
 	if m.role != plan.Dropped {
 		next.Timeline = ms.timelineOf(m, obj)
 	}
@@ -177,31 +189,33 @@ func (ms *memos) recordOf(m *member, obj object.View) (next memo.Record, isNeede
 	case m.document != nil:
 		isNeeded = ms.learner.learn(m, &next) || ms.needsOwner(m)
 	default:
-		next.Around, next.Inside, next.Blind = memo.Findings{}, memo.Findings{}, true
+		next.ExistenceInputs, next.ContentInputs, next.FindingsUnknown = memo.Findings{}, memo.Findings{}, true
 	}
 	ms.hosting.addTo(&next, m)
-	next.Spent = withSpent(next.Spent, d.Spent, ms.facts.XR.Spent)
+	next.Spent = withSpent(next.Spent, d.Spent, ms.snapshot.XR.Spent)
 	next.Graces = ms.learner.gracesOf(m, &next)
-	hasHosted := !next.Elsewhere.Empty() || len(next.Passes)+len(next.Replaced) > 0
+	hasHosted := !next.StepInputs.Empty() || len(next.GateReceipts)+len(next.Replaced) > 0
 	return next, isNeeded || hasHosted || next.Digest != "" || len(next.Releases)+len(next.Spent) > 0
 }
 
 // needsOwner reports whether it will matter which step printed a resource, or how that marked it.
 // Without a memo, it would pass for function-go-templating's, or for any step's.
 func (ms *memos) needsOwner(m *member) bool {
+	mayBeOutage := ms.learner.anyOutage || ms.anyNotDone
 	d := m.document
 	switch {
 	case d.Care.Protect:
 		return true
-	case ms.follows(m) && !ms.usesWaves:
+	case ms.followsOutages(m) && !ms.usesWaves:
 		return false
 	case m.record != nil:
 		return true
-	case m.isLive() && (!ms.learner.isCalm || ms.anyUnsettled): // It may be an outage, which writes nothing.
+	case m.isLive() && mayBeOutage: // An outage writes nothing.
 		return false
 	}
-	isLaterSteps := ms.step.Number > 1 && m.desired == nil
-	return isLaterSteps || ms.Set.Shaping != nil || ms.graph.HasGate() || !ms.usesWaves && markToStore(d.Readiness) != ""
+	mayPassForEarlierSteps := ms.step.Number > 1 && m.desired == nil
+	hasOwnMark := !ms.usesWaves && markToStore(d.Readiness) != ""
+	return mayPassForEarlierSteps || ms.Set.Shaping != nil || ms.graph.HasGate() || hasOwnMark
 }
 
 // timelineOf returns what a resource's memo is to say of its changes.
@@ -214,11 +228,14 @@ func (ms *memos) timelineOf(m *member, obj object.View) memo.Timeline {
 	if m.document == nil {
 		return memo.Timeline{}
 	}
-	takesUpdate := d.Outcome == plan.Emitted && ms.takesUpdate(m, obj)
-	if d.Outcome != plan.Emitted || s.digest == "" || s.hasUpdate && !takesUpdate {
+	if d.Outcome != plan.Emitted || s.digest == "" {
 		return t
 	}
-	t.Digest, t.Outer, t.Volatile = s.digest, s.outer, m.document.Provenance.Volatile()
+	takesUpdate := ms.takesUpdate(m, obj)
+	if s.hasUpdate && !takesUpdate {
+		return t
+	}
+	t.Digest, t.DigestWithoutSelf, t.Volatile = s.digest, s.digestWithoutSelf, m.document.Provenance.Volatile()
 	if len(d.KeptFields) > 0 && !t.Volatile {
 		t.Digest = digestOf(obj, "")
 	}
@@ -250,9 +267,9 @@ func (ms *memos) releasesOf(m *member) (next []memo.Release) {
 		switch {
 		case ms.decision(m).Outcome == plan.Emitted && ms.decision(gate).Done:
 			r = memo.Release{Gate: r.Gate, Live: release.Key}
-		case release.Passed && r.Next != release.Key:
+		case release.GateStaysOpen && r.Next != release.Key:
 			r.Next = ""
-		case !release.Passed && !release.Since.IsZero():
+		case !release.GateStaysOpen && !release.Since.IsZero():
 			r.Next, r.Since = release.Key, release.Since
 		}
 		if r.Live != "" || r.Next != "" {

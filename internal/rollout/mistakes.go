@@ -16,10 +16,11 @@ func (q *inquiry) addMistakes(s *plan.Snapshot) {
 	}
 	inCluster := !kube.CreatedAt(q.xr).IsZero()
 	for m := range q.all {
-		if r := &s.Resources[m.ID()]; m.role == plan.Printed && m.isLive() && inCluster {
-			if was, is := typeOf(m.live), typeOf(m.document.Object); was != is && was.isKnown() && is.isKnown() && !m.mayBeReplaced() {
-				r.Retyped = "the template makes the " + was.String() + " a " + is.String()
-			}
+		if !inCluster || m.role != plan.Printed || !m.isLive() || m.mayBeReplaced() {
+			continue
+		}
+		if was, is := typeOf(m.live), typeOf(m.document.Object); was != is && was.isKnown() && is.isKnown() {
+			s.Resources[m.ID()].Retyped = "the template makes the " + was.String() + " a " + is.String()
 		}
 	}
 	for name, lost := range q.Set.Overwritten {
@@ -77,8 +78,12 @@ func (q *inquiry) addSuccessors(s *plan.Snapshot) {
 		}
 	}
 	for m := range q.all {
+		isLaterSteps := m.owner == plan.LaterStep && !m.isStray
+		if m.role != plan.Dropped || isLaterSteps {
+			continue
+		}
 		r, successor := &s.Resources[m.ID()], successors[q.identify(m.live)]
-		if m.role != plan.Dropped || successor == nil || m.owner == plan.LaterStep && !m.isStray {
+		if successor == nil {
 			continue
 		}
 		r.Successor, r.Owner = successor.ID()+1, plan.ThisStep

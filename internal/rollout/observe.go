@@ -49,25 +49,28 @@ func (o *observation) state(m *member) *state { return &o.states[m.ID()] }
 
 func (o *order) stateOf(m *member) (s state, err error) {
 	switch {
-	case m.decided != nil && !m.decided.Complete:
-		s.lack = &plan.Lack{From: m.decided.Lacks}
+	case m.earlierDecision != nil && !m.earlierDecision.Complete:
+		s.lack = &plan.Lack{From: m.earlierDecision.Lacks}
 	case m.document != nil && o.Set.Waits:
 		s.lack = o.lackOf(m)
 	}
 	if m.role == plan.Gate || m.role == plan.Block {
 		return s, nil
 	}
-	// An expression that fails may be made from the value that the document waits for.
 	s.verdict, s.ready, err = o.readinessOf(m)
-	if err != nil && (s.lack == nil || limit.Stops(err)) {
+	// An expression that fails may be made from the value that the document waits for.
+	mayBeMended := s.lack != nil && !limit.Stops(err)
+	if err != nil && !mayBeMended {
 		return s, err
 	}
 	s.troubled = s.ready && health.ReportsTrouble(m.live)
-	if o.usesWaves && m.Member() {
+	if o.usesWaves && m.InWave() {
 		s.progress = o.progressOf(m, &s)
 	}
-	if failure := health.AsyncFailure(m.live, s.timeline.Began); failure != "" && m.decided == nil && (!s.ready || s.timeline.Changing) {
-		s.verdict = health.Verdict{State: health.Failed, Reason: failure}
+	if isUnderWay := !s.ready || s.timeline.Changing; isUnderWay && m.earlierDecision == nil {
+		if failure := health.AsyncFailure(m.live, s.timeline.Began); failure != "" {
+			s.verdict = health.Verdict{State: health.Failed, Reason: failure}
+		}
 	}
 	return s, nil
 }
@@ -83,37 +86,39 @@ func (o *order) readinessOf(m *member) (verdict health.Verdict, ready bool, err 
 	case m.role == plan.Received:
 		own = document.ReadReadiness(m.desiredAnnotations())
 	}
-	// The annotations that an earlier step judged it by have been stripped.
-	if decided := o.Earlier.Resources[m.Name]; decided != nil && (m.document == nil || m.desired != nil && own == kube.Readiness{}) {
+	// An earlier step has stripped the annotations that it went by, so its verdict stands unless this step has its own.
+	isPlainReprint := m.desired != nil && own == kube.Readiness{}
+	hasOwnRule := m.document != nil && !isPlainReprint
+	if decided := o.Earlier.Resources[m.Name]; decided != nil && !hasOwnRule {
 		return health.Verdict{}, decided.Ready, nil
 	}
 	if m.document == nil && own.Stated == fnv1.Ready_READY_UNSPECIFIED {
 		own.Stated = m.desired.GetReady()
 	}
-	verdict, err = o.check(m.judged(), own)
-	// Nothing makes a step without waves say when a resource is ready. One that has a status and no conditions has to be trusted.
+	verdict, err = o.checkHealth(m.liveForReadiness(), own)
+	// A step without waves needn't say when its resources are ready, so one with a status and no conditions counts as ready.
 	isTrusted := !o.usesWaves && verdict.Unknowable && m.live.Get("status").Len() > 0
 	return verdict, verdict.State == health.Ready || isTrusted, err
 }
 
-// check judges an object by its own rule, or else by the input's for its kind.
-func (c *call) check(live object.View, own kube.Readiness) (health.Verdict, error) {
+// checkHealth judges an object by its own rule, or else by the input's for its kind.
+func (c *call) checkHealth(live object.View, own kube.Readiness) (health.Verdict, error) {
 	if len(c.Config.KindRules) > 0 {
 		own = c.Config.ReadinessOf(live.Get("apiVersion").Str(), live.Get("kind").Str(), own)
 	}
 	return health.Check(live, own, c.Budget)
 }
 
-// isSettled reports whether a resource is done, ordered updates aside.
-func (s *state) isSettled() bool { return s.ready && s.lack == nil }
+// isReadyAndComplete reports whether a resource is done, apart from any ordered update.
+func (s *state) isReadyAndComplete() bool { return s.ready && s.lack == nil }
 
-// works reports whether the resource of that name is done, and says nothing to the contrary.
-func (o *observation) works(name string) bool {
+// isDoneAndSynced reports whether the resource of that name is done, and its own conditions agree.
+func (o *observation) isDoneAndSynced(name string) bool {
 	m := o.named(name)
-	return m != nil && o.state(m).isSettled() && !o.state(m).troubled
+	return m != nil && o.state(m).isReadyAndComplete() && !o.state(m).troubled
 }
 
-// markToStore is the mark that a resource is to keep once its document is gone. Its ready-when goes with that.
+// markToStore is the ready mark that a resource is to keep once its document is gone. A ready-when goes with the document, so it counts as met.
 func markToStore(readiness kube.Readiness) string {
 	switch {
 	case readiness.Stated != fnv1.Ready_READY_UNSPECIFIED:

@@ -29,8 +29,8 @@ func newOrder(c *call) (*order, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Whether an absent value leaves a name unknown turns on the edges, and so does
-	// whether a loop can wait. For those, that order was a draft.
+	// Only the edges tell whether an absent value leaves a name unknown, and whether a loop
+	// can be waited for. If either matters, the order is made again with what the draft has told.
 	loops, unnamed := draft.awaitedLoopsByDocument(), map[*document.Document]bool{}
 	hasUnsureNames := false
 	for m := range draft.all {
@@ -45,7 +45,7 @@ func newOrder(c *call) (*order, error) {
 	return c.orderOf(withoutReplaced(c.Set.Documents, unnamed), unnamed, loops)
 }
 
-// withoutReplaced keeps the last of the complete resources that share a name. It adds to unnamed.
+// withoutReplaced keeps the last of the complete resources that share a name. It adds those that have an error to unnamed.
 func withoutReplaced(documents []*document.Document, unnamed map[*document.Document]bool) []*document.Document {
 	isNamed := func(d *document.Document) bool { return d.Role == document.Resource && d.Name != "" && !unnamed[d] }
 	last := map[string]*document.Document{}
@@ -102,8 +102,8 @@ func (o *order) blame(cycle *graph.CycleError) *member {
 	return o.at(cycle.Nodes[0])
 }
 
-// all yields the members in order. It aborts a call that is out of time. Work on one member may go
-// through all the others, or through all that it reads, so the larger those are, the more often it looks at the clock.
+// all yields the members in order, and aborts a call that is out of time. Work on one member may grow with the
+// number of members and with what it reads, so the larger those are, the more often it looks at the clock.
 func (o *order) all(yield func(*member) bool) {
 	const perStep = 64
 	for i := range o.members {

@@ -32,7 +32,7 @@ func newOrigins(c *call) *origins {
 	o := &origins{call: c}
 	o.Origins, o.Budget = o.under, c.Budget
 	o.Asks = func(a request.Address) bool { return c.Set.Requirements[a.Under(request.RequiredRoot)] != nil }
-	o.mayWrite = c.Set.Idle != nil || slices.ContainsFunc(c.Set.Documents, func(d *document.Document) bool { return !inOrder(d) })
+	o.mayWrite = c.Set.Idle != nil || slices.ContainsFunc(c.Set.Documents, func(d *document.Document) bool { return !takesPartInOrder(d) })
 	return o
 }
 
@@ -61,7 +61,7 @@ func (o *origins) writes(root request.Address) []evidence.Origin {
 	}
 	gather := func(p *value.Provenance) *evidence.Evidence {
 		e := follow(p)
-		// It is held again as text, for later steps.
+		// The context entry holds it again as text, for later steps.
 		limit.Must(o.Budget.Charge(4 * e.Size()))
 		return e
 	}
@@ -77,8 +77,8 @@ func (o *origins) writes(root request.Address) []evidence.Origin {
 			origins = append(origins, evidence.Origin{Address: root, Evidence: gather(d.Provenance)})
 		}
 	}
-	if idle := o.mayHide(root); idle != nil {
-		origins = append(origins, evidence.Origin{Address: root, Open: true, Evidence: gather(idle)})
+	if withheld := o.withheldWriters(root); withheld != nil {
+		origins = append(origins, evidence.Origin{Address: root, Open: true, Evidence: gather(withheld)})
 	}
 	if o.written == nil {
 		o.written = map[request.Address][]evidence.Origin{}
@@ -91,18 +91,18 @@ var writesUnder = map[request.Address]string{
 	request.StatusRoot: stream.WritesStatus, request.ContextRoot: stream.WritesContext, request.RequiredRoot: stream.WritesLookups,
 }
 
-// mayHide returns what decides on the blocks that didn't run, and may hold a whole document that writes under a root.
-func (o *origins) mayHide(root request.Address) *value.Provenance {
+// withheldWriters returns the conditions of the blocks that didn't run, and that could print a document which writes under a root.
+func (o *origins) withheldWriters(root request.Address) *value.Provenance {
 	if root == request.ContextRoot && !o.call.Set.MayWriteContext {
 		return nil
 	}
-	var idle value.Sum
-	for _, shaper := range o.call.Set.Shapers {
-		if shaper.MayWithhold(writesUnder[root]) {
-			idle.Add(shaper.Provenance)
+	var withheld value.Sum
+	for _, block := range o.call.Set.Shapers {
+		if block.MayWithhold(writesUnder[root]) {
+			withheld.Add(block.Provenance)
 		}
 	}
-	return idle.Provenance()
+	return withheld.Provenance()
 }
 
 // passedOn returns what later steps need to know of the values that this one writes. Most
@@ -110,7 +110,10 @@ func (o *origins) mayHide(root request.Address) *value.Provenance {
 func (o *origins) passedOn(mayHaveLaterStep bool) []evidence.Origin {
 	origins := o.writes(request.ContextRoot)
 	needsTelling := func(d *document.Document) bool {
-		return d.Role == document.XR && (d.Provenance.Secret() || len(d.Gaps) > 0)
+		if d.Role != document.XR {
+			return false
+		}
+		return d.Provenance.Secret() || len(d.Gaps) > 0
 	}
 	if mayHaveLaterStep || slices.ContainsFunc(o.call.Set.Documents, needsTelling) {
 		origins = slices.Concat(origins, o.writes(request.StatusRoot))
@@ -134,8 +137,8 @@ func (o *origins) passedOn(mayHaveLaterStep bool) []evidence.Origin {
 	})
 }
 
-// overwritten returns the keys of the context that this step both reads and
-// writes, as it was given them. Later steps can't see them so. It may be nil.
+// overwritten returns the keys of the context that this step both reads and writes, with the
+// values that it was given, which later steps can't see. It is nil if there are none.
 func (o *origins) overwritten() *structpb.Struct {
 	given := map[string]*structpb.Value{}
 	// While lookups settle, the step gets back what it wrote.

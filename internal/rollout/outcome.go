@@ -19,32 +19,29 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
-// pausedAnnotation tells Crossplane and its providers to leave a resource alone.
-const pausedAnnotation = "crossplane.io/paused"
-
 // An outcome is the plan, and what the response holds for it.
 type outcome struct {
 	*inquiry
 
-	facts     *plan.Snapshot
+	snapshot  *plan.Snapshot
 	decisions plan.Decisions
 	resources []Resource
 	usages    usage.Result
 }
 
-// newOutcome plans. Which Usages there are follows from the plan, and they may give it more to wait for. It is then made again.
-func newOutcome(q *inquiry, facts *plan.Snapshot) *outcome {
-	o := planned(q, facts)
+// newOutcome makes the plan. The Usages follow from it, and if they add waits it is made again.
+func newOutcome(q *inquiry, snapshot *plan.Snapshot) *outcome {
+	o := planned(q, snapshot)
 	usages := o.composeUsages()
-	if withUsages := o.withUsages(usages); withUsages != facts {
+	if withUsages := o.withUsages(usages); withUsages != snapshot {
 		o = planned(q, withUsages)
 	}
 	o.usages, o.resources = usages, o.withUsageObjects(usages)
 	return o
 }
 
-func planned(q *inquiry, facts *plan.Snapshot) *outcome {
-	o := &outcome{inquiry: q, facts: facts, decisions: plan.Plan(facts)}
+func planned(q *inquiry, snapshot *plan.Snapshot) *outcome {
+	o := &outcome{inquiry: q, snapshot: snapshot, decisions: plan.Plan(snapshot)}
 	memos := newMemos(o)
 	o.resources = make([]Resource, 0, len(o.members))
 	for m := range o.all {
@@ -57,17 +54,19 @@ func planned(q *inquiry, facts *plan.Snapshot) *outcome {
 
 func (o *outcome) decision(m *member) *plan.Decision { return &o.decisions.Resources[m.ID()] }
 
-func (o *outcome) resource(m *member) *plan.Resource { return &o.facts.Resources[m.ID()] }
+func (o *outcome) resource(m *member) *plan.Resource { return &o.snapshot.Resources[m.ID()] }
 
 // changesDesired reports whether the step has anything to say of a member in the desired state.
 func (o *outcome) changesDesired(m *member, d *plan.Decision) bool {
 	switch r := o.resource(m); r.Role {
 	case plan.Printed, plan.Received:
 		return true
-	case plan.Passing:
+	case plan.PassedThrough:
 		return o.usesWaves && d.Outcome != plan.Emitted
 	case plan.Dropped:
-		return !m.isKeptEarlier && (d.Outcome == plan.Kept || m.desired != nil && r.Owner == plan.ThisStep)
+		takesOutKept := m.desired != nil && r.Owner == plan.ThisStep // An earlier step has kept it for this one.
+		hasSay := d.Outcome == plan.Kept || takesOutKept
+		return hasSay && !m.isKeptEarlier
 	default:
 		return false
 	}
@@ -79,7 +78,7 @@ func (o *outcome) objectOf(m *member, memos *memos) *structpb.Struct {
 	switch o.decision(m).Outcome {
 	case plan.Emitted:
 		obj = o.emitted(m)
-		if m.role == plan.Received && m.decided == nil {
+		if m.role == plan.Received && m.earlierDecision == nil {
 			edits = corrections(m.desiredAnnotations())
 		}
 	case plan.Kept:
@@ -95,10 +94,11 @@ func (o *outcome) objectOf(m *member, memos *memos) *structpb.Struct {
 
 // emitted returns a member's document, less the changes that are blocked.
 func (o *outcome) emitted(m *member) object.View {
-	doc, changes := o.documentOf(m), o.cases[m.ID()].changes
+	doc, changes := o.documentOf(m), o.examinations[m.ID()].changes
 	var kept []applied.Change
 	for i, change := range changes {
-		if slices.Contains(o.decision(m).KeptFields, i) || o.state(m).lack != nil && isUnknown(doc, change) {
+		lacksValue := o.state(m).lack != nil && isUnknown(doc, change)
+		if lacksValue || slices.Contains(o.decision(m).KeptFields, i) {
 			kept = append(kept, change)
 		}
 	}
@@ -112,9 +112,13 @@ func (o *outcome) emitted(m *member) object.View {
 	return object.Of(applied.Keep(doc, kept))
 }
 
-// isUnknown reports whether a change to an incomplete document is to a field that lacks a value, or that lost lines may hold.
+// isUnknown reports whether a change to an incomplete document is to a field that lacks
+// a value, or removes one from a map in which some lines couldn't be printed.
 func isUnknown(doc object.View, change applied.Change) bool {
-	return change.Holds(stream.Placeholder) || change.Removes && change.Path.ParentIn(doc).Get(stream.Placeholder).Exists()
+	if change.Holds(stream.Placeholder) {
+		return true
+	}
+	return change.Removes && change.Path.ParentIn(doc).Get(stream.Placeholder).Exists()
 }
 
 // differsByChance reports whether only the clock or chance keeps a live resource that may be replaced from having its document.
@@ -123,11 +127,11 @@ func (o *observation) differsByChance(m *member) bool {
 	return m.isLive() && m.mayBeReplaced() && s.timeline.Digest != "" && !s.hasUpdate && m.document.Provenance.Volatile()
 }
 
-// keptEdits returns the annotations that reach a kept resource: what the earlier step that
-// kept it has written, and a pause. That mustn't wait its turn behind the resources that it has paused.
+// keptEdits returns the annotations that still reach a kept resource: those of the earlier step that
+// kept it, and a pause. A pause mustn't wait for predecessors that are paused themselves.
 func (o *outcome) keptEdits(m *member) []object.Edit {
 	var edits []object.Edit
-	if m.decided != nil && m.decided.Outcome == plan.Kept {
+	if m.isKeptInEarlierOrder() {
 		for _, key := range [...]string{keys.Revision, keys.Memo} {
 			if text := m.desiredAnnotations().Get(key).Str(); text != "" {
 				edits = append(edits, object.Edit{Key: key, Text: text})
@@ -135,8 +139,8 @@ func (o *outcome) keptEdits(m *member) []object.Edit {
 		}
 	}
 	waitsForOutage := slices.ContainsFunc(o.decision(m).Waits, func(w plan.Wait) bool { return w.Why != "" })
-	if m.role != plan.Dropped && !waitsForOutage && kube.Annotations(m.rendering()).Get(pausedAnnotation).Str() == "true" {
-		edits = append(edits, object.Edit{Key: pausedAnnotation, Text: "true"})
+	if m.role != plan.Dropped && !waitsForOutage && kube.Annotations(m.rendering()).Get(kube.PausedAnnotation).Str() == "true" {
+		edits = append(edits, object.Edit{Key: kube.PausedAnnotation, Text: "true"})
 	}
 	return edits
 }
@@ -161,7 +165,7 @@ func corrections(annotations object.View) []object.Edit {
 // markOf returns a resource's ready mark. A step without waves or autoReady sets none of its own.
 func (o *outcome) markOf(m *member) fnv1.Ready {
 	switch {
-	case m.role == plan.Passing && m.decided == nil:
+	case m.role == plan.PassedThrough && m.earlierDecision == nil:
 		return m.desired.GetReady()
 	case o.usesWaves:
 		return markOf(o.state(m).ready)
@@ -176,11 +180,11 @@ func (o *outcome) markOf(m *member) fnv1.Ready {
 	}
 }
 
-// result adds to the outcome all else that the response has. problems are Warnings about the template.
+// result returns all that the response needs. problems are Warnings about the template.
 func (o *outcome) result(problems []message.Problem) *Result {
 	result := &Result{
 		Resources: o.resources, Requirements: o.usages.Requirements, KeptDetails: o.keptDetails(), WithheldStatus: o.withheldStatus(),
-		Unready: o.decisions.Unready, TTL: o.decisions.TTL, Snapshot: o.facts, Decisions: o.decisions,
+		Unready: o.decisions.Unready, TTL: o.decisions.TTL, Snapshot: o.snapshot, Decisions: o.decisions,
 		Warnings: cutWarnings(slices.Concat(o.decisions.Warnings, problems)),
 	}
 	for _, text := range o.usages.Warnings {
@@ -239,7 +243,7 @@ func (o *outcome) withheldStatus() [][]string {
 // isWaitedFor reports whether a wait that no thaw has ended has the cause with that key.
 func (o *outcome) isWaitedFor(key string) bool {
 	for i := range o.decisions.Resources {
-		if slices.ContainsFunc(o.decisions.Resources[i].Blocking(&o.facts.Resources[i]), func(w plan.Wait) bool { return w.Key == key }) {
+		if slices.ContainsFunc(o.decisions.Resources[i].Blocking(&o.snapshot.Resources[i]), func(w plan.Wait) bool { return w.Key == key }) {
 			return true
 		}
 	}

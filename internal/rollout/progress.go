@@ -21,8 +21,8 @@ import (
 type progress struct {
 	// isOrdered says that this step orders its updates, and writes its revision on it.
 	isOrdered bool
-	// digest is that of the document. outer is the digest less what it reads from itself, if it does and may be replaced.
-	digest, outer string
+	// digest is that of the document. digestWithoutSelf leaves out what it reads from its own resource, if it does and may be replaced.
+	digest, digestWithoutSelf string
 	// hasUpdate says that the live resource doesn't have its document yet, and replaces that it is deleted to get it.
 	hasUpdate, replaces bool
 	// unfinished says why it hasn't finished taking its last change.
@@ -36,25 +36,28 @@ func (o *order) progressOf(m *member, s *state) (p progress) {
 		p.timeline = m.record.Timeline
 	}
 	// Were two steps to stamp one resource, the first would never see its revision arrive.
-	isOrderedEarlier := m.decided != nil && m.desiredAnnotations().Get(keys.Revision).Exists()
-	p.isOrdered = o.revision != "" && (m.role == plan.Printed || m.role == plan.Received && !isOrderedEarlier)
+	isOrderedEarlier := m.earlierDecision != nil && m.desiredAnnotations().Get(keys.Revision).Exists()
+	isOursToOrder := m.role == plan.Printed || m.role == plan.Received && !isOrderedEarlier
+	p.isOrdered = o.revision != "" && isOursToOrder
 	switch {
-	case m.document == nil || !p.isOrdered && !m.document.Care.Replace:
+	case m.document == nil, !p.isOrdered && !m.document.Care.Replace:
 		p.timeline = memo.Timeline{Releases: p.timeline.Releases}
 	case s.lack == nil:
-		p.digest, p.outer = o.digestsOf(m, "")
+		p.digest, p.digestWithoutSelf = o.digestsOf(m, "")
 	}
 	if !m.isLive() {
 		return p
 	}
 	switch t := &p.timeline; {
 	case o.revision != "" && isOrderedEarlier: // This step may have predecessors for it that the earlier one doesn't know.
-		p.hasUpdate = m.decided.Outdated && applied.WouldChange(m.live, m.rendering())
+		p.hasUpdate = m.earlierDecision.Outdated && applied.WouldChange(m.live, m.rendering())
 	case t.Digest == "":
-		p.hasUpdate = p.isOrdered && !m.carries(o.revision) && (s.lack != nil || applied.WouldChange(m.live, m.rendering()))
-		t.Changing = p.isOrdered && !health.Synced(m.judged())
+		if p.isOrdered && !m.hasRevision(o.revision) {
+			p.hasUpdate = s.lack != nil || applied.WouldChange(m.live, m.rendering())
+		}
+		t.Changing = p.isOrdered && !health.Synced(m.liveForReadiness())
 	case p.digest != "" && p.digest != t.Digest:
-		// A random value that is read back is no longer random, and yet is the same.
+		// The digest leaves out random values. Once one is read back the digest has it, though the document is the same.
 		p.hasUpdate = !t.Volatile || applied.WouldChange(m.live, m.document.Object) || m.isRenamed()
 		p.replaces = p.hasUpdate && m.mayBeReplaced() && o.needsNewObject(m, p)
 	}
@@ -64,19 +67,20 @@ func (o *order) progressOf(m *member, s *state) (p progress) {
 	return p
 }
 
-// needsNewObject is false for another version of the same API, and for a change in what
-// the document read from its own resource, or each new object would call for another.
+// needsNewObject is false for another version of the same API. It is also false for a change in what
+// the document reads from its own resource, since each new object would then call for another.
 func (o *order) needsNewObject(m *member, p progress) bool {
-	digest, outer := p.digest, p.outer
+	digest, withoutSelf := p.digest, p.digestWithoutSelf
 	was, is := m.live.Get("apiVersion").Str(), m.document.Object.Get("apiVersion").Str()
 	if was != is && kube.Group(was) == kube.Group(is) {
-		digest, outer = o.digestsOf(m, was)
+		digest, withoutSelf = o.digestsOf(m, was)
 	}
-	return digest != p.timeline.Digest && (outer == "" || outer != p.timeline.Outer)
+	differsOnlyBySelf := withoutSelf != "" && withoutSelf == p.timeline.DigestWithoutSelf
+	return digest != p.timeline.Digest && !differsOnlyBySelf
 }
 
-// digestsOf hashes a member's document, as if it had another apiVersion unless that is "".
-func (o *order) digestsOf(m *member, apiVersion string) (digest, outer string) {
+// digestsOf hashes a member's document. A non-empty apiVersion takes the place of its own.
+func (o *order) digestsOf(m *member, apiVersion string) (digest, withoutSelf string) {
 	d := m.document
 	if d.Provenance.Volatile() {
 		digest = o.digestOfText(d.Piece.Steady(), apiVersion)
@@ -84,9 +88,9 @@ func (o *order) digestsOf(m *member, apiVersion string) (digest, outer string) {
 		digest = digestOf(d.Object, apiVersion)
 	}
 	if d.Care.Replace && m.isReadBy(d.Provenance) {
-		outer = o.digestOfText(d.Piece.SteadyWithout(m.isReadBy), apiVersion)
+		withoutSelf = o.digestOfText(d.Piece.SteadyWithout(m.isReadBy), apiVersion)
 	}
-	return digest, outer
+	return digest, withoutSelf
 }
 
 // followChange ends a change that is under way once nothing shows it to be unfinished.
@@ -95,7 +99,7 @@ func (o *order) followChange(m *member, t memo.Timeline, isReady bool) (next mem
 		t.Mirrors = storedMirrors(health.Lingering(m.live, watchedMirrors(t.Mirrors)))
 	}
 	switch nested := health.UnfinishedWaves(m.live, t.Began); {
-	case !health.Synced(m.judged()), health.AsyncFailure(m.live, t.Began) != "":
+	case !health.Synced(m.liveForReadiness()), health.AsyncFailure(m.live, t.Began) != "":
 		return t, "change not synced yet"
 	case len(t.Mirrors) > 0:
 		return t, "status.atProvider." + t.Mirrors[0].Path + " still has its old value"
@@ -126,7 +130,7 @@ func storedMirrors(watched []health.Mirror) (stored []memo.Mirror) {
 	return stored
 }
 
-func (m *member) carries(revision string) bool {
+func (m *member) hasRevision(revision string) bool {
 	return m.annotations.Get(keys.Revision).Str() == revision
 }
 
@@ -140,9 +144,9 @@ func (m *member) isRenamed() bool {
 	return name != "" && live.Exists() && name != live.Str()
 }
 
-// judged returns the live resource as its readiness is judged: a generation that
+// liveForReadiness returns the live resource as its readiness is judged: a generation that
 // only our annotations raised needn't have been seen by its controller.
-func (m *member) judged() object.View {
+func (m *member) liveForReadiness() object.View {
 	for i := range m.memo {
 		if restamp := m.memo[i].Restamp; restamp.To != 0 && restamp.To == generationOf(m.live) {
 			earlier := m.live.Struct()

@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
@@ -13,7 +12,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// addRemovals says which resources may still use each dropped one, and what each dropped Usage is of and by.
+// addRemovals says which resources may still use each dropped one, and which resources each dropped Usage names.
 func (q *inquiry) addRemovals(s *plan.Snapshot) {
 	var dropped []*member
 	for m := range q.all {
@@ -21,54 +20,58 @@ func (q *inquiry) addRemovals(s *plan.Snapshot) {
 			dropped = append(dropped, m)
 		}
 	}
-	if len(dropped) == 0 || !q.Protects || !q.anyUnsettled && !slices.ContainsFunc(s.Resources, mayWait) {
+	if len(dropped) == 0 || !q.Protects || !q.mayAnyWait(s.Resources) {
 		return
 	}
 	for m := range q.all {
 		r := &s.Resources[m.ID()]
 		if m.role == plan.Dropped {
-			r.Ends = q.endsOf(m)
+			r.UsageEnds = q.endsOf(m)
 		}
-		if m.isLive() && (r.Lack != nil || m.role == plan.Dropped && m.owner == plan.ThisStep || r.Volatile || mayWait(*r)) {
+		isOwnDropped := m.role == plan.Dropped && m.owner == plan.ThisStep
+		mayStayAsItIs := r.Lack != nil || isOwnDropped || r.Volatile || mayWait(r)
+		if m.isLive() && mayStayAsItIs {
 			limit.Must(q.Budget.Charge(value.ElemSize * int64(len(dropped))))
 			q.addUses(r, m, dropped)
 		}
 	}
 }
 
-// addUses goes by what was applied to a live resource, as the template has moved on.
+// addUses notes which dropped resources a live one may use. It goes by what was last applied, since the template has changed.
 func (q *inquiry) addUses(r *plan.Resource, user *member, dropped []*member) {
 	order, _ := document.ReadOrder(user.annotations)
-	text, read := applied.Text(user.live), user.remembered()
+	text, hasFindings := applied.Text(user.live), user.remembered() != nil
 	for _, m := range dropped {
 		limit.Must(q.Budget.Work(len(text) / 256))
 		switch {
 		case m == user:
 			continue
 		case !q.usesWaves:
-		case order.Wave > m.Wave && !m.NonBlocking || q.graph.Matches(order.DependsOn, m.Name):
-			r.Uses = append(r.Uses, m.ID())
+		case order.Wave > m.Wave && !m.NonBlocking, q.graph.Matches(order.DependsOn, m.Name):
+			r.ComesAfter = append(r.ComesAfter, m.ID())
 			continue
 		case order.Wave == m.Wave:
-			r.Beside = append(r.Beside, m.ID())
+			r.SameWave = append(r.SameWave, m.ID())
 		}
-		hasRead := q.usesWaves && read != nil && read[1].HasFound(request.ComposedRoot.Child(m.Name))
+		hasRead := q.usesWaves && hasFindings && user.record.ContentInputs.HasFound(request.ComposedRoot.Child(m.Name))
 		if hasRead || hasName(text, m.live.Get("metadata", "name").Str()) {
-			r.Names = append(r.Names, m.ID())
+			r.RefersTo = append(r.RefersTo, m.ID())
 		}
 	}
 }
 
 // hasName reports whether text has an object's name, and not just a longer one.
 func hasName(text, name string) bool {
-	inName := func(c byte) bool { return c == '-' || c >= 'a' && c <= 'z' || c >= '0' && c <= '9' }
+	isPartOfName := func(i int) bool {
+		return i >= 0 && i < len(text) && strings.IndexByte("-abcdefghijklmnopqrstuvwxyz0123456789", text[i]) >= 0
+	}
 	for from := 0; name != ""; {
 		i := strings.Index(text[from:], name)
 		if i < 0 {
 			break
 		}
 		start, end := from+i, from+i+len(name)
-		if (start == 0 || !inName(text[start-1])) && (end == len(text) || !inName(text[end])) {
+		if !isPartOfName(start-1) && !isPartOfName(end) {
 			return true
 		}
 		from = start + 1
@@ -76,7 +79,7 @@ func hasName(text, name string) bool {
 	return false
 }
 
-// endsOf returns the IDs of a Usage's of and by. A resource that another step may print isn't known to go, so it is left out.
+// endsOf returns the IDs of the resources that a Usage names. One that another step may print isn't known to go, so it is left out.
 func (o *order) endsOf(m *member) []int {
 	var ids []int
 	for _, end := range usage.Ends(m.live) {

@@ -32,10 +32,10 @@ type Input struct {
 	Protects bool
 	// OutOfTurn has nothing wait for its turn.
 	OutOfTurn bool
-	// ByField returns a piece as a run gives it that tells its fields' sources apart. That
-	// runs the template again, so it is asked for only when a change may come from an outage.
+	// ByField returns a piece in which each field has its own provenance. That runs the
+	// template again, so it is asked for only when a change may come from an outage.
 	ByField func(*stream.Piece) *stream.Piece
-	// OwnAnswers answer the result's Requirements. They aren't in Request.
+	// OwnAnswers answer the Requirements of an earlier call's Result. They aren't in Request.
 	OwnAnswers map[string]*fnv1.Resources
 	// Renamed gives the name in Request of each resource that has had another.
 	Renamed map[string]string
@@ -114,7 +114,8 @@ func (c *call) decide() (*Result, error) {
 	if err := c.firstFlaw(); err != nil {
 		return nil, err
 	}
-	if !c.Set.Waits && (!c.Protects || len(c.unanswered) > 0) {
+	hasToProtect := c.Protects && len(c.unanswered) == 0
+	if !c.Set.Waits && !hasToProtect {
 		return c.passThrough()
 	}
 	order, err := newOrder(c)
@@ -126,7 +127,7 @@ func (c *call) decide() (*Result, error) {
 		return nil, err
 	}
 	inquiry := inquire(observed)
-	outcome := newOutcome(inquiry, inquiry.snapshot())
+	outcome := newOutcome(inquiry, inquiry.takeSnapshot())
 	problems, err := outcome.judge()
 	if err != nil {
 		return nil, err

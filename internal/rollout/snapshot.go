@@ -18,14 +18,16 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/usage"
 )
 
-// snapshot puts all that is known into plain values. The members come first, then the
+// takeSnapshot puts all that is known into plain values. The members come first, then the
 // XR's connection details, and then the resources that causes name and that aren't there.
-func (q *inquiry) snapshot() *plan.Snapshot {
+func (q *inquiry) takeSnapshot() *plan.Snapshot {
 	s := &plan.Snapshot{Now: q.Now, Order: q.graph, Resources: make([]plan.Resource, len(q.members), len(q.members)+1)}
 	s.Step = plan.Step{
 		UsesWaves: q.usesWaves, Ordered: q.revision != "", OutOfTurn: q.OutOfTurn, Grace: q.Config.Grace, TTL: q.Config.TTL,
-		Unanswered: q.unanswered, MayPrintMore: q.unasked, IsFirst: !q.Earlier.Any(),
-		HasNeighbours: q.usesWaves && (q.Earlier.UsesWaves() || q.hasLaterStep()),
+		Unanswered: q.unanswered, MayPrintMore: q.hasIncompleteLookup, IsFirst: !q.Earlier.Any(),
+	}
+	if q.usesWaves {
+		s.Step.OtherStepsUseWaves = q.Earlier.UsesWaves() || q.hasLaterStep()
 	}
 	// Times cost something to read, and only a delay or a timeout goes by a resource's.
 	needsTimes := q.any(func(m *member) bool { return m.role == plan.Gate || q.timeoutOf(m) > 0 })
@@ -36,31 +38,58 @@ func (q *inquiry) snapshot() *plan.Snapshot {
 	q.addRemovals(s)
 	s.Resources = append(s.Resources, plan.Resource{Name: detailsName, Role: plan.Details, Action: plan.Update, Changes: q.details.fields})
 	s.Resources = q.appendAbsent(s.Resources)
-	s.XR = q.describeXR(q.anyUnsettled || slices.ContainsFunc(s.Resources, mayWait))
+	s.XR = q.describeXR()
+	if q.usesWaves && q.mayAnyWait(s.Resources) {
+		s.XR.LastProgress = q.lastProgress()
+	}
 	return s
 }
 
+// mayAnyWait is false only if the plan is sure to have no wait, which saves work.
+func (q *inquiry) mayAnyWait(resources []plan.Resource) bool {
+	if q.anyNotDone {
+		return true
+	}
+	for i := range resources {
+		if mayWait(&resources[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 // mayWait is false of a resource that gives no rule any cause.
-func mayWait(r plan.Resource) bool {
-	isUnfinished := r.Live != nil && (r.Live.Unfinished != "" || r.Role == plan.Dropped && (r.Live.Protected || r.Live.RunningJob))
-	return len(r.Causes)+len(r.Changes) > 0 || r.HasUpdate || r.Mistake != nil || r.Retyped != "" || r.Earlier != nil && r.Earlier.Outcome != plan.Emitted || isUnfinished
+func mayWait(r *plan.Resource) bool {
+	switch {
+	case len(r.Causes)+len(r.Changes) > 0, r.HasUpdate, r.Mistake != nil, r.Retyped != "":
+		return true
+	case r.Earlier != nil && r.Earlier.Outcome != plan.Emitted:
+		return true
+	case r.Live == nil:
+		return false
+	case r.Live.Unfinished != "":
+		return true
+	case r.Role != plan.Dropped:
+		return false
+	}
+	return r.Live.Protected || r.Live.RunningJob
 }
 
 func (q *inquiry) describe(r *plan.Resource, m *member, needsTimes bool) {
-	s, examined := q.state(m), &q.cases[m.ID()]
+	s, examined := q.state(m), &q.examinations[m.ID()]
 	*r = plan.Resource{
-		Name: m.Name, Role: m.role, Node: &m.Node, Lack: s.lack, Follows: q.follows(m), Timeout: q.timeoutOf(m),
+		Name: m.Name, Role: m.role, Node: &m.Node, Lack: s.lack, FollowsOutages: q.followsOutages(m), Timeout: q.timeoutOf(m),
 		Causes: examined.causes, Changes: examined.fields, Earlier: q.earlierOf(m), ReleaseGates: q.gates.before[m.ID()],
-		HasUpdate: s.hasUpdate, SpecMayBeNew: s.hasUpdate && !m.carries(q.revision),
-		Removal: plan.Removal{Owner: m.owner, ProvesNothing: q.graph.HasGate() && q.provesNothing(m)},
+		HasUpdate: s.hasUpdate, SpecMayBeNew: s.hasUpdate && !m.hasRevision(q.revision),
+		Removal: plan.Removal{Owner: m.owner, DoesNotProvePassage: q.graph.HasGate() && q.doesNotProvePassage(m)},
 	}
-	if m.role == plan.Passing && len(r.Causes) > 0 {
+	if m.role == plan.PassedThrough && len(r.Causes) > 0 {
 		r.Role = plan.Received
 	}
 	if m.document != nil {
 		r.Place, r.Volatile = m.document.Place, m.document.Provenance.Volatile()
 	}
-	if m.role == plan.Printed && !m.isLive() && m.document.Piece.Name.Volatile() {
+	if m.isNew() && m.document.Piece.Name.Volatile() {
 		r.Name = q.steadyNameOf(m.document)
 	}
 	if m.role == plan.Gate {
@@ -72,7 +101,7 @@ func (q *inquiry) describe(r *plan.Resource, m *member, needsTimes bool) {
 	r.Action = actionOf(r, s.replaces)
 }
 
-// steadyNameOf leaves out what comes from chance, or each reconcile would have another message and token.
+// steadyNameOf returns a resource's name without what comes from chance. With that, each reconcile would have another message and token.
 func (c *call) steadyNameOf(d *document.Document) string {
 	steady, _ := yamlio.ParseEncoded(d.Piece.Steady(), c.Budget)
 	name := kube.Annotations(steady.Object).Get(keys.ResourceName).Str()
@@ -87,7 +116,7 @@ func actionOf(r *plan.Resource, replaces bool) plan.Action {
 		return plan.NoAction
 	case r.Live == nil:
 		return plan.Create
-	case replaces || r.Earlier != nil && r.Earlier.Outcome == plan.Replaced:
+	case replaces, r.Earlier != nil && r.Earlier.Outcome == plan.Replaced:
 		return plan.Replace
 	default:
 		return plan.Update
@@ -110,11 +139,10 @@ func (c *call) timeoutOf(m *member) time.Duration {
 
 func (q *inquiry) earlierOf(m *member) *plan.Earlier {
 	switch n := q.Earlier.Resources[m.Name]; {
-	case m.decided != nil:
-		n = m.decided
-		isDone := n.Passable || n.Ready && n.Complete && !n.Outdated
+	case m.earlierDecision != nil:
+		n = m.earlierDecision
 		return &plan.Earlier{
-			Outcome: n.Outcome, Done: isDone, Outdated: n.Outdated, Obstacle: n.Obstacle, Notice: q.Earlier.Notice(m.Name),
+			Outcome: n.Outcome, Done: n.IsDone() || n.DoesNotBlock, Outdated: n.Outdated, Obstacle: n.Obstacle, Notice: q.Earlier.Notice(m.Name),
 			Patched: n.Outcome == plan.Held && m.role == plan.Received && m.desired != nil,
 		}
 	case m.isKeptEarlier:
@@ -132,10 +160,12 @@ func (q *inquiry) liveOf(m *member, needsTimes bool) *plan.Live {
 		Ready: s.ready, Troubled: s.troubled, Status: s.verdict.Reason, Failed: s.verdict.State == health.Failed,
 		UID: m.live.Get("metadata", "uid").Str(), Protected: q.Protects && document.IsProtected(m.annotations),
 		Unfinished: s.unfinished, ChangeBegan: s.timeline.Began,
-		Mirrored: s.unfinished != "" && len(s.timeline.Mirrors) > 0, Updating: s.unfinished != "" && !s.timeline.Began.IsZero(),
-		RunningJob: (m.role == plan.Dropped || s.replaces) && health.JobIsRunning(m.live),
+		CloudLags: s.unfinished != "" && len(s.timeline.Mirrors) > 0, Updating: s.unfinished != "" && !s.timeline.Began.IsZero(),
 	}
-	if q.usesWaves && (s.troubled || !s.ready) {
+	if m.role == plan.Dropped || s.replaces {
+		live.RunningJob = health.JobIsRunning(m.live)
+	}
+	if isHealthy := s.ready && !s.troubled; q.usesWaves && !isHealthy {
 		live.Unsynced = health.UnsyncedReason(m.live)
 	}
 	switch {
@@ -184,7 +214,7 @@ func (q *inquiry) appendAbsent(resources []plan.Resource) []plan.Resource {
 	return resources
 }
 
-func (q *inquiry) describeXR(mayWait bool) plan.XR {
+func (q *inquiry) describeXR() plan.XR {
 	xr := plan.XR{
 		UID: q.xr.Get("metadata", "uid").Str(), CreatedAt: kube.CreatedAt(q.xr), Thaw: q.thaws(),
 		Ready: kube.IsTrue(q.xrCondition("Ready")), Unresponsive: kube.IsFalse(q.xrCondition("Responsive")),
@@ -205,9 +235,6 @@ func (q *inquiry) describeXR(mayWait bool) plan.XR {
 			}
 		}
 	}
-	if mayWait && q.usesWaves {
-		xr.LastProgress = q.lastProgress()
-	}
 	return xr
 }
 
@@ -226,10 +253,12 @@ func (c *call) isNamedInThaw(name string) bool {
 func (o *observation) lastProgress() time.Time {
 	last := kube.CreatedAt(o.xr)
 	for m := range o.all {
-		if s := o.state(m); m.role != plan.Dropped && s.ready {
-			last = latest(last, kube.CreatedAt(m.live), health.Since(m.live), s.timeline.Finished)
-		} else if m.role != plan.Dropped {
-			last = latest(last, kube.CreatedAt(m.live))
+		if m.role == plan.Dropped {
+			continue
+		}
+		last = latest(last, kube.CreatedAt(m.live))
+		if s := o.state(m); s.ready {
+			last = latest(last, health.Since(m.live), s.timeline.Finished)
 		}
 	}
 	for name, observed := range o.observed {

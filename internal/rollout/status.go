@@ -12,16 +12,25 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // A template reads the XR's status as the last reconcile left it. So what it makes
 // of a field that this response changes is out of date already.
 
-// stale returns the fields of the XR's status that some evidence reads, and that this response
+// readsStaleStatus reports whether a live resource with that provenance has any staleStatus.
+func (o *origins) readsStaleStatus(p *value.Provenance) bool {
+	return len(o.staleStatus(o.Gather(p), true)) > 0
+}
+
+// staleStatus returns the fields of the XR's status that some evidence reads, and that this response
 // changes. Many templates ask whether there is a status at all, which needn't delay a creation.
-func (o *origins) stale(e *evidence.Evidence, isLive bool) []request.Address {
+func (o *origins) staleStatus(e *evidence.Evidence, isLive bool) []request.Address {
 	readsStatus := func(r evidence.Read) bool {
-		return request.StatusRoot.Holds(r.Address) && (isLive || !r.Tested || r.Address != request.StatusRoot)
+		if r.Tested && r.Address == request.StatusRoot {
+			return isLive
+		}
+		return request.StatusRoot.Holds(r.Address)
 	}
 	if !e.HasRead(readsStatus) {
 		return nil
@@ -61,8 +70,8 @@ func (o *origins) changingStatus() []request.Address {
 	return slices.Sorted(maps.Keys(changes))
 }
 
-// willHoldStill reports whether a change to a field of the status has a cause that passes. Nothing
-// may wait for one that changes on every call: from the clock, by chance, or because it is made from itself.
+// willHoldStill reports whether a field of the status will stop changing. Nothing may wait for one
+// that changes on every call: from the clock, by chance, or because it is made from itself.
 func (o *origins) willHoldStill(a request.Address) bool {
 	readsSource := false
 	seen := map[request.Address]bool{}
@@ -76,10 +85,12 @@ func (o *origins) willHoldStill(a request.Address) bool {
 				return false
 			}
 			for _, r := range origin.Evidence.Reads {
-				if r.Address == a || r.Address.Holds(a) && !r.Tested {
+				copiesOuterMap := r.Address.Holds(a) && !r.Tested
+				if r.Address == a || copiesOuterMap {
 					return false
 				}
-				if readsSource = true; request.StatusRoot.Holds(r.Address) && r.Address != request.StatusRoot {
+				readsSource = true
+				if request.StatusRoot.Holds(r.Address) && r.Address != request.StatusRoot {
 					pending = append(pending, r.Address)
 				}
 			}

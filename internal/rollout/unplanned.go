@@ -29,7 +29,7 @@ func (c *call) passThrough() (*Result, error) {
 		}
 		mark := d.Readiness.Stated
 		if c.Config.AutoReady {
-			verdict, err := c.check(object.Of(c.observed[d.Name].GetResource()), d.Readiness)
+			verdict, err := c.checkHealth(object.Of(c.observed[d.Name].GetResource()), d.Readiness)
 			if err != nil {
 				return nil, message.Problem{Place: d.Place, Subject: nounOf(d.Name), Cause: err}
 			}

@@ -17,18 +17,23 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// examineUpdate finds the fields of a live resource that would change, and what may be behind each.
-// Comparing objects costs time, and telling fields apart more. So each is done only if the whole document gives cause.
+// examineUpdate finds the fields of a live resource that would change, and what may be behind each. Comparing
+// objects costs time, and telling fields apart costs more, so each is done only if the whole document gives cause.
 func (q *inquiry) examineUpdate(m *member) (e examination) {
 	d, isIncomplete := m.document, q.state(m).lack != nil
-	mayBlank := !q.follows(m) && q.mayBlank(m)
-	if isIncomplete && !q.isNamedInThaw(m.Name) || !isIncomplete && !mayBlank && d.Provenance.Evidence().Empty() {
+	// An incomplete document is kept whole, unless a thaw applies the rest of it.
+	if isIncomplete && !q.isNamedInThaw(m.Name) {
+		return e
+	}
+	mayBlank := !q.followsOutages(m) && q.mayBlank(m)
+	if !isIncomplete && !mayBlank && d.Provenance.Evidence().Empty() {
 		return e
 	}
 	whole := q.origins.Gather(d.Provenance)
 	limit.Must(q.Budget.Charge(whole.Size()))
-	ifItLoses, stale := q.fieldCauses(m, whole, nil, true), q.staleCauses(m, whole)
-	if len(ifItLoses)+len(stale) == 0 && !mayBlank && !isIncomplete {
+	// These are the causes that any field could have, were it to lose its value.
+	possible, stale := q.fieldCauses(m, whole, nil, true), q.staleCauses(m, whole)
+	if len(possible)+len(stale) == 0 && !mayBlank && !isIncomplete {
 		return e
 	}
 	e.changes = applied.Changes(m.live, q.documentOf(m))
@@ -40,11 +45,16 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 	if q.usesWaves && slices.ContainsFunc(e.changes, func(c applied.Change) bool { return !c.Unseen }) {
 		e.causes = append(e.causes, stale...)
 	}
-	hasCause := len(stale) > 0 && !q.usesWaves || slices.ContainsFunc(ifItLoses, func(c plan.Cause) bool { return c.Kind != plan.Blanked })
-	fields := fieldsOf{inquiry: q, document: d}
+	// A cause of the kind Blanked concerns only the fields that lose their value. Any other may concern all.
+	concernsAll := slices.ContainsFunc(possible, func(c plan.Cause) bool { return c.Kind != plan.Blanked })
+	if len(stale) > 0 && !q.usesWaves {
+		concernsAll = true
+	}
+	fields := fieldSources{inquiry: q, document: d}
 	for _, change := range e.changes {
 		field := plan.Change{Path: q.pathOf(m, change), Adds: change.Adds, Removes: change.Removes}
-		if hasCause || len(ifItLoses) > 0 && (change.Loses || d.Provenance.Incomplete()) {
+		mayBeBlanked := len(possible) > 0 && (change.Loses || d.Provenance.Incomplete())
+		if concernsAll || mayBeBlanked {
 			field.Causes, field.Entangled = fields.causesOf(m, change)
 		}
 		if change.Blanks && mayBlank {
@@ -67,7 +77,10 @@ func (o *observation) documentOf(m *member) object.View {
 func (q *inquiry) mayBlank(m *member) bool {
 	name := kube.Annotations(m.document.Object).Get(kube.ExternalNameAnnotation)
 	erasesName := name.Exists() && name.Str() == "" && m.annotations.Get(kube.ExternalNameAnnotation).Str() != ""
-	return erasesName || len(m.document.Blanks) > 0 && applied.WouldShowMissing(m.live, m.document.Object)
+	if erasesName {
+		return true
+	}
+	return len(m.document.Blanks) > 0 && applied.WouldShowMissing(m.live, m.document.Object)
 }
 
 func blankCause(change applied.Change) plan.Cause {
@@ -80,12 +93,10 @@ func blankCause(change applied.Change) plan.Cause {
 	return plan.Cause{Kind: plan.NoValue, Part: text, Key: text}
 }
 
-// pathOf names a changed field for a message. A key that the text doesn't spell out may be a secret, if the document
-// has one or may have had one. With no memo, nothing says what a key that is removed was made from.
+// pathOf names a changed field for a message. Where a key may be a secret, the path ends before the first that the text doesn't spell out.
 func (q *inquiry) pathOf(m *member, change applied.Change) string {
 	path, d := change.Path, m.document
-	mayHaveHadSecret := slices.ContainsFunc(q.lost, q.sources.IsSecret) || change.Removes && (m.remembered() == nil || readsKind(d.Provenance, request.Required))
-	if d.Provenance.Secret() || mayHaveHadSecret {
+	if d.Provenance.Secret() || q.mayHaveHadSecret(m, change) {
 		public := d.Piece.Public()
 		if hidden := slices.IndexFunc(path, func(step applied.Step) bool { return !strings.Contains(public, step.Key) }); hidden >= 0 {
 			path = path[:max(1, hidden)]
@@ -94,21 +105,31 @@ func (q *inquiry) pathOf(m *member, change applied.Change) string {
 	return path.String()
 }
 
-// fieldsOf tells what each field of one document is made from.
-type fieldsOf struct {
+// mayHaveHadSecret reports whether the changed field may have been made from a secret that the document no longer has.
+// With no memo, nothing says what a removed field was made from, and a lookup may have found another object.
+func (q *inquiry) mayHaveHadSecret(m *member, change applied.Change) bool {
+	if slices.ContainsFunc(q.lost, q.sources.IsSecret) {
+		return true
+	}
+	isOriginUnknown := m.remembered() == nil || readsKind(m.document.Provenance, request.Required)
+	return change.Removes && isOriginUnknown
+}
+
+// fieldSources tells what each field of one document is made from.
+type fieldSources struct {
 	*inquiry
 
 	document *document.Document
 	// These are nil until they are needed.
-	root         *stream.Field
-	around       *evidence.Evidence
-	testedAround []*value.Path
+	root               *stream.Field
+	existence          *evidence.Evidence
+	testedForExistence []*value.Path
 }
 
-func (f *fieldsOf) at(path applied.Path) *stream.Field {
+func (f *fieldSources) at(path applied.Path) *stream.Field {
 	if f.root == nil {
-		root, around := f.ByField(f.document.Piece).Fields()
-		f.root, f.around, f.testedAround = root, f.origins.Gather(around), around.Evidence().Tested
+		root, existence := f.ByField(f.document.Piece).Fields()
+		f.root, f.existence, f.testedForExistence = root, f.origins.Gather(existence), existence.Evidence().Tested
 	}
 	field := f.root
 	for _, step := range path {
@@ -121,18 +142,19 @@ func (f *fieldsOf) at(path applied.Path) *stream.Field {
 	return field
 }
 
-func (f *fieldsOf) causesOf(m *member, change applied.Change) (causes []plan.Cause, isEntangled bool) {
+func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan.Cause, isEntangled bool) {
 	field := f.at(change.Path)
 	inputs := field.Inputs()
-	inside := f.origins.Gather(inputs)
+	content := f.origins.Gather(inputs)
 	// What is made from a missing value with no guard is as good as blank, even if it is encoded or hashed.
-	causes = f.fieldCauses(m, inside, f.around, change.Loses || !change.Adds && inputs.Incomplete())
-	if reactsToAnnotations(m.live) && !change.Adds && !f.follows(m) {
+	isBlank := !change.Adds && inputs.Incomplete()
+	causes = f.fieldCauses(m, content, f.existence, change.Loses || isBlank)
+	if reactsToAnnotations(m.live) && !change.Adds && !f.followsOutages(m) {
 		// Its memo may be out of date, so a value that it doesn't know to have been missing may have been there.
-		causes = append(causes, f.lossCauses(inside, f.sources.Unaccounted(inside, m.remembered()), evidence.ByKey)...)
+		causes = append(causes, f.lossCauses(content, f.sources.Unaccounted(content, m.remembered()), evidence.ByKey)...)
 	}
 	if !f.usesWaves {
-		causes = append(causes, slices.Concat(f.staleCauses(m, inside), f.staleCauses(m, f.around))...)
+		causes = append(causes, slices.Concat(f.staleCauses(m, content), f.staleCauses(m, f.existence))...)
 	}
 	if !change.Adds && !change.Removes {
 		inputs = field.ValueInputs()
@@ -141,32 +163,32 @@ func (f *fieldsOf) causesOf(m *member, change applied.Change) (causes []plan.Cau
 	return distinct(causes), isIdentity || f.isMadeFromSpec(value.Join(inputs, field.Unprinted()))
 }
 
-// isMadeFromSpec leaves out the tests of the blocks around the whole document, on which all that is assigned in them depends.
-func (f *fieldsOf) isMadeFromSpec(inputs *value.Provenance) bool {
+// isMadeFromSpec doesn't count the tests that decide whether the document is printed, since all of its fields depend on those.
+func (f *fieldSources) isMadeFromSpec(inputs *value.Provenance) bool {
 	e := inputs.Evidence()
 	inSpec := func(p *value.Path) bool { return p.Source.Kind == request.Spec }
-	isOwnTest := func(p *value.Path) bool { return inSpec(p) && !slices.Contains(f.testedAround, p) }
+	isOwnTest := func(p *value.Path) bool { return inSpec(p) && !slices.Contains(f.testedForExistence, p) }
 	return slices.ContainsFunc(e.Values, inSpec) || slices.ContainsFunc(e.Tested, isOwnTest)
 }
 
-// fieldCauses returns what may be behind a change to something with that evidence. around is
-// that of the blocks around the document, or nil. loses says that the change takes a value away.
-func (q *inquiry) fieldCauses(m *member, inside, around *evidence.Evidence, loses bool) []plan.Cause {
-	if q.follows(m) {
+// fieldCauses returns what may be behind a change to a field, or a document, whose evidence is content. existence is
+// that of the blocks that print the document, or nil. loses says that the change takes a value away.
+func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, loses bool) []plan.Cause {
+	if q.followsOutages(m) {
 		return nil
 	}
 	before, own := m.remembered(), q.losses[m.ID()]
-	causes := slices.Concat(q.lossCauses(inside, q.lost, evidence.Looped), q.shrunkCauses(m, inside, only(own, hasShrunk)))
-	causes = append(causes, q.unrememberedShrinking(inside, before, loses)...)
-	causes = append(causes, q.lossCauses(inside, only(own, q.isUnnamedBy(m)), evidence.Merged)...)
+	causes := slices.Concat(q.lossCauses(content, q.lost, evidence.Looped), q.shrunkCauses(m, content, lossesWhere(own, hasShrunk)))
+	causes = append(causes, q.unrememberedShrinking(content, before, loses)...)
+	causes = append(causes, q.lossCauses(content, lossesWhere(own, q.isGoneAndUnreadBy(m)), evidence.Merged)...)
 	// A flip on a resource that is done blocks only a replacement.
 	matters := func(t evidence.Test) bool { return q.state(m).replaces || q.sources.IsTroubled(t.Subject, before) }
-	for _, e := range [...]*evidence.Evidence{inside, around} {
+	for _, e := range [...]*evidence.Evidence{content, existence} {
 		if e == nil {
 			continue
 		}
 		for _, flip := range q.sources.Flips(e, before, matters) {
-			if q.flipsWhole(m, flip, before) {
+			if q.hasFlippedForDocument(m, flip, before) {
 				causes = append(causes, q.flipCause(flip, before))
 			}
 		}
@@ -174,39 +196,41 @@ func (q *inquiry) fieldCauses(m *member, inside, around *evidence.Evidence, lose
 			causes = append(causes, q.blankedCauses(m, e)...)
 		}
 	}
-	if around != nil {
-		causes = append(causes, q.lossCauses(around, q.lost, evidence.ByKey)...)
+	if existence != nil {
+		causes = append(causes, q.lossCauses(existence, q.lost, evidence.ByKey)...)
 	} else if reactsToAnnotations(m.live) {
-		causes = append(causes, q.lossCauses(inside, q.sources.Unaccounted(inside, before), evidence.ByKey)...)
+		causes = append(causes, q.lossCauses(content, q.sources.Unaccounted(content, before), evidence.ByKey)...)
 	}
-	if q.anyUnsettled && m.HasPredecessors() {
-		causes = append(causes, q.predecessorCauses(m, inside)...)
+	if q.anyNotDone && m.HasPredecessors() {
+		causes = append(causes, q.predecessorCauses(m, content)...)
 	}
 	return causes
 }
 
-// isUnnamedBy returns a test for the resources that are gone, and that a document no longer reads by name.
-func (q *inquiry) isUnnamedBy(m *member) func(evidence.Loss) bool {
+// isGoneAndUnreadBy returns a test for the resources that are gone, and that a document no longer reads by name.
+func (q *inquiry) isGoneAndUnreadBy(m *member) func(evidence.Loss) bool {
 	return func(loss evidence.Loss) bool {
 		isInside := func(r evidence.Read) bool { return loss.Gone.Holds(r.Address) }
 		return loss.Gone.Parent() == request.ComposedRoot && !q.origins.Gather(m.document.Provenance).HasRead(isInside)
 	}
 }
 
-// flipsWhole reports whether a test has flipped for the whole document, which is what the
+// hasFlippedForDocument reports whether a test has flipped for the whole document, which is what the
 // memo has. A field may see only one of the outcomes that the test has had all along.
-func (q *inquiry) flipsWhole(m *member, flip evidence.Flip, before evidence.Before) bool {
+func (q *inquiry) hasFlippedForDocument(m *member, flip evidence.Flip, before evidence.Before) bool {
 	isSame := func(t evidence.Test) bool { return t.Subject == flip.Subject && t.Key == flip.Key }
 	return len(q.sources.Flips(q.origins.Gather(m.document.Provenance), before, isSame)) > 0
 }
 
-// shrunkCauses also has the values from another function that have turned empty, as they
-// may be a guard's blank for a predecessor's. Those of the environment are set on purpose.
+// shrunkCauses returns the values that have shrunk while their source is in trouble. It adds those that another function
+// passes on, since that may have put a blank in place of a predecessor's value. The environment's are set on purpose.
 func (q *inquiry) shrunkCauses(m *member, e *evidence.Evidence, shrunk []evidence.Loss) []plan.Cause {
 	var causes []plan.Cause
 	for _, loss := range shrunk {
-		isRelayed := loss.Address.Subject() == "" && !request.EnvironmentRoot.Holds(loss.Address) && m.HasPredecessors()
-		if subject := loss.Address.Subject(); !isRelayed && (subject == "" || !q.sources.IsTroubled(subject, m.remembered())) {
+		subject := loss.Address.Subject()
+		isRelayed := subject == "" && !request.EnvironmentRoot.Holds(loss.Address) && m.HasPredecessors()
+		isTroubled := subject != "" && q.sources.IsTroubled(subject, m.remembered())
+		if !isRelayed && !isTroubled {
 			continue
 		}
 		for _, c := range q.lossCauses(e, []evidence.Loss{loss}, evidence.Looped) {
@@ -246,9 +270,10 @@ func (q *inquiry) blankedCauses(m *member, e *evidence.Evidence) []plan.Cause {
 		return causes
 	}
 	for _, name := range e.Resources() {
+		mayBeAway := q.named(name) != nil || q.anyNotDone
 		switch {
-		case q.works(name):
-		case before == nil && (q.named(name) != nil || q.anyUnsettled):
+		case q.isDoneAndSynced(name):
+		case before == nil && mayBeAway:
 			causes = append(causes, q.resourceCause(plan.Blanked, name, q.findings))
 		case before.HasFound(request.ComposedRoot.Child(name)): // A coarse memo has no sizes.
 			causes = append(causes, q.resourceCause(plan.Shrunk, name, before))
@@ -257,7 +282,7 @@ func (q *inquiry) blankedCauses(m *member, e *evidence.Evidence) []plan.Cause {
 	isRelayed := func(r evidence.Read) bool {
 		return r.Address.Subject() == "" && r.Address != request.ComposedRoot && !r.Address.InSpec()
 	}
-	if before == nil && q.anyUnsettled && m.HasPredecessors() && slices.ContainsFunc(e.Reads, isRelayed) {
+	if before == nil && q.anyNotDone && m.HasPredecessors() && slices.ContainsFunc(e.Reads, isRelayed) {
 		causes = append(causes, plan.Cause{Kind: plan.Blanked, Key: "relayed"})
 	}
 	return causes
@@ -273,7 +298,7 @@ func (q *inquiry) predecessorCauses(m *member, e *evidence.Evidence) []plan.Caus
 	}
 	var causes []plan.Cause
 	for _, name := range names {
-		if source := q.named(name); source != nil && !q.state(source).isSettled() && q.graph.Precedes(name, &m.Node) {
+		if source := q.named(name); source != nil && !q.state(source).isReadyAndComplete() && q.graph.Precedes(name, &m.Node) {
 			causes = append(causes, q.resourceCause(plan.Predecessor, name, q.findings))
 		}
 	}
@@ -282,7 +307,7 @@ func (q *inquiry) predecessorCauses(m *member, e *evidence.Evidence) []plan.Caus
 
 // examineForeignUpdate is for another function's resource. What that reads can't be seen, so any lost field may be a predecessor's.
 func (q *inquiry) examineForeignUpdate(m *member) (e examination) {
-	if m.role != plan.Received || m.decided != nil || !q.anyUnsettled || !m.HasPredecessors() {
+	if m.role != plan.Received || m.earlierDecision != nil || !q.anyNotDone || !m.HasPredecessors() {
 		return e
 	}
 	e.changes = applied.Changes(m.live, m.rendering())

@@ -10,6 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/input/v1beta1"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/usage"
@@ -23,8 +24,8 @@ func (o *outcome) composeUsages() usage.Result {
 	places := sync.OnceValue(func() map[string]int { return placesOf(o.resources) })
 	in := usage.Input{
 		Request: o.Request, Answers: o.OwnAnswers, Step: o.step.Waves, Wanted: o.isWanted, Replaceable: o.replaceable(),
-		Object:   func(name string) *structpb.Struct { return o.resourceIn(o.resources, places(), name).Object },
-		Restless: func(name string) bool { return !o.hasFixedName(o.named(name)) },
+		Object:          func(name string) *structpb.Struct { return o.resourceIn(o.resources, places(), name).Object },
+		HasVolatileName: func(name string) bool { return !o.hasFixedName(o.named(name)) },
 		Thawed: func(name string) bool {
 			m := o.named(name)
 			return m != nil && o.decision(m).IsThawed(o.resource(m).Action)
@@ -40,7 +41,10 @@ func (o *outcome) composeUsages() usage.Result {
 func (o *outcome) isWanted(name string) bool {
 	if m := o.named(name); m != nil {
 		outcome := o.decision(m).Outcome
-		return outcome == plan.Emitted || outcome == plan.Kept && o.resource(m).Owner != plan.LaterStep
+		if outcome == plan.Kept {
+			return o.resource(m).Owner != plan.LaterStep
+		}
+		return outcome == plan.Emitted
 	}
 	return o.desired[name] != nil
 }
@@ -49,7 +53,7 @@ func (o *outcome) isWanted(name string) bool {
 func (o *outcome) replaceable() map[string]memo.Replaced {
 	var all map[string]memo.Replaced
 	for m := range o.all {
-		if !m.isLive() && m.role == plan.Printed && m.mayBeReplaced() && o.decision(m).Outcome == plan.Emitted {
+		if m.isNew() && m.mayBeReplaced() && o.decision(m).Outcome == plan.Emitted {
 			if all == nil {
 				all = map[string]memo.Replaced{}
 			}
@@ -72,21 +76,21 @@ func (c *call) hasFixedName(m *member) bool {
 	return steady.Get("name").Str() == actual.Get("name").Str() && steady.Get("namespace").Str() == actual.Get("namespace").Str()
 }
 
-// withUsages returns the snapshot with what the Usages wait for, or else as it is.
+// withUsages returns the snapshot with the waits that the Usages add. It is the same one if they add none.
 func (o *outcome) withUsages(usages usage.Result) *plan.Snapshot {
 	waits := slices.Concat(usages.Kept, usages.Blocked, usages.Premature)
 	if len(waits) == 0 && !usages.Pending {
-		return o.facts
+		return o.snapshot
 	}
-	facts := *o.facts
-	facts.Resources = slices.Clone(facts.Resources)
-	facts.Step.UsagesPending, facts.XR.LastProgress = usages.Pending, o.lastProgress()
+	snapshot := *o.snapshot
+	snapshot.Resources = slices.Clone(snapshot.Resources)
+	snapshot.Step.UsagesPending, snapshot.XR.LastProgress = usages.Pending, o.lastProgress()
 	for _, w := range waits {
 		if m := o.named(w.Name); m != nil {
-			facts.Resources[m.ID()].Lingers = w.For
+			snapshot.Resources[m.ID()].AwaitsDeletionOf = w.For
 		}
 	}
-	return &facts
+	return &snapshot
 }
 
 // withUsageObjects returns the resources with the Usages and barriers, and with what those need of the others.
@@ -148,7 +152,7 @@ func withForegroundFinalizer(obj *structpb.Struct) *structpb.Struct {
 	}
 	root, metadata := view.Struct(), &structpb.Struct{Fields: map[string]*structpb.Value{}}
 	maps.Copy(metadata.Fields, root.GetFields()["metadata"].GetStructValue().GetFields())
-	finalizers := append(metadata.GetFields()["finalizers"].GetListValue().GetValues(), structpb.NewStringValue(usage.ForegroundFinalizer))
+	finalizers := append(metadata.GetFields()["finalizers"].GetListValue().GetValues(), structpb.NewStringValue(kube.ForegroundFinalizer))
 	metadata.Fields["finalizers"] = structpb.NewListValue(&structpb.ListValue{Values: finalizers})
 	root.Fields["metadata"] = structpb.NewStructValue(metadata)
 	return root

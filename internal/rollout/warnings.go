@@ -37,12 +37,13 @@ func (o *outcome) edgeWarnings() []message.Problem {
 		return warnings
 	}
 	// While something is under way, a name may yet be printed, or get its value.
-	isUnderWay := o.any(func(m *member) bool { return m.Member() && o.decision(m).Due && !o.decision(m).Done })
+	isUnderWay := o.any(func(m *member) bool { return m.InWave() && o.decision(m).Due && !o.decision(m).Done })
 	if isUnderWay && o.any(func(m *member) bool { return m.role == plan.Block && !o.decision(m).Due }) {
 		return warnings
 	}
 	for m := range o.all {
-		if m.decided == nil && (!isUnderWay || !slices.ContainsFunc(m.DependsOn, message.ShowsMissing)) {
+		mayGetItsName := isUnderWay && slices.ContainsFunc(m.DependsOn, message.ShowsMissing)
+		if m.earlierDecision == nil && !mayGetItsName {
 			warnings = o.appendMissing(warnings, m)
 		}
 	}
@@ -71,7 +72,9 @@ func (o *outcome) unprintedWarnings() []message.Problem {
 func (o *outcome) appendMissing(warnings []message.Problem, m *member) []message.Problem {
 	firstInferred := len(m.Direct()) - len(m.Inferred())
 	for i, n := range m.Direct() {
-		if kept := o.named(n.Name); n.Kind != graph.Missing || kept != nil && !o.decision(kept).OnPurpose {
+		dropped := o.named(n.Name)
+		isOnlyAway := dropped != nil && !o.decision(dropped).OnPurpose
+		if n.Kind != graph.Missing || isOnlyAway {
 			continue
 		}
 		verb := "depends on"
@@ -92,7 +95,8 @@ func (o *order) hint(name string, of *member, warningsSoFar int) string {
 	length := 0
 	for m := range o.all {
 		if m != of && m.role != plan.Block && m.role != plan.Dropped {
-			names, length = append(names, m.Name), length+len(m.Name)
+			names = append(names, m.Name)
+			length += len(m.Name)
 		}
 	}
 	// Comparing two names takes time in the product of their lengths.
@@ -133,7 +137,7 @@ func (o *outcome) remedyFor(m *member, loss string) string {
 	switch care, s := m.document.Care, o.state(m); {
 	case care.Replace && care.Protect:
 		return "take off protect, which keeps replace from deleting it, " + loss
-	case care.Replace && s.timeline.Digest != "" && s.outer != "":
+	case care.Replace && s.timeline.Digest != "" && s.digestWithoutSelf != "":
 		return "change another field, since replace doesn't act on a value that the document reads from its own resource. That deletes it, " + loss
 	case care.Replace:
 		return "delete it by hand this once, " + loss + ": replace has nothing to compare it with yet"

@@ -69,5 +69,6 @@ func (s *Config) readKindRules(rules []v1beta1.ReadinessRule, b *limit.Budget) e
 // isAPIVersion refuses a group with no version, which would be taken for the core group.
 func isAPIVersion(text string) bool {
 	group, version, _ := strings.Cut(text, "/")
-	return text == "v1" || group != "" && version != "" && !strings.Contains(version, "/")
+	hasGroupAndVersion := group != "" && version != "" && !strings.Contains(version, "/")
+	return text == "v1" || hasGroupAndVersion
 }

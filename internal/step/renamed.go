@@ -38,7 +38,8 @@ func checkRenamed(renamed map[string]string) error {
 		var chain []string
 		name := old
 		for ; name != "" && !seen[name]; name = renamed[name] {
-			seen[name], chain = true, append(chain, name)
+			seen[name] = true
+			chain = append(chain, name)
 		}
 		if len(chain) > 0 && name == old {
 			return fmt.Errorf("renamed has a loop, %s: a resource can't take a name that another has had", message.Shorten(strings.Join(append(chain, old), " to "), longestLoop))

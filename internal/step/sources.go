@@ -48,7 +48,7 @@ func (r *Reader) readSources(step *Config, in *v1beta1.GoTemplate, req *fnv1.Run
 func (r *Reader) parts(step *Config, prefix string, from v1beta1.TemplateSource, req *fnv1.RunFunctionRequest, b *limit.Budget) ([]source.Part, error) {
 	switch from.Source {
 	case v1beta1.SourceInline:
-		if from.Inline == nil || from.Inline.Template == "" && len(from.Inline.Templates) == 0 {
+		if !hasText(from.Inline) {
 			return nil, fmt.Errorf("invalid input: the source Inline needs %sinline.template or %[1]sinline.templates", prefix)
 		}
 		return r.inline(step, prefix+"inline", from.Inline, req), nil
@@ -71,6 +71,10 @@ func (r *Reader) parts(step *Config, prefix string, from v1beta1.TemplateSource,
 	default:
 		return nil, fmt.Errorf("invalid input: %w", checkChoice(prefix+"source", string(from.Source), sourceTypes))
 	}
+}
+
+func hasText(in *v1beta1.Inline) bool {
+	return in != nil && (in.Template != "" || len(in.Templates) > 0)
 }
 
 func (r *Reader) inline(step *Config, field string, in *v1beta1.Inline, req *fnv1.RunFunctionRequest) []source.Part {

@@ -70,7 +70,7 @@ func withStatus(req *fnv1.RunFunctionRequest, set *document.Set) *structpb.Struc
 			}
 		}
 	}
-	// What a map may still have yields to all that is known.
+	// The observed keys of a map that isn't complete yet go under all that is known.
 	for _, kept := range open {
 		xr = m.merge(kept, m.own(xr))
 	}
@@ -100,7 +100,8 @@ func keptStatus(status object.View, gap document.Gap) *structpb.Struct {
 			delete(v.GetStructValue().GetFields(), key)
 		}
 	}
-	if v == nil || gap.Open && len(v.GetStructValue().GetFields()) == 0 {
+	isEmptyMap := gap.Open && len(v.GetStructValue().GetFields()) == 0
+	if v == nil || isEmptyMap {
 		return nil
 	}
 	return nest(append([]string{"status"}, gap.Path...), v)

@@ -1,8 +1,6 @@
 package response
 
 import (
-	"slices"
-
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
@@ -27,12 +25,9 @@ func isNews(req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) bool {
 	}
 	for name, r := range rsp.GetDesired().GetResources() {
 		observed, live := req.GetObserved().GetResources()[name]
-		if !live || slices.ContainsFunc(applied.Changes(object.Of(observed.GetResource()), object.Of(r.GetResource())), isOwnChange) {
+		if !live || applied.WouldAddOrAlter(object.Of(observed.GetResource()), object.Of(r.GetResource())) {
 			return true
 		}
 	}
 	return false
 }
-
-// isOwnChange is false of a removal, which may be of what a later step adds in every reconcile.
-func isOwnChange(c applied.Change) bool { return !c.Unseen && !c.Removes }

@@ -61,8 +61,7 @@ func resources(req *fnv1.RunFunctionRequest, decided *rollout.Result) map[string
 	earlier := req.GetDesired().GetResources()
 	out := make(map[string]*fnv1.Resource, len(earlier)+len(decided.Resources))
 	put := func(name string, obj *structpb.Struct, ready fnv1.Ready) {
-		r := &fnv1.Resource{}
-		out[name], r.Resource, r.Ready = r, obj, ready
+		out[name] = &fnv1.Resource{Resource: obj, Ready: ready}
 	}
 	// Crossplane ignores a desired resource's connection details, and
 	// function-go-templating drops them.

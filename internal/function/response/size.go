@@ -61,7 +61,8 @@ func shareOfDocuments(set *document.Set, decided *rollout.Result) share {
 			continue
 		}
 		n := doc.Object.Size()
-		if s.total += n; n > s.most {
+		s.total += n
+		if n > s.most {
 			s.largest, s.most = doc, n
 		}
 	}

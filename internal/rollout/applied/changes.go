@@ -98,7 +98,7 @@ func Changes(observed, next object.View) []Change {
 	last = authored(object.Of(last))
 	if record == unrecorded || record == unreadable {
 		// Anybody may have put a label there.
-		last.Fields["metadata"] = structpb.NewStructValue(only(section(last, "metadata"), section(doc, "metadata")))
+		last.Fields["metadata"] = structpb.NewStructValue(withSharedKeys(section(last, "metadata"), section(doc, "metadata")))
 	}
 	if kube.IsSecret(observed.Get("apiVersion").Str(), observed.Get("kind").Str()) {
 		unfoldStringData(last, live, doc)
@@ -109,11 +109,11 @@ func Changes(observed, next object.View) []Change {
 	return d.changes
 }
 
-// only returns the metadata with no labels or annotations but those that another has too.
-func only(metadata, of *structpb.Struct) *structpb.Struct {
+// withSharedKeys takes out of the metadata the labels and annotations that another lacks. Our own annotations stay.
+func withSharedKeys(metadata, other *structpb.Struct) *structpb.Struct {
 	for _, part := range [...]string{"labels", "annotations"} {
 		maps.DeleteFunc(section(metadata, part).GetFields(), func(key string, _ *structpb.Value) bool {
-			return !isOurAnnotation(key) && section(of, part).GetFields()[key] == nil
+			return !isOurAnnotation(key) && section(other, part).GetFields()[key] == nil
 		})
 	}
 	return metadata
@@ -158,14 +158,25 @@ func (d *differ) value(at Path, last, live, next *structpb.Value) {
 	case next.GetStructValue() != nil && live.GetStructValue() != nil, fillsMap:
 		first := len(d.changes)
 		d.fields(at, last.GetStructValue(), live.GetStructValue(), next.GetStructValue())
-		for i := first; i < len(d.changes) && (last.GetStructValue() == nil || at[0].Key == "metadata" && isEmpty(last)); i++ {
-			d.changes[i].newMaps++
+		if isNewMap(at, last) {
+			for i := first; i < len(d.changes); i++ {
+				d.changes[i].newMaps++
+			}
 		}
 	case canLineUp(last, live, next):
 		d.items(at, last, live, next)
 	case next == nil, differs(at, last, live, next):
 		d.changes = append(d.changes, changeOf(at, last, live, next))
 	}
+}
+
+// isNewMap reports whether Crossplane hasn't applied a map. The parts of the metadata
+// are always there to compare, so an empty one of those counts as not applied.
+func isNewMap(at Path, last *structpb.Value) bool {
+	if last.GetStructValue() == nil {
+		return true
+	}
+	return at[0].Key == "metadata" && isEmpty(last)
 }
 
 func changeOf(at Path, last, live, next *structpb.Value) Change {

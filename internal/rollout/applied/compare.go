@@ -35,7 +35,7 @@ func authored(obj object.View) *structpb.Struct {
 	dropItems(metadata, "ownerReferences", func(owner *structpb.Value) bool {
 		return owner.GetStructValue().GetFields()["controller"].GetBoolValue()
 	})
-	dropItems(metadata, "finalizers", func(name *structpb.Value) bool { return name.GetStringValue() == "foregroundDeletion" })
+	dropItems(metadata, "finalizers", func(name *structpb.Value) bool { return name.GetStringValue() == kube.ForegroundFinalizer })
 	return all
 }
 
@@ -159,7 +159,8 @@ func countTexts(v *structpb.Value, fits func(string) bool) (count int) {
 		count++
 	}
 	for key, inner := range v.GetStructValue().GetFields() {
-		if count += countTexts(inner, fits); fits(key) {
+		count += countTexts(inner, fits)
+		if fits(key) {
 			count++
 		}
 	}

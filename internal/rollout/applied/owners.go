@@ -44,7 +44,8 @@ func ownersOf(obj object.View) owners {
 	manager, readable := currentManager(obj, entries), entries.Kind() == object.List
 	for entry := range entries.Items() {
 		fields, name := entry.Get("fieldsV1"), entry.Get("manager").Str()
-		if !isComposedApply(entry) || manager != "" && name != manager {
+		isOtherXRs := manager != "" && name != manager
+		if !isComposedApply(entry) || isOtherXRs {
 			o.others = append(o.others, fields)
 			readable = readable && entry.Kind() == object.Map
 			continue
@@ -65,9 +66,9 @@ func ownersOf(obj object.View) owners {
 }
 
 func isComposedApply(entry object.View) bool {
-	hash, composed := strings.CutPrefix(entry.Get("manager").Str(), composedManager)
-	return composed && (hash == "" || hash[0] == '/') &&
-		entry.Get("operation").Str() == "Apply" && entry.Get("subresource").Str() == ""
+	manager := entry.Get("manager").Str()
+	isComposer := manager == composedManager || strings.HasPrefix(manager, composedManager+"/")
+	return isComposer && entry.Get("operation").Str() == "Apply" && entry.Get("subresource").Str() == ""
 }
 
 func namesFields(fields object.View) bool {

@@ -11,5 +11,8 @@ import (
 
 // sameValue reports whether applying the scalar next leaves the live one at that path as it is.
 func sameValue(at Path, live, next *structpb.Value) bool {
-	return proto.Equal(live, next) || slices.ContainsFunc(at.Keys(), kube.HoldsQuantities) && kube.SameAmount(live.AsInterface(), next.AsInterface())
+	if proto.Equal(live, next) {
+		return true
+	}
+	return slices.ContainsFunc(at.Keys(), kube.HoldsQuantities) && kube.SameAmount(live.AsInterface(), next.AsInterface())
 }

@@ -15,8 +15,14 @@ func WouldChange(observed, next object.View, under ...string) bool {
 	// Without a record, what was last applied can't be told from the API server's defaults.
 	countsRemovals := len(under) == 0 || ownersOf(observed).record == recorded
 	return slices.ContainsFunc(Changes(observed, next), func(c Change) bool {
-		return c.Path.IsUnder(under...) && !c.Unseen && (countsRemovals || !c.Removes)
+		counts := countsRemovals || !c.Removes
+		return counts && !c.Unseen && c.Path.IsUnder(under...)
 	})
+}
+
+// WouldAddOrAlter is WouldChange without the removals. Those may be of what a later step adds again in every reconcile.
+func WouldAddOrAlter(observed, next object.View) bool {
+	return slices.ContainsFunc(Changes(observed, next), func(c Change) bool { return !c.Unseen && !c.Removes })
 }
 
 // WouldShowMissing reports whether next has text such as <no value> that the live

@@ -22,9 +22,9 @@ import (
 type Evidence struct {
 	Reads []Read
 	Tests []Test
-	// Aside is what may explain why a value that it reads is no longer written.
-	// It is compared with the memo, but never recorded.
-	Aside []*Evidence
+	// Preconditions is the evidence of whether a value that it reads is written at all. That may explain
+	// why the value is missing, so it is compared with the memo, but it is never recorded.
+	Preconditions []*Evidence
 }
 
 // A Read is a part of a source that was looked up, found or not.
@@ -34,12 +34,16 @@ type Read struct {
 	Tested bool
 	// Looped says that a range went over it.
 	Looped bool
-	// Bare says that it was used with no guard, from a source that lacks something so used.
-	Bare bool
+	// Unguarded says that it was used with no guard, and that its source lacks some value that was.
+	Unguarded bool
 	// Relayed says that it was read in making a value that the pipeline passes on.
-	// Written says that it is such a value, so that those reads stand for it.
-	Relayed, Written bool
+	Relayed bool
+	// Written says that it is itself such a value, so that the reads which made it stand for it.
+	Written bool
 }
+
+// UsesContent reports whether all that is at the address counts, and not only a test on it.
+func (r Read) UsesContent() bool { return !r.Tested || r.Looped }
 
 // A Test is an outcome of a test on a composed resource, or on the status of a looked-up object.
 type Test struct {
@@ -47,13 +51,13 @@ type Test struct {
 	Subject request.Address
 	Key     string
 	Holds   bool
-	// OneWay says that only ceasing to hold is a flip, as for a default. So it is for a Loop.
+	// OneWay says that only ceasing to hold is a flip, as for a default or a Loop.
 	OneWay, Loop bool
 	// OnStatus says that it is on the subject's status, and OnConditions that it is on the conditions in that.
 	OnStatus, OnConditions bool
 }
 
-func (t Test) as(outcome memo.Outcome) memo.Test {
+func (t Test) withOutcome(outcome memo.Outcome) memo.Test {
 	return memo.Test{Subject: t.Subject, Key: t.Key, Outcome: outcome}
 }
 
@@ -70,9 +74,10 @@ func (e *Evidence) Touches(a request.Address) bool {
 	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Address.Overlaps(a) })
 }
 
-// HasRead reports whether a read fits, be it aside.
+// HasRead reports whether a read fits, among its own or those of its preconditions.
 func (e *Evidence) HasRead(fits func(Read) bool) bool {
-	return slices.ContainsFunc(e.Reads, fits) || slices.ContainsFunc(e.Aside, func(aside *Evidence) bool { return slices.ContainsFunc(aside.Reads, fits) })
+	hasRead := func(part *Evidence) bool { return slices.ContainsFunc(part.Reads, fits) }
+	return hasRead(e) || slices.ContainsFunc(e.Preconditions, hasRead)
 }
 
 // SharesStatusWith reports whether the evidence reads a field of the XR's status that some findings have.
@@ -80,15 +85,17 @@ func (e *Evidence) SharesStatusWith(f *memo.Findings) bool {
 	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Written && f.IsWritten(r.Address) })
 }
 
-// All returns the evidence, and what is aside of it.
-func (e *Evidence) All() []*Evidence { return append([]*Evidence{e}, e.Aside...) }
+// WithPreconditions returns the evidence, followed by its preconditions.
+func (e *Evidence) WithPreconditions() []*Evidence { return append([]*Evidence{e}, e.Preconditions...) }
 
 // Resources names, in order, the composed resources that were read.
 func (e *Evidence) Resources() []string {
 	var names []string
-	for _, part := range e.All() {
+	for _, part := range e.WithPreconditions() {
 		for _, r := range part.Reads {
-			if name := r.Address.Resource(); name != "" && (len(names) == 0 || names[len(names)-1] != name) {
+			name := r.Address.Resource()
+			isRepeat := len(names) > 0 && names[len(names)-1] == name
+			if name != "" && !isRepeat {
 				names = append(names, name)
 			}
 		}
@@ -107,13 +114,13 @@ type Gatherer struct {
 	// Budget aborts a call that is out of time.
 	Budget *limit.Budget
 
-	// gathered saves doing it again: each stage asks, and the documents of one block share a provenance. held is its size.
-	gathered map[*value.Provenance]*Evidence
-	held     int64
+	// gathered saves doing it again: each stage asks, and the documents of one block share a provenance.
+	gathered      map[*value.Provenance]*Evidence
+	gatheredBytes int64
 }
 
-// mostHeld is the bytes of evidence past which a Gatherer keeps only what is costly to gather again.
-const mostHeld = 1 << 20
+// mostGatheredBytes is the size past which a Gatherer keeps only what is costly to gather again.
+const mostGatheredBytes = 1 << 20
 
 // testOf returns an outcome as a test on the value at an address, which it was on or was copied from.
 func testOf(o *value.Outcome, on request.Address) Test {
@@ -140,7 +147,7 @@ func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
 	e := &Evidence{}
 	e.Reads, e.Tests = make([]Read, 0, len(from.Values)+len(from.Tested)), make([]Test, 0, len(from.Tests))
 	for _, path := range from.Values {
-		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Bare: p.Lacks(path.Source)})
+		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Unguarded: p.Lacks(path.Source)})
 	}
 	for _, path := range from.Tested {
 		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Tested: true})
@@ -150,7 +157,8 @@ func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
 		if canFlip(a) {
 			e.Tests = append(e.Tests, testOf(o, a))
 		}
-		if o.Kind == value.Loop && (o.Path.Map || a == request.ComposedRoot) {
+		isMap := o.Path.Map || a == request.ComposedRoot
+		if o.Kind == value.Loop && isMap {
 			e.Reads = append(e.Reads, Read{Address: a, Tested: true, Looped: true})
 		}
 	}
@@ -164,11 +172,12 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 	}
 	e := g.Direct(p)
 	mayBeRelayed := slices.ContainsFunc(p.Reads(), func(s *value.Source) bool { return s.Kind != request.Composed && s.Kind != request.AnyComposed })
-	if mayBeRelayed || g.held < mostHeld {
+	if mayBeRelayed || g.gatheredBytes < mostGatheredBytes {
 		if g.gathered == nil {
 			g.gathered = map[*value.Provenance]*Evidence{}
 		}
-		g.gathered[p], g.held = e, g.held+e.Size()
+		g.gathered[p] = e
+		g.gatheredBytes += e.Size()
 	}
 	if !mayBeRelayed {
 		return e
@@ -180,10 +189,10 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 		origins := g.originsOf(read.Address)
 		e.Reads[i].Written = read.Written || standFor(origins, relayAddress(read.Address))
 		for _, o := range origins {
-			switch aside := o.isAsideOf(read); {
-			case followed[o.Evidence], aside && g.isAccountedFor(e.Reads[i]):
-			case aside:
-				e.Aside = append(e.Aside, o.Evidence)
+			switch isPrecondition := o.isPreconditionOf(read); {
+			case followed[o.Evidence], isPrecondition && g.isAccountedFor(e.Reads[i]):
+			case isPrecondition:
+				e.Preconditions = append(e.Preconditions, o.Evidence)
 			default:
 				if followed == nil {
 					followed = map[*Evidence]bool{}
@@ -194,26 +203,30 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 			}
 		}
 	}
-	g.followAside(e)
+	g.followPreconditions(e)
 	g.addRelayedTests(e, p)
 	return e
 }
 
 // isAccountedFor reports whether what is read is written, or asked for, so that no block can be hiding it.
 func (g *Gatherer) isAccountedFor(r Read) bool {
-	return r.Written || g.Asks != nil && g.Asks(r.Address)
+	if r.Written {
+		return true
+	}
+	return g.Asks != nil && g.Asks(r.Address)
 }
 
-// followAside adds what the values that are read aside are made from in turn.
-func (g *Gatherer) followAside(e *Evidence) {
-	for i := 0; i < len(e.Aside); i++ { // A range would miss what is added.
-		for _, read := range e.Aside[i].Reads {
+// followPreconditions adds what the values that the preconditions read are made from in turn.
+func (g *Gatherer) followPreconditions(e *Evidence) {
+	for i := 0; i < len(e.Preconditions); i++ { // A range would miss what is added.
+		for _, read := range e.Preconditions[i].Reads {
 			origins := g.originsOf(read.Address)
 			read.Written = read.Written || standFor(origins, relayAddress(read.Address))
 			for _, o := range origins {
-				limit.Must(g.Budget.Work(len(e.Aside) / 16))
-				if !slices.Contains(e.Aside, o.Evidence) && (!o.isAsideOf(read) || !g.isAccountedFor(read)) {
-					e.Aside = append(e.Aside, o.Evidence)
+				limit.Must(g.Budget.Work(len(e.Preconditions) / 16))
+				isNeedless := o.isPreconditionOf(read) && g.isAccountedFor(read)
+				if !isNeedless && !slices.Contains(e.Preconditions, o.Evidence) {
+					e.Preconditions = append(e.Preconditions, o.Evidence)
 				}
 			}
 		}
@@ -244,10 +257,11 @@ func (g *Gatherer) addRelayedTests(e *Evidence, p *value.Provenance) {
 func (e *Evidence) inherit(origin *Evidence, through Read) {
 	for _, r := range origin.Reads {
 		// A guard on either side lets the value be missing.
-		r.Relayed, r.Bare = true, r.Bare && !through.Tested
+		r.Relayed, r.Unguarded = true, r.Unguarded && !through.Tested
 		e.Reads = append(e.Reads, r)
 	}
-	e.Tests, e.Aside = append(e.Tests, origin.Tests...), append(e.Aside, origin.Aside...)
+	e.Tests = append(e.Tests, origin.Tests...)
+	e.Preconditions = append(e.Preconditions, origin.Preconditions...)
 }
 
 // originsOf returns the origins of the values at, inside or around an address.

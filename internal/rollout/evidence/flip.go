@@ -15,7 +15,7 @@ type outcomes struct {
 	holds, fails bool
 }
 
-// A Flip is a test that came out otherwise while its subject was done.
+// A Flip is a test that comes out otherwise than it did while its subject was done.
 type Flip struct {
 	Test
 
@@ -23,7 +23,7 @@ type Flip struct {
 	Outright bool
 }
 
-// Flips returns those of the tests that matter.
+// Flips returns the tests that have flipped, among those that matter.
 func (s *Sources) Flips(now *Evidence, before Before, matters func(Test) bool) []Flip {
 	if len(before) == 0 {
 		return nil
@@ -32,32 +32,36 @@ func (s *Sources) Flips(now *Evidence, before Before, matters func(Test) bool) [
 	for _, o := range outcomesOf(now, matters) {
 		limit.Must(s.Budget.Tick())
 		if s.hasFlipped(o, before) {
-			isOutright := !o.holds && before.had(o.Test, memo.Held) || !o.fails && before.had(o.Test, memo.Failed)
-			flips = append(flips, Flip{Test: o.Test, Outright: isOutright})
+			hasStoppedHolding := !o.holds && before.had(o.Test, memo.WasTrue)
+			hasStoppedFailing := !o.fails && before.had(o.Test, memo.WasFalse)
+			flips = append(flips, Flip{Test: o.Test, Outright: hasStoppedHolding || hasStoppedFailing})
 		}
 	}
 	return flips
 }
 
-// outcomesOf counts a test that is aside only if the evidence itself lacks it.
+// outcomesOf counts a precondition's test only if the evidence itself lacks it.
 func outcomesOf(now *Evidence, matters func(Test) bool) []outcomes {
 	var all []outcomes
 	var places map[memo.Test]int
-	for _, e := range now.All() {
+	for _, e := range now.WithPreconditions() {
 		known := len(all)
 		for _, t := range e.Tests {
 			if !matters(t) {
 				continue
 			}
-			place, seen := places[t.as("")]
+			place, seen := places[t.withOutcome("")]
 			if !seen {
 				if places == nil {
 					places = map[memo.Test]int{}
 				}
-				place, places[t.as("")], all = len(all), len(all), append(all, outcomes{Test: t})
+				place = len(all)
+				places[t.withOutcome("")] = place
+				all = append(all, outcomes{Test: t})
 			}
 			if place >= known {
-				all[place].holds, all[place].fails = all[place].holds || t.Holds, all[place].fails || !t.Holds
+				all[place].holds = all[place].holds || t.Holds
+				all[place].fails = all[place].fails || !t.Holds
 			}
 		}
 	}
@@ -65,7 +69,7 @@ func outcomesOf(now *Evidence, matters func(Test) bool) []outcomes {
 }
 
 func (s *Sources) hasFlipped(o outcomes, before Before) bool {
-	held, failed := before.had(o.Test, memo.Held), before.had(o.Test, memo.Failed)
+	held, failed := before.had(o.Test, memo.WasTrue), before.had(o.Test, memo.WasFalse)
 	changed := o.holds != held || o.fails != failed
 	if o.OneWay {
 		changed = held && !o.holds
@@ -78,7 +82,8 @@ func (s *Sources) hasFlipped(o outcomes, before Before) bool {
 	}
 	// The objects of a lookup share one test, so with both outcomes any of them may have flipped.
 	if s.IsTroubled(o.Subject, before) {
-		return changed || o.holds && o.fails
+		hasBoth := o.holds && o.fails
+		return changed || hasBoth
 	}
 	was, _ := before.lookup(o.Subject)
 	return changed && was.Unready == 0 && was == s.lookup(o.Subject).remembered(o.Subject)
@@ -88,10 +93,11 @@ func (s *Sources) hasFlipped(o outcomes, before Before) bool {
 // value that it still lacks have had no outcome, so they couldn't be listed.
 func anyTest(subject request.Address) Test { return Test{Subject: subject, Key: "any"} }
 
-// Unknown returns the tests on composed resources that the findings don't have. One that isn't there has no test, but counts too.
+// Unknown returns the tests on composed resources that the findings don't have. A resource that is read
+// and has no test, because it isn't there, counts as anyTest.
 func (e *Evidence) Unknown(before Before) []Test {
 	var unknown []Test
-	for _, part := range e.All() {
+	for _, part := range e.WithPreconditions() {
 		for _, t := range part.Tests {
 			if t.Subject.Resource() != "" && !before.Knows(t) && !before.Knows(anyTest(t.Subject)) {
 				unknown = append(unknown, t)
@@ -110,7 +116,7 @@ func (e *Evidence) Unknown(before Before) []Test {
 
 // Has reports whether the evidence has a test, with any outcome.
 func (e *Evidence) Has(test Test) bool {
-	return slices.ContainsFunc(e.All(), func(part *Evidence) bool {
-		return slices.ContainsFunc(part.Tests, func(t Test) bool { return t.as("") == test.as("") })
+	return slices.ContainsFunc(e.WithPreconditions(), func(part *Evidence) bool {
+		return slices.ContainsFunc(part.Tests, func(t Test) bool { return t.withOutcome("") == test.withOutcome("") })
 	})
 }

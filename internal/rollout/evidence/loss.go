@@ -42,13 +42,13 @@ func (s *Sources) Losses(before Before) []Loss {
 // CoarseLosses returns what is lost of findings that can only be asked about, among what some evidence reads.
 func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
 	var losses []Loss
-	for _, e := range now.All() {
+	for _, e := range now.WithPreconditions() {
 		limit.Must(s.Budget.Work(len(e.Reads)))
 		for _, r := range e.Reads {
 			if p := s.Find(r.Address); p.Found > 0 || p.Missing == 0 {
 				continue
 			}
-			loss := Loss{Found: memo.Found{Address: r.Address, Having: 1, Size: 1}, Gone: s.outermostMissing(r.Address)}
+			loss := Loss{Found: foundOnce(r.Address), Gone: s.outermostMissing(r.Address)}
 			if !before.HasFound(r.Address) {
 				loss.Address = loss.Gone
 			}
@@ -65,17 +65,23 @@ func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
 func (s *Sources) CoarseKeyLosses(now *Evidence, before Before, removed [][]string) []Loss {
 	var losses []Loss
 	for _, r := range now.Reads {
+		if !r.UsesContent() {
+			continue
+		}
 		for _, path := range removed {
 			limit.Must(s.Budget.Work(len(path)))
 			for from := range path {
-				if a := r.Address.Child(path[from:]...); (!r.Tested || r.Looped) && before.HasFound(a) && s.Find(a).Found == 0 {
-					losses = s.appendLoss(losses, Loss{Found: memo.Found{Address: a, Having: 1, Size: 1}, Gone: s.outermostMissing(a)}, before)
+				if a := r.Address.Child(path[from:]...); before.HasFound(a) && s.Find(a).Found == 0 {
+					losses = s.appendLoss(losses, Loss{Found: foundOnce(a), Gone: s.outermostMissing(a)}, before)
 				}
 			}
 		}
 	}
 	return losses
 }
+
+// foundOnce stands in for what a memo would have said of a value, where it has no counts.
+func foundOnce(a request.Address) memo.Found { return memo.Found{Address: a, Having: 1, Size: 1} }
 
 // isLost is false of a list that is only shorter, or only longer.
 func (s *Sources) isLost(found memo.Found, now request.Presence) bool {
@@ -98,9 +104,11 @@ func (s *Sources) outermostMissing(a request.Address) request.Address {
 }
 
 func (s *Sources) appendLoss(losses []Loss, loss Loss, before Before) []Loss {
-	// What led to a lookup's being left out, or pointed elsewhere, is evidence of its own.
-	if a := loss.Address.Lookup(); a != "" && (!s.lookup(a).answered || s.pointsElsewhere(a, before)) {
-		return losses
+	if a := loss.Address.Lookup(); a != "" {
+		// Such a lookup has lost nothing. What left it out, or pointed it elsewhere, has evidence of its own.
+		if !s.lookup(a).answered || s.pointsElsewhere(a, before) {
+			return losses
+		}
 	}
 	loss.Foreign = before.IsForeign(loss.Address.Resource())
 	return append(losses, loss)
@@ -146,12 +154,13 @@ const (
 
 // TurnsOn reports whether the evidence turns on a loss, and what it reads of that.
 func (s *Sources) TurnsOn(now *Evidence, loss Loss, scope Scope) (read request.Address, does bool) {
-	for _, e := range now.All() {
+	for _, e := range now.WithPreconditions() {
 		limit.Must(s.Budget.Work(len(e.Reads) / 4))
 		for _, r := range e.Reads {
 			switch {
-			case loss.Gone.Holds(r.Address) && (loss.Shrunk || s.mayHaveMissed(r)):
-				if !does || len(r.Address) > len(read) && read != loss.Address {
+			case loss.Gone.Holds(r.Address) && s.mayHaveMissed(r, loss):
+				isMoreExact := len(r.Address) > len(read) && read != loss.Address
+				if !does || isMoreExact {
 					read, does = r.Address, true
 				}
 			case !does && r.Address.Holds(loss.Gone.Parent()) && usesWhole(e, r, loss, scope):
@@ -169,13 +178,18 @@ func (s *Sources) TurnsOn(now *Evidence, loss Loss, scope Scope) (read request.A
 	}
 }
 
-// mayHaveMissed reports whether a read may have found nothing. Where only some of a list's
-// items lack a key, a read with no guard that lacks nothing has passed those over.
-func (s *Sources) mayHaveMissed(r Read) bool {
+// mayHaveMissed reports whether a read inside a loss may have been affected by it. Where only some of
+// a list's items lack a key, a read with no guard that lacks nothing has passed those over.
+func (s *Sources) mayHaveMissed(r Read, loss Loss) bool {
+	if loss.Shrunk {
+		return true
+	}
 	p := s.Find(r.Address)
-	return p.Missing > 0 && (p.Found == 0 || r.Tested || r.Bare || r.Relayed)
+	mayHavePassedOver := p.Found > 0 && !r.Tested && !r.Unguarded && !r.Relayed
+	return p.Missing > 0 && !mayHavePassedOver
 }
 
+// usesWhole reports whether a read of a map counts, within a scope, as reading the key that it has lost.
 func usesWhole(e *Evidence, r Read, loss Loss, scope Scope) bool {
 	switch {
 	case scope == ByKey:
@@ -198,7 +212,7 @@ func (s *Sources) Unaccounted(now *Evidence, before Before) []Loss {
 	for _, r := range now.Reads {
 		wasAbsent := func(f *memo.Findings) bool { return f.WasAbsent(r.Address) }
 		if p := s.Find(r.Address); p.Found == 0 && p.Missing > 0 && !r.Written && !before.any(wasAbsent) {
-			losses = append(losses, Loss{Found: memo.Found{Address: r.Address, Having: 1, Size: 1}, Gone: r.Address})
+			losses = append(losses, Loss{Found: foundOnce(r.Address), Gone: r.Address})
 		}
 	}
 	return losses

@@ -31,7 +31,8 @@ func standFor(origins []Origin, a request.Address) bool {
 	isWritten := false
 	for _, o := range origins {
 		// The environment's maps have more keys than our steps write into them.
-		if o.Open || !o.Address.Holds(a) && request.EnvironmentRoot.Overlaps(a) {
+		isInWiderMap := !o.Address.Holds(a) && request.EnvironmentRoot.Overlaps(a)
+		if o.Open || isInWiderMap {
 			continue
 		}
 		if o.Evidence.Touches(o.Address) {
@@ -42,9 +43,12 @@ func standFor(origins []Origin, a request.Address) bool {
 	return isWritten
 }
 
-// isAsideOf reports whether the origin only decides that there is something to read. A test on a whole source turns on no one value in it.
-func (o Origin) isAsideOf(r Read) bool {
-	return o.Open && !relayAddress(r.Address).Holds(o.Address) || r.Tested && r.Address.Parent() == ""
+// isPreconditionOf reports whether the origin only decides that there is something to read.
+func (o Origin) isPreconditionOf(r Read) bool {
+	decidesOuterKeys := o.Open && !relayAddress(r.Address).Holds(o.Address)
+	// Such a test turns on no one value in the source.
+	testsWholeSource := r.Tested && r.Address.Parent() == ""
+	return decidesOuterKeys || testsWholeSource
 }
 
 // OriginsOf returns the origins of a document's entries, which are under a key

@@ -12,18 +12,18 @@ import (
 
 // Recording says what findings are to have, besides what is found and tested now.
 type Recording struct {
-	// Before are the findings that they replace, and Losses those of theirs to go on remembering.
+	// Before are the findings that they replace. Losses are what has been lost of those, and is still to be remembered.
 	Before Before
 	Losses []Loss
-	// Seen lists the tests that can't flip too.
-	Seen bool
-	// Absent lists the missing values too.
-	Absent bool
+	// ListsAllTests includes the tests that can't flip.
+	ListsAllTests bool
+	// ListsAbsent includes the missing values.
+	ListsAbsent bool
 	// Provisional says that the tests' outcomes are about to change, so that none is learned.
 	Provisional bool
 }
 
-// Record returns what to remember of the evidence. general says that it had no need of what came before.
+// Record returns what to remember of the evidence. general says that the result doesn't depend on how.Before or how.Losses.
 func (s *Sources) Record(e *Evidence, how Recording) (f memo.Findings, general bool) {
 	r := recorder{Sources: s, Recording: how, general: len(how.Losses) == 0}
 	r.findings.Found = make([]memo.Found, 0, len(e.Reads))
@@ -49,6 +49,7 @@ type recorder struct {
 	general  bool
 }
 
+// before returns the earlier findings, and notes that the result depends on them.
 func (r *recorder) before() Before {
 	r.general = false
 	return r.Before
@@ -61,10 +62,9 @@ func (r *recorder) addRead(read Read) {
 		return
 	}
 	switch p := r.Find(a); {
-	// The status lags: a field is still there in the call that stops writing it, and not yet in the call that writes it again.
-	case inStatus && p.Found > 0 && (read.Written || r.Written[a]), inStatus && (read.Written || p.Found > 0) && r.before().IsWritten(a):
+	case inStatus && r.isWritten(read, p.Found > 0):
 		f.Written = append(f.Written, a)
-	case p.Found == 0 && r.Absent:
+	case p.Found == 0 && r.ListsAbsent:
 		f.Absent = append(f.Absent, a)
 	case p.Found > 0:
 		f.Found = append(f.Found, memo.Found{Address: a, Having: p.Found, Lacking: p.Missing, Size: p.Size})
@@ -73,6 +73,15 @@ func (r *recorder) addRead(read Read) {
 			f.Found = r.appendInside(f.Found, a)
 		}
 	}
+}
+
+// isWritten reports whether the pipeline writes a field of the XR's status. The status lags: a field is
+// still there in the call that stops writing it, and isn't there yet in the call that writes it again.
+func (r *recorder) isWritten(read Read, isThere bool) bool {
+	if isThere {
+		return read.Written || r.Written[read.Address] || r.before().IsWritten(read.Address)
+	}
+	return read.Written && r.before().IsWritten(read.Address)
 }
 
 func (r *recorder) appendInside(found []memo.Found, a request.Address) []memo.Found {
@@ -84,14 +93,17 @@ func (r *recorder) appendInside(found []memo.Found, a request.Address) []memo.Fo
 
 // untestable returns anyTest for each resource that lacks something which is read, and has never been seen done.
 func (r *recorder) untestable(reads []Read) []memo.Test {
-	if !r.Seen {
+	if !r.ListsAllTests {
 		return nil
 	}
 	var tests []memo.Test
 	for _, read := range reads {
 		name, subject := read.Address.Resource(), read.Address.Subject()
-		if name != "" && !r.Works(name) && r.Find(read.Address).Found == 0 && (!r.before().knowsOf(subject) || r.Before.Knows(anyTest(subject))) {
-			tests = append(tests, anyTest(subject).as(memo.Seen))
+		if name == "" || r.IsDoneAndSynced(name) || r.Find(read.Address).Found > 0 {
+			continue
+		}
+		if !r.before().knowsOf(subject) || r.Before.Knows(anyTest(subject)) {
+			tests = append(tests, anyTest(subject).withOutcome(memo.Seen))
 		}
 	}
 	return tests
@@ -103,23 +115,23 @@ func (r *recorder) addTests(tests []Test, recorded []memo.Test) {
 	recorded = slices.Grow(recorded, len(tests))
 	for i, t := range tests {
 		if i == 0 || t.Subject != tests[i-1].Subject {
-			learns = !r.Provisional && r.works(t.Subject)
+			learns = !r.Provisional && r.isHealthy(t.Subject)
 		}
 		count := len(recorded)
 		switch {
 		case learns && t.Holds:
-			recorded = append(recorded, t.as(memo.Held))
+			recorded = append(recorded, t.withOutcome(memo.WasTrue))
 		case learns && !t.OneWay:
-			recorded = append(recorded, t.as(memo.Failed))
+			recorded = append(recorded, t.withOutcome(memo.WasFalse))
 		case !learns:
-			for _, outcome := range [...]memo.Outcome{memo.Held, memo.Failed} {
+			for _, outcome := range [...]memo.Outcome{memo.WasTrue, memo.WasFalse} {
 				if r.before().had(t, outcome) {
-					recorded = append(recorded, t.as(outcome))
+					recorded = append(recorded, t.withOutcome(outcome))
 				}
 			}
 		}
-		if len(recorded) == count && r.Seen {
-			recorded = append(recorded, t.as(memo.Seen))
+		if len(recorded) == count && r.ListsAllTests {
+			recorded = append(recorded, t.withOutcome(memo.Seen))
 		}
 	}
 	// They come in a few long runs, on which the stable sort is the quicker.
@@ -127,9 +139,9 @@ func (r *recorder) addTests(tests []Test, recorded []memo.Test) {
 	r.findings.Tests = slices.Compact(recorded)
 }
 
-func (r *recorder) works(subject request.Address) bool {
+func (r *recorder) isHealthy(subject request.Address) bool {
 	if name := subject.Resource(); name != "" {
-		return r.Works(name)
+		return r.IsDoneAndSynced(name)
 	}
 	return !r.IsTroubled(subject, r.before())
 }
@@ -154,8 +166,11 @@ func (r *recorder) addSubjects() {
 
 func (r *recorder) addLookup(a request.Address) {
 	now := r.lookup(a).remembered(a)
-	if was, known := r.before().lookup(a); known && (now.Objects == "" || r.IsTroubled(a, r.Before)) {
-		now = was
+	if was, known := r.before().lookup(a); known {
+		// An outage mustn't change what is remembered.
+		if now.Objects == "" || r.IsTroubled(a, r.Before) {
+			now = was
+		}
 	}
 	if now.Objects != "" {
 		r.findings.Lookups = append(r.findings.Lookups, now)
@@ -190,18 +205,18 @@ func sortedSet(addresses []request.Address) []request.Address {
 	return slices.Compact(addresses)
 }
 
-// Less returns the findings without what others hold too. Both come from Record.
-func Less(f, others memo.Findings) memo.Findings {
+// Without returns the findings without what others hold too. Both come from Record.
+func Without(f, others memo.Findings) memo.Findings {
 	if others.Empty() {
 		return f
 	}
-	f.Found, f.Tests = less(f.Found, others.Found, byAddress), less(f.Tests, others.Tests, byTest)
-	f.Written, f.Absent = less(f.Written, others.Written, cmp.Compare), less(f.Absent, others.Absent, cmp.Compare)
+	f.Found, f.Tests = without(f.Found, others.Found, byAddress), without(f.Tests, others.Tests, byTest)
+	f.Written, f.Absent = without(f.Written, others.Written, cmp.Compare), without(f.Absent, others.Absent, cmp.Compare)
 	return f
 }
 
-// less returns the items that aren't among the others. Both are sorted.
-func less[T comparable](items, others []T, order func(a, b T) int) []T {
+// without returns the items that aren't among the others. Both are sorted.
+func without[T comparable](items, others []T, order func(a, b T) int) []T {
 	var rest []T
 	for i, item := range items {
 		for len(others) > 0 && others[0] != item && order(others[0], item) < 0 {

@@ -20,8 +20,8 @@ type Sources struct {
 
 	// Budget aborts a call that is out of time.
 	Budget *limit.Budget
-	// Works reports whether a composed resource is done, and synced.
-	Works func(name string) bool
+	// IsDoneAndSynced reports whether a composed resource is done, and synced.
+	IsDoneAndSynced func(name string) bool
 	// IsForeign reports whether a live resource is a later step's, or may be another function's.
 	IsForeign func(name string) (certainly, maybe bool)
 	// Written has the fields of the XR's status that any of the step's memos knows the pipeline to write.
@@ -48,7 +48,7 @@ func (s *Sources) lookup(a request.Address) lookup {
 	for _, obj := range objects {
 		metadata := obj.Get("metadata")
 		l.objects = append(l.objects, memo.Key(metadata.Get("namespace").Str(), metadata.Get("name").Str()))
-		if !health.Works(obj, s.Budget) {
+		if !health.IsReadyAndSynced(obj, s.Budget) {
 			l.unready++
 		}
 	}
@@ -93,7 +93,7 @@ func (b Before) IsWritten(a request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.IsWritten(a) })
 }
 
-// Written returns those fields, as far as the findings can list them.
+// Written returns the fields of the XR's status that the pipeline wrote, as far as the findings can list them.
 func (b Before) Written() map[request.Address]bool {
 	written := map[request.Address]bool{}
 	for _, f := range b {
@@ -114,20 +114,20 @@ func (b Before) Coarse() bool { return b.any((*memo.Findings).Coarse) }
 
 // Knows reports whether the findings have a test, with any outcome.
 func (b Before) Knows(t Test) bool {
-	return b.had(t, memo.Held) || b.had(t, memo.Failed) || b.had(t, memo.Seen)
+	return b.had(t, memo.WasTrue) || b.had(t, memo.WasFalse) || b.had(t, memo.Seen)
 }
 
-// HadHeld reports whether a test held while its subject was done.
-func (b Before) HadHeld(t Test) bool { return b.had(t, memo.Held) }
+// WasTrue reports whether a test held while its subject was done.
+func (b Before) WasTrue(t Test) bool { return b.had(t, memo.WasTrue) }
 
-// HasElsewhere reports whether the findings have the same test on another subject.
-func (b Before) HasElsewhere(t Test) bool {
+// HasOnAnotherSubject reports whether the findings have the same test on another subject.
+func (b Before) HasOnAnotherSubject(t Test) bool {
 	isAlike := func(known memo.Test) bool { return known.Key == t.Key && known.Subject != t.Subject }
 	return b.any(func(f *memo.Findings) bool { return slices.ContainsFunc(f.Tests, isAlike) })
 }
 
 func (b Before) had(t Test, outcome memo.Outcome) bool {
-	return b.any(func(f *memo.Findings) bool { return f.HasTest(t.as(outcome)) })
+	return b.any(func(f *memo.Findings) bool { return f.HasTest(t.withOutcome(outcome)) })
 }
 
 func (b Before) lookup(a request.Address) (memo.Lookup, bool) {
@@ -146,11 +146,11 @@ func (s *Sources) pointsElsewhere(a request.Address, before Before) bool {
 	return known && len(now) > 0 && !slices.ContainsFunc(now, func(key string) bool { return strings.Contains(was.Objects, key) })
 }
 
-// IsTroubled reports whether a composed resource doesn't work, or whether more of
+// IsTroubled reports whether a composed resource isn't done and synced, or whether more of
 // a lookup's objects are unready than were.
 func (s *Sources) IsTroubled(subject request.Address, before Before) bool {
 	if name := subject.Resource(); name != "" {
-		return !s.Works(name)
+		return !s.IsDoneAndSynced(name)
 	}
 	was, known := before.lookup(subject)
 	return known && s.lookup(subject).unready > was.Unready && !s.pointsElsewhere(subject, before)

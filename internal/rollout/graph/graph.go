@@ -73,7 +73,8 @@ func (g *Graph) register(n *Node) {
 	default:
 		g.resources[n.Name] = n
 	}
-	if n.Member() && !n.Last && (len(g.waves) == 0 || g.waves[len(g.waves)-1] != n.Wave) {
+	isSameAsLast := len(g.waves) > 0 && g.waves[len(g.waves)-1] == n.Wave
+	if n.InWave() && !n.Last && !isSameAsLast {
 		g.waves = append(g.waves, n.Wave)
 	}
 }
@@ -104,8 +105,7 @@ func (g *Graph) addBarriers() {
 			if previous != nil {
 				direct = append(direct, previous)
 			}
-			previous = g.add(&Node{})
-			previous.Kind, previous.Wave, previous.direct, previous.firm, previous.level = Barrier, g.waves[i], direct, len(direct), i+1
+			previous = g.add(&Node{Kind: Barrier, Wave: g.waves[i], direct: direct, declared: len(direct), level: i + 1})
 		}
 		g.barriers[i] = previous
 	}

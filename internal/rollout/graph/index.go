@@ -26,7 +26,8 @@ type nameIndex struct {
 
 // candidates returns, in order, the nodes that may fit a pattern.
 func (x *nameIndex) candidates(pattern string) []*Node {
-	if x.asked++; x.asked == fewPatterns {
+	x.asked++
+	if x.asked == fewPatterns {
 		x.build()
 	}
 	if x.text == nil {
@@ -72,7 +73,8 @@ func plainTexts(pattern string) []string {
 	var texts []string
 	for pattern != "" && len(texts) < most {
 		piece := firstPiece(pattern)
-		if pattern = pattern[len(piece):]; !strings.ContainsAny(piece[:1], wildcards+`\`) {
+		pattern = pattern[len(piece):]
+		if !strings.ContainsAny(piece[:1], wildcards+`\`) {
 			texts = append(texts, piece)
 		}
 	}

@@ -25,7 +25,7 @@ func (l *linker) link(n *Node) {
 	for _, entry := range n.DependsOn {
 		l.linkRendered(n, entry)
 	}
-	n.firm = len(n.direct)
+	n.declared = len(n.direct)
 	if n.Last {
 		n.direct = append(n.direct, barrier...)
 	}
@@ -77,7 +77,7 @@ func (l *linker) infer(n *Node, name string) {
 	case needed == n:
 	case needed == nil || needed.Kind == Dropped:
 		l.connect(n, l.missing(name))
-	case needed.Member() && !needed.Last && n.blocks() && needed.rank > n.rank:
+	case needed.InWave() && !needed.Last && n.blocks() && needed.rank > n.rank:
 		// The sort would find this cycle too, but only by walking every wave between.
 		l.graph.refused = append(l.graph.refused, Edge{Node: n, Predecessor: needed})
 	default:

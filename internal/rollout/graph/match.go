@@ -85,7 +85,7 @@ func firstPiece(pattern string) string {
 
 // widthOfMatch returns how much of the start of name fits a piece other than a star.
 func widthOfMatch(piece, name string) int {
-	if piece != "" && (piece[0] == '?' || piece[0] == '[') {
+	if strings.HasPrefix(piece, "?") || strings.HasPrefix(piece, "[") {
 		_, width := utf8.DecodeRuneInString(name)
 		if fits, _ := path.Match(piece, name[:width]); fits || piece == "?" {
 			return width

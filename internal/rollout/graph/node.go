@@ -44,9 +44,9 @@ type Node struct {
 	// Needs names the resources to infer edges to.
 	Needs []string
 
-	// direct[:firm] are declared edges. The rest give way to break a cycle.
-	direct []*Node
-	firm   int
+	// direct[:declared] are the edges that the author wrote. The rest give way to break a cycle.
+	direct   []*Node
+	declared int
 	// linkedFrom is the node that last got an edge to this one.
 	linkedFrom *Node
 	// id is the node's place in Graph.Nodes, and index its place in Graph.Sorted.
@@ -59,8 +59,8 @@ type Node struct {
 	dependedOn bool
 }
 
-// Member reports whether the node is part of a wave.
-func (n *Node) Member() bool { return n.Kind <= Block }
+// InWave reports whether the node is part of a wave.
+func (n *Node) InWave() bool { return n.Kind <= Block }
 
 // ID returns the node's place in Graph.Nodes.
 func (n *Node) ID() int { return n.id }
@@ -71,10 +71,10 @@ func (n *Node) Direct() []*Node { return n.direct }
 
 // Inferred returns the part of Direct that comes from Needs alone.
 func (n *Node) Inferred() []*Node {
-	if !n.Member() {
+	if !n.InWave() {
 		return nil
 	}
-	inferred := n.direct[n.firm:]
+	inferred := n.direct[n.declared:]
 	if len(inferred) > 0 && inferred[0].Kind == Barrier {
 		return inferred[1:]
 	}
@@ -85,7 +85,7 @@ func (n *Node) Inferred() []*Node {
 func (n *Node) HasPredecessors() bool { return n.hasPredecessors }
 
 // blocks reports whether higher waves wait for the node.
-func (n *Node) blocks() bool { return n.Member() && !n.Last && !n.NonBlocking }
+func (n *Node) blocks() bool { return n.InWave() && !n.Last && !n.NonBlocking }
 
 // inherits reports whether the predecessors of d, which n comes directly after,
 // are n's too. A wave waits for lower waves, but not for what they depend on.

@@ -29,7 +29,7 @@ func newMatcher(g *Graph, nodes []*Node, kinds ...Kind) *matcher {
 // nodeFor returns the node that user waits for. A pattern doesn't match its own
 // user. Two users that it matches wait for each other, which the shared node shows.
 func (m *matcher) nodeFor(pattern string, user *Node) *Node {
-	if user.Member() && user.Kind != Block && m.private[pattern] == nil && Match(pattern, user.Name, m.graph.budget) {
+	if user.InWave() && user.Kind != Block && m.private[pattern] == nil && Match(pattern, user.Name, m.graph.budget) {
 		m.private[pattern] = m.newNode(pattern, user)
 		return m.private[pattern]
 	}
@@ -51,7 +51,7 @@ func (m *matcher) newNode(pattern string, except *Node) *Node {
 	}
 	limit.Must(m.graph.budget.Charge(edgeSize * int64(len(n.direct))))
 	if len(n.direct) > 0 && n.direct[0].Kind != Dropped {
-		n.firm = len(n.direct)
+		n.declared = len(n.direct)
 	}
 	return m.graph.add(n)
 }

@@ -16,8 +16,8 @@ type Reach struct {
 	reached map[*Node]map[*Node]bool
 }
 
-// Reach returns the waits of the graph's own edges, and of more: awaits names the
-// resources that a node waits for besides.
+// Reach returns a Reach over the graph's edges, and over more that awaits gives: it names the
+// resources that a node waits for besides its predecessors.
 func (g *Graph) Reach(awaits func(*Node) []string) *Reach { return &Reach{graph: g, awaits: awaits} }
 
 // WaitsFor reports whether the resource of that name is n, or waits for it.
@@ -47,7 +47,8 @@ func (r *Reach) from(start *Node) map[*Node]bool {
 		}
 		for _, n := range next {
 			if n != nil && !reached[n] {
-				reached[n], pending = true, append(pending, n)
+				reached[n] = true
+				pending = append(pending, n)
 			}
 		}
 	}

@@ -27,8 +27,8 @@ type GateState struct {
 	Unapproved bool
 	// Delay is how long it waits after its last predecessor has finished.
 	Delay time.Duration
-	// Passed says that its approval and its delay are no longer checked.
-	Passed bool
+	// StaysOpen says that its approval and its delay are no longer checked.
+	StaysOpen bool
 	// PerRelease says that it shuts for each release, so that what is live behind it proves nothing.
 	PerRelease bool
 	// ReleasedAt is when that release was first seen. The delay starts no earlier.
@@ -44,7 +44,7 @@ type Standing struct {
 	Done bool
 	// AwaitsApproval says that a gate needs one to open.
 	AwaitsApproval bool
-	// DelayEnd is when the delay of a due gate ends. It is zero if the gate has none, or stays passed.
+	// DelayEnd is when the delay of a due gate ends. It is zero if the gate has none, or stays open.
 	DelayEnd time.Time
 
 	// finished is when the node and all before it had finished.
@@ -54,13 +54,14 @@ type Standing struct {
 // Settle returns each node's standing, by its ID, for the nodes' states. A gate with no
 // predecessor counts its delay from start.
 func (g *Graph) Settle(states []State, start, now time.Time) []Standing {
-	standings, passed := make([]Standing, len(g.nodes)), g.passed(states)
+	standings, hasLiveSuccessor := make([]Standing, len(g.nodes)), g.withLiveSuccessors(states)
 	for _, n := range g.sorted {
 		s, state := &standings[n.id], &states[n.id]
 		s.Due = true
 		for _, d := range n.direct {
 			before := &standings[d.id]
-			s.Due = s.Due && before.Done && (before.Due || !n.inherits(d))
+			waitsThrough := !before.Due && n.inherits(d)
+			s.Due = s.Due && before.Done && !waitsThrough
 			s.DueSince = later(s.DueSince, before.finished)
 		}
 		switch n.Kind {
@@ -68,7 +69,7 @@ func (g *Graph) Settle(states []State, start, now time.Time) []Standing {
 			if !n.hasPredecessors {
 				s.DueSince = start
 			}
-			s.settleGate(state.Gate, passed[n.id], now)
+			s.settleGate(state.Gate, hasLiveSuccessor[n.id], now)
 		case Dropped, Barrier, Pattern: // These only pass on what comes before them.
 			s.Done = s.Due
 		default:
@@ -81,11 +82,12 @@ func (g *Graph) Settle(states []State, start, now time.Time) []Standing {
 	return standings
 }
 
-func (s *Standing) settleGate(gate *GateState, somethingIsBehind bool, now time.Time) {
-	passed := gate.Passed || somethingIsBehind && !gate.PerRelease
-	s.AwaitsApproval = gate.Unapproved && !passed
+func (s *Standing) settleGate(gate *GateState, hasLiveSuccessor bool, now time.Time) {
+	wasPassed := hasLiveSuccessor && !gate.PerRelease
+	staysOpen := gate.StaysOpen || wasPassed
+	s.AwaitsApproval = gate.Unapproved && !staysOpen
 	s.DueSince = later(s.DueSince, gate.ReleasedAt)
-	if s.Due && gate.Delay > 0 && !passed {
+	if s.Due && gate.Delay > 0 && !staysOpen {
 		s.DelayEnd = s.DueSince.Add(gate.Delay)
 	}
 	s.Done = s.Due && !gate.Closed && !s.AwaitsApproval && !s.DelayEnd.After(now)
@@ -97,22 +99,23 @@ func (g *Graph) WavesDone(standings []Standing) bool {
 	return len(last) == 0 || standings[last[0].id].Due
 }
 
-// passed finds the nodes that a live resource is behind.
-func (g *Graph) passed(states []State) []bool {
+// withLiveSuccessors says, by ID, which nodes are predecessors of a resource that proves passage.
+func (g *Graph) withLiveSuccessors(states []State) []bool {
 	if len(g.gates) == 0 {
 		return nil
 	}
-	// through says that the node's own predecessors are passed too.
-	passed, through := make([]bool, len(g.nodes)), make([]bool, len(g.nodes))
+	// through says that the same goes for the node's own predecessors.
+	found, through := make([]bool, len(g.nodes)), make([]bool, len(g.nodes))
 	for _, n := range slices.Backward(g.sorted) {
-		if through[n.id] || states[n.id].ProvesPassage && !n.Last {
+		provesPassage := states[n.id].ProvesPassage && !n.Last
+		if provesPassage || through[n.id] {
 			for _, d := range n.direct {
-				passed[d.id] = true
+				found[d.id] = true
 				through[d.id] = through[d.id] || n.inherits(d)
 			}
 		}
 	}
-	return passed
+	return found
 }
 
 // Behind returns the nodes that a gate is a predecessor of, in order.
@@ -121,7 +124,8 @@ func (g *Graph) Behind(gate *Node) []*Node {
 	var found []*Node
 	behind := make([]bool, len(g.nodes))
 	for _, n := range g.sorted[gate.index+1:] {
-		behind[n.id] = slices.ContainsFunc(n.direct, func(d *Node) bool { return d == gate || behind[d.id] && n.inherits(d) })
+		isBehindThrough := func(d *Node) bool { return behind[d.id] && n.inherits(d) }
+		behind[n.id] = slices.Contains(n.direct, gate) || slices.ContainsFunc(n.direct, isBehindThrough)
 		if behind[n.id] {
 			found = append(found, n)
 		}

@@ -34,7 +34,7 @@ func TestAGateBetweenTwoResources(t *testing.T) {
 		"is within its delay":     {gate: GateState{Delay: time.Hour}, want: Standing{Due: true, DueSince: finished, DelayEnd: at(70)}},
 		"is at its delay's end":   {gate: GateState{Delay: 20 * time.Minute}, want: Standing{Due: true, DueSince: finished, DelayEnd: now, Done: true}},
 		"delays from its release": {gate: GateState{Delay: 20 * time.Minute, ReleasedAt: at(25)}, want: Standing{Due: true, DueSince: at(25), DelayEnd: at(45)}},
-		"is remembered as passed": {gate: GateState{Unapproved: true, Delay: time.Hour, Passed: true}, want: Standing{Due: true, DueSince: finished, Done: true}},
+		"is remembered as passed": {gate: GateState{Unapproved: true, Delay: time.Hour, StaysOpen: true}, want: Standing{Due: true, DueSince: finished, Done: true}},
 		"has a live resource behind it": {
 			gate: GateState{Unapproved: true, Delay: time.Hour}, behindLives: true, want: Standing{Due: true, DueSince: finished, Done: true},
 		},

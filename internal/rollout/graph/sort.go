@@ -23,7 +23,7 @@ func (e *CycleError) Error() string {
 	var steps []string
 	from := e.Nodes[0]
 	for i, via := range e.Nodes {
-		if to := e.Nodes[(i+1)%len(e.Nodes)]; to.Member() {
+		if to := e.Nodes[(i+1)%len(e.Nodes)]; to.InWave() {
 			steps = append(steps, describeStep(from, via, to))
 			from = to
 		}
@@ -103,8 +103,8 @@ func (s *sorter) breakCycle(start *Node) error {
 	limit.Must(s.graph.budget.Work(len(s.path)))
 	for i := len(s.path) - 1; ; i-- {
 		n := s.path[i]
-		if edge := s.visits[n.id].edge; edge >= n.firm {
-			if n.Member() && n.direct[edge].Kind != Barrier {
+		if edge := s.visits[n.id].edge; edge >= n.declared {
+			if n.InWave() && n.direct[edge].Kind != Barrier {
 				s.graph.refused = append(s.graph.refused, Edge{Node: n, Predecessor: n.direct[edge]})
 			}
 			n.direct = slices.Delete(n.direct, edge, edge+1)
@@ -116,7 +116,7 @@ func (s *sorter) breakCycle(start *Node) error {
 		}
 		if n == start {
 			cycle := s.path[i:]
-			first := slices.IndexFunc(cycle, (*Node).Member)
+			first := slices.IndexFunc(cycle, (*Node).InWave)
 			return &CycleError{Nodes: slices.Concat(cycle[first:], cycle[:first])}
 		}
 	}

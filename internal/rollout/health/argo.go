@@ -23,14 +23,14 @@ func checkApplication(s subject) Verdict {
 	}
 	// Its conditions have no status: one that is there holds.
 	for c := range s.status.Get("conditions").Items() {
-		if conditionType := word(c.Get("type").Str(), ""); strings.HasSuffix(conditionType, "Error") {
+		if conditionType := oneWordOr(c.Get("type").Str(), ""); strings.HasSuffix(conditionType, "Error") {
 			return waiting(conditionType)
 		}
 	}
 	if sync != "Synced" {
-		return waiting(word(sync, "not synced yet"))
+		return waiting(oneWordOr(sync, "not synced yet"))
 	}
-	return waiting(word(health, "no health yet"))
+	return waiting(oneWordOr(health, "no health yet"))
 }
 
 // isUncompared stands in for observedGeneration, which an Application lacks.
@@ -78,7 +78,7 @@ func (s subject) hasOtherDestination(compared object.View) bool {
 
 func isCopy(a, b object.View) bool { return kube.Equal(withoutZeros(a), withoutZeros(b)) }
 
-// withoutZeros leaves out what Argo CD may when it copies a value.
+// withoutZeros leaves out the empty values, as Argo CD may when it copies one.
 func withoutZeros(v object.View) any {
 	var items []any
 	for item := range v.Items() {
@@ -121,6 +121,6 @@ func checkRollout(s subject) Verdict {
 		}
 		return failed(reasonOf(s.condition("Progressing"), phase))
 	default:
-		return waiting(word(phase, "Progressing"))
+		return waiting(oneWordOr(phase, "Progressing"))
 	}
 }

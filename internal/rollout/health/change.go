@@ -9,8 +9,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
 )
 
-const pausedAnnotation = "crossplane.io/paused"
-
 // Synced reports whether obj's controller has acted on its current generation.
 // An object that gives no sign either way counts as synced.
 func Synced(obj object.View) bool {
@@ -33,7 +31,10 @@ func Synced(obj object.View) bool {
 
 func (s subject) holdsIfPresent(conditionType string) bool {
 	c := kube.Condition(s.status, conditionType)
-	return !c.Exists() || kube.IsTrue(c) && !s.isStale(c)
+	if !c.Exists() {
+		return true
+	}
+	return kube.IsTrue(c) && !s.isStale(c)
 }
 
 func (s subject) isPaused() bool {
@@ -46,7 +47,7 @@ func (s subject) wasToldToPause() bool {
 	document := object.Of(applied.Extract(s.whole))
 	policies := document.Get("spec", "managementPolicies")
 	allowsNothing := policies.Kind() == object.List && policies.Len() == 0
-	return allowsNothing || kube.Annotations(document).Get(pausedAnnotation).Str() == "true"
+	return allowsNothing || kube.Annotations(document).Get(kube.PausedAnnotation).Str() == "true"
 }
 
 // UnsyncedReason returns the reason of the condition Synced if that is False, and

@@ -88,9 +88,8 @@ func (e expressions) overrule(byKind Verdict, s subject, b *limit.Budget) (Verdi
 	return waiting(e.readyName + notYet), nil
 }
 
-// selves returns the object, and again without its stale conditions if it has
-// any. An expression must hold for both: with them, exists would count one;
-// without them, all would pass over it.
+// selves returns the object and, if it has stale conditions, a copy without them. An expression must
+// hold for both: in the first, CEL's exists could count a stale one, and in the second its all would pass over one.
 func (s subject) selves() []map[string]any {
 	self, _ := s.whole.Any().(map[string]any)
 	conditions := s.status.Get("conditions")
@@ -111,7 +110,10 @@ func (s subject) selves() []map[string]any {
 }
 
 func (e *expression) ask(s subject, selves []map[string]any, b *limit.Budget) (answer, error) {
-	if e == nil || e.readsStatus && s.isStale(s.status) {
+	if e == nil {
+		return no, nil
+	}
+	if e.readsStatus && s.isStale(s.status) {
 		return no, nil
 	}
 	for _, self := range selves {

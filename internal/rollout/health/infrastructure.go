@@ -9,7 +9,7 @@ func checkVolume(s subject) Verdict {
 	case "Failed":
 		return failed("Failed")
 	}
-	return waiting(word(s.phase(), "Pending"))
+	return waiting(oneWordOr(s.phase(), "Pending"))
 }
 
 func checkNamespace(s subject) Verdict {

@@ -191,7 +191,7 @@ func byPhase(success string, failures ...string) kindRule {
 		case slices.Contains(failures, phase):
 			return failed(phase)
 		default:
-			return waiting(word(phase, "Pending"))
+			return waiting(oneWordOr(phase, "Pending"))
 		}
 	}
 }

@@ -110,7 +110,8 @@ func (m *meter) weigh(v ref.Val) {
 }
 
 func (m *meter) spend(cost int64) {
-	if m.left -= cost; m.left < 0 {
+	m.left -= cost
+	if m.left < 0 {
 		m.stop(fmt.Errorf("exceeds the cost limit of %d steps", maxCost))
 	}
 }

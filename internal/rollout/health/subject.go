@@ -84,18 +84,21 @@ func count(v object.View, path ...string) int64 {
 	return n
 }
 
-func reasonOf(v object.View, fallback string) string { return word(v.Get("reason").Str(), fallback) }
+func reasonOf(v object.View, fallback string) string {
+	return oneWordOr(v.Get("reason").Str(), fallback)
+}
 
-// word returns text if it is one word, as a reason should be. Some controllers
+// oneWordOr returns text if it is one word, as a reason should be. Some controllers
 // put a whole error there, which may change on every try, or quote a secret.
-func word(text, fallback string) string {
+func oneWordOr(text, fallback string) string {
 	if text == "" || len(text) > maxReason {
 		return fallback
 	}
 	for i, c := range []byte(text) {
-		letter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-		digit := '0' <= c && c <= '9'
-		if !letter && (i == 0 || !digit && c != '_' && c != '-') {
+		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		mayFollow := '0' <= c && c <= '9' || c == '_' || c == '-'
+		isAllowed := isLetter || i > 0 && mayFollow
+		if !isAllowed {
 			return fallback
 		}
 	}

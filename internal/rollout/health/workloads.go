@@ -120,7 +120,7 @@ func checkPod(s subject) Verdict {
 	if s.phase() == "Running" {
 		return waiting("containers not ready yet")
 	}
-	return waiting(word(s.phase(), "Pending"))
+	return waiting(oneWordOr(s.phase(), "Pending"))
 }
 
 // checkRun judges a kind that runs once. Its outcome stands, whatever becomes of its spec.

@@ -61,7 +61,7 @@ func (s subject) withWrapped(own Verdict) Verdict {
 	}
 	if s.wrapsUnseenChange() {
 		inner, _ := s.wrapped()
-		return waiting("its " + word(inner.kind, "manifest") + ": " + unseen.Reason + asOfLastPoll)
+		return waiting("its " + oneWordOr(inner.kind, "manifest") + ": " + unseen.Reason + asOfLastPoll)
 	}
 	return own
 }

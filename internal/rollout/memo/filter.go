@@ -16,11 +16,13 @@ func (f *Findings) coarsened(room int) Findings {
 	items := make([]uint64, 0, 2*(len(f.Found)+len(f.Tests)))
 	var last request.Address
 	for _, found := range f.Found {
-		items, last = appendStarts(items, found.Address, last), found.Address
+		items = appendStarts(items, found.Address, last)
+		last = found.Address
 	}
 	for i, t := range f.Tests {
 		items = append(items, t.hash())
-		if t.Outcome != Seen && (i == 0 || t.Subject != f.Tests[i-1].Subject || f.Tests[i-1].Outcome == Seen) {
+		isSubjectListed := i > 0 && t.Subject == f.Tests[i-1].Subject && f.Tests[i-1].Outcome != Seen
+		if t.Outcome != Seen && !isSubjectListed {
 			items = append(items, testedHash(t.Subject))
 		}
 	}
@@ -41,7 +43,7 @@ func (f *Findings) coarsened(room int) Findings {
 	return Findings{Lookups: f.Lookups, filter: coarse}
 }
 
-// appendStarts appends the hashes of an address and of those that hold it, less those that hold last too.
+// appendStarts appends the hashes of an address and of the maps that hold it. It skips those that hold last, which it has appended already.
 func appendStarts(items []uint64, a, last request.Address) []uint64 {
 	h := emptyHasher
 	for done := 0; done < len(a); {

@@ -14,10 +14,10 @@ func TestFilterIsStable(t *testing.T) {
 	for i := range 60 {
 		name := fmt.Sprintf("db/%02d", i)
 		f.Found = append(f.Found, one(request.ComposedRoot.Child(name, "resource", "status", "id")))
-		f.Tests = append(f.Tests, Test{Subject: request.ComposedRoot.Child(name), Key: Key("a", "b"), Outcome: []Outcome{Held, Failed}[i%2]})
+		f.Tests = append(f.Tests, Test{Subject: request.ComposedRoot.Child(name), Key: Key("a", "b"), Outcome: []Outcome{WasTrue, WasFalse}[i%2]})
 	}
 	// The key is that of the text as version 1 had it.
-	text := strings.Replace(Memo{{Step: 1, Inside: f}}.String(), versionLine, version1Line, 1)
+	text := strings.Replace(Memo{{Step: 1, ContentInputs: f}}.String(), versionLine, version1Line, 1)
 	if got := Key(text); !strings.Contains(text, filterWord) || got != "9c6aa260" {
 		t.Errorf("got the key %s of\n%.100s", got, text)
 	}

@@ -23,8 +23,8 @@ type Findings struct {
 	filter filter
 }
 
-// A Found is an address that had a value. If it has a *, Having of the elements
-// had one, and Lacking had none. Size is request.Presence's.
+// A Found is an address that had a value. If it has a *, Having counts the elements that
+// had one, and Lacking those that had none. Size is as in request.Presence.
 type Found struct {
 	Address               request.Address
 	Having, Lacking, Size int
@@ -35,9 +35,9 @@ type Outcome string
 
 // The outcomes. Seen is that of a test on a resource that has never been done, which can't flip.
 const (
-	Held   Outcome = "true"
-	Failed Outcome = "false"
-	Seen   Outcome = "seen"
+	WasTrue  Outcome = "true"
+	WasFalse Outcome = "false"
+	Seen     Outcome = "seen"
 )
 
 // A Test is one outcome of a test. A test that ran many times may have several.
@@ -73,13 +73,18 @@ func (f *Findings) HasFound(a request.Address) bool {
 
 // HasTest reports whether a test came out so.
 func (f *Findings) HasTest(t Test) bool {
-	return slices.Contains(f.Tests, t) || f.Coarse() && f.filter.hasHash(t.hash())
+	if f.Coarse() && f.filter.hasHash(t.hash()) {
+		return true
+	}
+	return slices.Contains(f.Tests, t)
 }
 
 // HasTested reports whether a subject was tested while it was done.
 func (f *Findings) HasTested(subject request.Address) bool {
-	return f.Coarse() && f.filter.hasHash(testedHash(subject)) ||
-		slices.ContainsFunc(f.Tests, func(t Test) bool { return t.Subject == subject && t.Outcome != Seen })
+	if f.Coarse() && f.filter.hasHash(testedHash(subject)) {
+		return true
+	}
+	return slices.ContainsFunc(f.Tests, func(t Test) bool { return t.Subject == subject && t.Outcome != Seen })
 }
 
 // IsForeign reports whether a resource was read that no step so far rendered.
@@ -101,7 +106,7 @@ func (f *Findings) WasAbsent(a request.Address) bool {
 func (m Memo) Rename(old, name string) {
 	from, to := request.ComposedRoot.Child(old), request.ComposedRoot.Child(name)
 	for i := range m {
-		for _, f := range [...]*Findings{&m[i].Around, &m[i].Inside, &m[i].Elsewhere} {
+		for _, f := range [...]*Findings{&m[i].ExistenceInputs, &m[i].ContentInputs, &m[i].StepInputs} {
 			for j, found := range f.Found {
 				if from.Holds(found.Address) {
 					f.Found[j].Address = to + found.Address[len(from):]

@@ -13,11 +13,11 @@ type Memo []Record
 type Record struct {
 	// Step counts the steps of this function, from 1.
 	Step int
-	// Around is what decided that the document was printed, and under which name.
-	// Inside is the rest of what it found.
-	Around, Inside Findings
-	// Blind says that the record was begun on a kept resource, so it has no findings yet.
-	Blind bool
+	// ExistenceInputs decided that the document was printed, and under which name.
+	// ContentInputs are the rest of what it found.
+	ExistenceInputs, ContentInputs Findings
+	// FindingsUnknown says that the record was begun on a kept resource, so it has no findings yet.
+	FindingsUnknown bool
 	// Graces are those of the values that the findings have, and that are missing.
 	Graces []Grace
 	// Mark is the resource's ready mark while it has no document: "true", "false" or "".
@@ -37,8 +37,8 @@ type Timeline struct {
 	// leaves out parts from the clock or from chance.
 	Digest   string
 	Volatile bool
-	// Outer is the digest less what the resource read from itself, if it did.
-	Outer string
+	// DigestWithoutSelf leaves out what the document read from its own resource. It is empty if that was nothing.
+	DigestWithoutSelf string
 	// Changing says that the resource has yet to finish taking that document, and
 	// Mirrors are the fields that its status must stop showing the old values of.
 	Changing bool
@@ -50,17 +50,17 @@ type Timeline struct {
 
 // Hosted is what a resource remembers for something that has no memo of its own.
 type Hosted struct {
-	// Elsewhere is what the step found outside its resources' documents: in the XR's
+	// StepInputs are what the step found outside its resources' documents: in the XR's
 	// connection details, and in the conditions of blocks that printed nothing.
-	Elsewhere Findings
-	// Passes and Replaced are for resources that are deleted, to be created again.
-	Passes   []Pass
-	Replaced []Replaced
+	StepInputs Findings
+	// GateReceipts and Replaced are for resources that are deleted, to be created again.
+	GateReceipts []GateReceipt
+	Replaced     []Replaced
 }
 
-// A Pass says that a resource that is being replaced has passed a gate. Each text
+// A GateReceipt says that a resource that is being replaced has passed a gate. Each text
 // is a Key, and Release is empty for a gate that has none.
-type Pass struct{ Gate, Release string }
+type GateReceipt struct{ Gate, Release string }
 
 // Replaced is the old object of a resource that is being replaced. Resource is a Key of the resource's name.
 type Replaced struct{ Resource, UID, APIVersion, Kind, Namespace, Name string }

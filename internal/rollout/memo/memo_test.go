@@ -63,37 +63,37 @@ replaced abababab - example.org/v1 Thing - a name`
 func TestTheFormatIsPinned(t *testing.T) {
 	want := Memo{{
 		Step: 1, Mark: "true", Restamp: Restamp{4, 5}, Spent: []Spent{{"01020304", 2}}, Graces: []Grace{{"0a1b2c3d", someTime}},
-		Around: Findings{
+		ExistenceInputs: Findings{
 			Found: []Found{{Address: "/resources/db/resource/status/zones", Having: 1, Size: 3}},
-			Tests: []Test{{"/resources/db", "11223344", Failed}, {"/resources/cache", "55667788", Seen}},
+			Tests: []Test{{"/resources/db", "11223344", WasFalse}, {"/resources/cache", "55667788", Seen}},
 		},
-		Inside: Findings{
+		ContentInputs: Findings{
 			Found: []Found{
 				{Address: request.RequiredRoot.Child("site", "items", value.AnyKey, "resource", "data", "a key/b"), Having: 2, Lacking: 1, Size: 2},
 				one("/resources/later/resource/status/id"),
 			},
-			Tests: []Test{{"/required/site", "99aabbcc", Held}}, Lookups: []Lookup{{"/required/site", "0a0a0a0a,0b0b0b0b", 1}},
+			Tests: []Test{{"/required/site", "99aabbcc", WasTrue}}, Lookups: []Lookup{{"/required/site", "0a0a0a0a,0b0b0b0b", 1}},
 			Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Absent: []request.Address{"/context/size"},
 		},
-		Hosted: Hosted{Elsewhere: Findings{Found: []Found{one("/resources/db/connectionDetails/password")}}},
+		Hosted: Hosted{StepInputs: Findings{Found: []Found{one("/resources/db/connectionDetails/password")}}},
 	}, {
-		Step: 3, Blind: true,
+		Step: 3, FindingsUnknown: true,
 		Timeline: Timeline{
-			Digest: "0123456789abcdef", Outer: "fedcba9876543210", Volatile: true, Changing: true, Mirrors: []Mirror{{"storage[0].size", "0a0b0c0d"}},
+			Digest: "0123456789abcdef", DigestWithoutSelf: "fedcba9876543210", Volatile: true, Changing: true, Mirrors: []Mirror{{"storage[0].size", "0a0b0c0d"}},
 			Began: someTime, Finished: someTime.Add(time.Hour),
 			Releases: []Release{{Gate: "aaaaaaaa", Live: "bbbbbbbb"}, {"cccccccc", "", "dddddddd", someTime}},
 		},
 		Hosted: Hosted{
-			Passes:   []Pass{{"aaaaaaaa", "bbbbbbbb"}, {"eeeeeeee", ""}},
-			Replaced: []Replaced{{"ffffffff", "uid-1", "batch/v1", "Job", "team", "migrate"}, {"abababab", "", "example.org/v1", "Thing", "", "a name"}},
+			GateReceipts: []GateReceipt{{"aaaaaaaa", "bbbbbbbb"}, {"eeeeeeee", ""}},
+			Replaced:     []Replaced{{"ffffffff", "uid-1", "batch/v1", "Job", "team", "migrate"}, {"abababab", "", "example.org/v1", "Thing", "", "a name"}},
 		},
 	}}
 	// The pipeline has no say in a memo of this version.
 	if diff := diffMemos(want, Read(everyLineOfVersion2, Pipeline{false, true})) + cmp.Diff(everyLineOfVersion2, want.String()); diff != "" {
 		t.Error(diff)
 	}
-	short := Findings{Found: want[0].Around.Found, Tests: want[0].Around.Tests[:1]}
-	coarse := Memo{{Inside: short.coarsened(8)}}.String()
+	short := Findings{Found: want[0].ExistenceInputs.Found, Tests: want[0].ExistenceInputs.Tests[:1]}
+	coarse := Memo{{ContentInputs: short.coarsened(8)}}.String()
 	if got, want := Key("a", "b")+" "+coarse, "83a489c8 version 2\nstep 0\ninside\nfilter 4Ud62aJB/yo="; got != want {
 		t.Errorf("the hashes give %q, not %q", got, want)
 	}
@@ -120,16 +120,16 @@ func TestALongMemoGetsCoarserButForgetsNothing(t *testing.T) {
 		for i := range size.found {
 			resource := request.ComposedRoot.Child("resource-" + strconv.Itoa(i))
 			f.Found = append(f.Found, one(resource.Child("resource", "status", "id")))
-			f.Tests = append(f.Tests, Test{resource, Key(string(resource)), Held})
+			f.Tests = append(f.Tests, Test{resource, Key(string(resource)), WasTrue})
 		}
-		text := slices.Repeat(Memo{{Around: f, Inside: f}}, size.steps).String()
+		text := slices.Repeat(Memo{{ExistenceInputs: f, ContentInputs: f}}, size.steps).String()
 		read := Read(text, nil)
 		if len(text) > size.steps*MostFindings || len(read) != size.steps {
 			t.Fatalf("%v: %d bytes, %d records", size, len(text), len(read))
 		}
 		for _, r := range read {
 			for i, found := range f.Found {
-				if !r.Inside.HasFound(found.Address) || !r.Around.HasFound(found.Address.Parent()) || !r.Inside.HasTest(f.Tests[i]) {
+				if !r.ContentInputs.HasFound(found.Address) || !r.ExistenceInputs.HasFound(found.Address.Parent()) || !r.ContentInputs.HasTest(f.Tests[i]) {
 					t.Fatalf("%v: %s is forgotten", size, found.Address)
 				}
 			}
@@ -139,16 +139,16 @@ func TestALongMemoGetsCoarserButForgetsNothing(t *testing.T) {
 
 func TestACoarseMemoAnswersAsAnExactOne(t *testing.T) {
 	exact := Findings{
-		Tests:   []Test{{"/resources/new", "k", Seen}, {"/required/site", "k", Failed}},
+		Tests:   []Test{{"/resources/new", "k", Seen}, {"/required/site", "k", WasFalse}},
 		Lookups: []Lookup{{"/required/site", "0a0a0a0a", 1}},
 		Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Absent: []request.Address{"/context/size"},
 	}
 	for i := range 60 {
 		for test := range 1 + i%3 {
-			exact.Tests = append(exact.Tests, Test{request.ComposedRoot.Child("resource-" + strconv.Itoa(i)), Key(strconv.Itoa(test)), Held})
+			exact.Tests = append(exact.Tests, Test{request.ComposedRoot.Child("resource-" + strconv.Itoa(i)), Key(strconv.Itoa(test)), WasTrue})
 		}
 	}
-	coarse := Read(Memo{{Inside: exact}}.String(), nil)[0].Inside
+	coarse := Read(Memo{{ContentInputs: exact}}.String(), nil)[0].ContentInputs
 	if !coarse.Coarse() || !slices.Equal(coarse.Lookups, exact.Lookups) {
 		t.Fatalf("want a filter, and the lookups beside it; got %+v", coarse)
 	}
@@ -171,7 +171,7 @@ func TestNoListIsCut(t *testing.T) {
 	var r Record
 	for i := range 40 {
 		key := Key(strconv.Itoa(i))
-		r.Releases, r.Passes = append(r.Releases, Release{Gate: key, Live: key}), append(r.Passes, Pass{Gate: key})
+		r.Releases, r.GateReceipts = append(r.Releases, Release{Gate: key, Live: key}), append(r.GateReceipts, GateReceipt{Gate: key})
 		r.Graces, r.Spent = append(r.Graces, Grace{key, someTime}), append(r.Spent, Spent{key, 1})
 		r.Mirrors = append(r.Mirrors, Mirror{Path: strings.Repeat("a.", 100) + key, Old: key})
 	}
@@ -184,11 +184,11 @@ func TestRename(t *testing.T) {
 	about := func(name request.Address) Findings {
 		return Findings{
 			Found: []Found{one("/resources/" + name + "/resource/status/id"), one("/resources/db2/resource/status/id")},
-			Tests: []Test{{"/resources/" + name, "k", Held}, {"/required/db", "k", Held}},
+			Tests: []Test{{"/resources/" + name, "k", WasTrue}, {"/required/db", "k", WasTrue}},
 		}
 	}
 	memoAbout := func(name request.Address) Memo {
-		return Memo{{Around: about(name)}, {Inside: about(name), Hosted: Hosted{Elsewhere: about(name)}}}
+		return Memo{{ExistenceInputs: about(name)}, {ContentInputs: about(name), Hosted: Hosted{StepInputs: about(name)}}}
 	}
 	got := memoAbout("db")
 	got.Rename("db", "store")
@@ -204,7 +204,7 @@ func FuzzMemo(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		m := Read(text, Pipeline{false, true})
 		for _, r := range m {
-			r.Inside.HasFound("/status")
+			r.ContentInputs.HasFound("/status")
 		}
 		if written := m.String(); Read(written, nil).String() != written {
 			t.Errorf("%q is written as %q, which reads back as %q", text, written, Read(written, nil).String())

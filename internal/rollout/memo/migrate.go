@@ -31,7 +31,7 @@ func fromVersion1(body string, pipeline Pipeline) string {
 				w.line(graceWord, since, value)
 			}
 		case "details":
-			w.line(elsewhereWord)
+			w.line(stepInputsWord)
 		case "waiting":
 			w.line(beganWord, rest)
 		case "unlinking":

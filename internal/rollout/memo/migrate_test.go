@@ -46,19 +46,19 @@ pass eeeeeeee -`
 func TestEveryLineOfVersion1IsRead(t *testing.T) {
 	want := Memo{{
 		Step: 1, Restamp: Restamp{4, 5}, Graces: []Grace{{"0a1b2c3d", someTime}},
-		Around: Findings{Found: []Found{one("/resources/db/resource/status/zones")}, Tests: []Test{{"/resources/db", "11223344", Failed}}},
-		Inside: Findings{Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Found: []Found{
+		ExistenceInputs: Findings{Found: []Found{one("/resources/db/resource/status/zones")}, Tests: []Test{{"/resources/db", "11223344", WasFalse}}},
+		ContentInputs: Findings{Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Found: []Found{
 			{Address: request.RequiredRoot.Child("site", "items", value.AnyKey, "resource", "data", "a key/b"), Having: 2, Lacking: 1, Size: 2},
 			one("/resources/later/resource/status/id"),
 		}},
-		Hosted: Hosted{Elsewhere: Findings{Found: []Found{one("/resources/db/connectionDetails/password")}}},
+		Hosted: Hosted{StepInputs: Findings{Found: []Found{one("/resources/db/connectionDetails/password")}}},
 	}, {
-		Step: 3, Blind: true,
+		Step: 3, FindingsUnknown: true,
 		Timeline: Timeline{
-			Digest: "0123456789abcdef", Outer: "fedcba9876543210", Volatile: true, Changing: true, Mirrors: []Mirror{{"storage[0].size", "0a0b0c0d"}},
+			Digest: "0123456789abcdef", DigestWithoutSelf: "fedcba9876543210", Volatile: true, Changing: true, Mirrors: []Mirror{{"storage[0].size", "0a0b0c0d"}},
 			Began: someTime, Finished: someTime, Releases: []Release{{Gate: "aaaaaaaa", Live: "bbbbbbbb"}, {"cccccccc", "", "dddddddd", someTime}},
 		},
-		Hosted: Hosted{Passes: []Pass{{"aaaaaaaa", "bbbbbbbb"}, {"eeeeeeee", ""}}},
+		Hosted: Hosted{GateReceipts: []GateReceipt{{"aaaaaaaa", "bbbbbbbb"}, {"eeeeeeee", ""}}},
 	}}
 	if diff := diffMemos(want, Read(everyLineOfVersion1, Pipeline{true, true, false})); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
@@ -125,16 +125,16 @@ const coarseVersion1 = "version 1\nstep 1\ninside\nfilter " +
 	"BYCgSCAAGGiCMQAIQowQJARAEAAgSAAFMEAUAAoTAAiBQAIACIswAIGSgABEABEAQCAgjEBACAGkKAEARRAAAAI4IEAkBBUAiAiQoECIAENAMQIAAAAAtEAA"
 
 func TestAFilterOfVersion1StillAnswers(t *testing.T) {
-	found := &Read(coarseVersion1, Pipeline{true})[0].Inside
+	found := &Read(coarseVersion1, Pipeline{true})[0].ContentInputs
 	for i := range 80 {
 		if a := request.EnvironmentRoot.Child("many", "key-"+strconv.Itoa(i)); !found.HasFound(a) {
 			t.Errorf("%s is forgotten", a)
 		}
 	}
-	if !found.HasFound(request.EnvironmentRoot) || !found.HasTested("/resources/db") || !found.HasTest(Test{"/resources/db", "879215bc", Held}) {
+	if !found.HasFound(request.EnvironmentRoot) || !found.HasTested("/resources/db") || !found.HasTest(Test{"/resources/db", "879215bc", WasTrue}) {
 		t.Error("the environment, or the test on db, is forgotten")
 	}
-	if found.HasFound(request.EnvironmentRoot.Child("size")) || found.HasTested("/resources/app") || found.HasTest(Test{"/resources/db", "879215bc", Failed}) {
+	if found.HasFound(request.EnvironmentRoot.Child("size")) || found.HasTested("/resources/app") || found.HasTest(Test{"/resources/db", "879215bc", WasFalse}) {
 		t.Error("the filter claims what was never found")
 	}
 }
@@ -157,7 +157,7 @@ func TestStepsOfVersion1AreRenumbered(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			want := Memo{{Step: tc.want, Inside: Findings{Found: []Found{one(request.GivenRoot.Child(strconv.Itoa(tc.want), "key1"))}}}}
+			want := Memo{{Step: tc.want, ContentInputs: Findings{Found: []Found{one(request.GivenRoot.Child(strconv.Itoa(tc.want), "key1"))}}}}
 			got := Read("version 1\nstep "+tc.step+"\ninside\nfound /given/"+tc.step+"/key1", tc.pipeline)
 			if diff := diffMemos(want, got); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)

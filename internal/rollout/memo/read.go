@@ -91,8 +91,8 @@ func (r *reader) line() bool {
 
 func (r *reader) recordLine(word string, record *Record) {
 	switch word {
-	case blindWord:
-		record.Blind = true
+	case unknownWord:
+		record.FindingsUnknown = true
 	case markWord:
 		record.Mark = r.word()
 	case restampWord:
@@ -101,18 +101,18 @@ func (r *reader) recordLine(word string, record *Record) {
 		record.Spent = append(record.Spent, Spent{Key: r.word(), Count: r.number()})
 	case graceWord:
 		record.Graces = append(record.Graces, Grace{Since: r.time(), Value: r.word()})
-	case passWord:
-		record.Passes = append(record.Passes, Pass{Gate: r.word(), Release: r.wordOrNone()})
+	case receiptWord:
+		record.GateReceipts = append(record.GateReceipts, GateReceipt{Gate: r.word(), Release: r.wordOrNone()})
 	case replacedWord:
 		record.Replaced = append(record.Replaced, Replaced{
 			Resource: r.word(), UID: r.wordOrNone(), APIVersion: r.word(), Kind: r.word(), Namespace: r.wordOrNone(), Name: r.remainder(),
 		})
-	case aroundWord:
-		r.findings = &record.Around
-	case insideWord:
-		r.findings = &record.Inside
-	case elsewhereWord:
-		r.findings = &record.Elsewhere
+	case existenceWord:
+		r.findings = &record.ExistenceInputs
+	case contentWord:
+		r.findings = &record.ContentInputs
+	case stepInputsWord:
+		r.findings = &record.StepInputs
 	default:
 		r.timelineLine(word, &record.Timeline)
 	}
@@ -122,8 +122,8 @@ func (r *reader) timelineLine(word string, t *Timeline) {
 	switch word {
 	case digestWord:
 		t.Digest = r.word()
-	case outerWord:
-		t.Outer = r.word()
+	case withoutSelfWord:
+		t.DigestWithoutSelf = r.word()
 	case volatileWord:
 		t.Volatile = true
 	case changingWord:
@@ -160,7 +160,8 @@ func (r *reader) findingsLine(word string, f *Findings) {
 		f.Found = append(f.Found, found)
 	case testWord:
 		t := Test{Key: r.word(), Outcome: Outcome(r.word()), Subject: r.address()}
-		r.expect((t.Outcome == Held || t.Outcome == Failed || t.Outcome == Seen) && t.Subject == t.Subject.Subject())
+		r.expect(t.Outcome == WasTrue || t.Outcome == WasFalse || t.Outcome == Seen)
+		r.expect(t.Subject == t.Subject.Subject())
 		f.Tests = append(f.Tests, t)
 	case lookupWord:
 		f.Lookups = append(f.Lookups, Lookup{Objects: r.word(), Unready: r.number(), Address: r.address()})

@@ -14,33 +14,33 @@ import (
 
 // The words that start a memo's lines.
 const (
-	versionLine   = "version 2"
-	stepWord      = "step"
-	blindWord     = "blind"
-	graceWord     = "grace"
-	markWord      = "mark"
-	spentWord     = "spent"
-	restampWord   = "restamp"
-	digestWord    = "digest"
-	outerWord     = "outer"
-	volatileWord  = "volatile"
-	changingWord  = "changing"
-	mirrorWord    = "mirror"
-	beganWord     = "began"
-	finishedWord  = "changed"
-	releaseWord   = "release"
-	passWord      = "pass"
-	replacedWord  = "replaced"
-	aroundWord    = "around"
-	insideWord    = "inside"
-	elsewhereWord = "elsewhere"
-	foundWord     = "found"
-	testWord      = "test"
-	lookupWord    = "lookup"
-	foreignWord   = "foreign"
-	writtenWord   = "written"
-	absentWord    = "absent"
-	filterWord    = "filter"
+	versionLine     = "version 2"
+	stepWord        = "step"
+	unknownWord     = "blind"
+	graceWord       = "grace"
+	markWord        = "mark"
+	spentWord       = "spent"
+	restampWord     = "restamp"
+	digestWord      = "digest"
+	withoutSelfWord = "outer"
+	volatileWord    = "volatile"
+	changingWord    = "changing"
+	mirrorWord      = "mirror"
+	beganWord       = "began"
+	finishedWord    = "changed"
+	releaseWord     = "release"
+	receiptWord     = "pass"
+	replacedWord    = "replaced"
+	existenceWord   = "around"
+	contentWord     = "inside"
+	stepInputsWord  = "elsewhere"
+	foundWord       = "found"
+	testWord        = "test"
+	lookupWord      = "lookup"
+	foreignWord     = "foreign"
+	writtenWord     = "written"
+	absentWord      = "absent"
+	filterWord      = "filter"
 	// none stands for an empty word.
 	none = "-"
 )
@@ -76,7 +76,8 @@ type writer []byte
 func (w *writer) line(words ...string) {
 	separator := byte('\n')
 	for _, word := range words {
-		*w, separator = append(append(*w, separator), word...), ' '
+		*w = append(append(*w, separator), word...)
+		separator = ' '
 	}
 }
 
@@ -102,7 +103,7 @@ func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 func (w *writer) record(r *Record) {
 	w.line(stepWord, strconv.Itoa(r.Step))
-	w.flag(blindWord, r.Blind)
+	w.flag(unknownWord, r.FindingsUnknown)
 	w.text(markWord, r.Mark)
 	if r.Restamp != (Restamp{}) {
 		w.line(restampWord, strconv.FormatInt(r.Restamp.From, 10), strconv.FormatInt(r.Restamp.To, 10))
@@ -114,8 +115,8 @@ func (w *writer) record(r *Record) {
 		w.line(graceWord, stamp(g.Since), g.Value)
 	}
 	w.timeline(&r.Timeline)
-	for _, p := range r.Passes {
-		w.line(passWord, p.Gate, cmp.Or(p.Release, none))
+	for _, p := range r.GateReceipts {
+		w.line(receiptWord, p.Gate, cmp.Or(p.Release, none))
 	}
 	for _, old := range r.Replaced {
 		w.line(replacedWord, old.Resource, cmp.Or(old.UID, none), old.APIVersion, old.Kind, cmp.Or(old.Namespace, none), old.Name)
@@ -129,7 +130,7 @@ func (w *writer) record(r *Record) {
 
 func (w *writer) timeline(t *Timeline) {
 	w.text(digestWord, t.Digest)
-	w.text(outerWord, t.Outer)
+	w.text(withoutSelfWord, t.DigestWithoutSelf)
 	w.flag(volatileWord, t.Volatile)
 	w.flag(changingWord, t.Changing)
 	for _, m := range t.Mirrors {
@@ -151,7 +152,7 @@ func (w *writer) timeline(t *Timeline) {
 // coarsened shares the room for filters out by how much each part has found.
 func (r *Record) coarsened() *Record {
 	coarse := *r
-	parts := []*Findings{&coarse.Around, &coarse.Inside, &coarse.Elsewhere}
+	parts := []*Findings{&coarse.ExistenceInputs, &coarse.ContentInputs, &coarse.StepInputs}
 	total := 0
 	for _, f := range parts {
 		total += f.length()
@@ -164,9 +165,9 @@ func (r *Record) coarsened() *Record {
 
 func (f *Findings) length() int { return len(f.Found) + len(f.Tests) + len(f.Written) + len(f.Absent) }
 
-// allFindings reports whether they end within that many bytes. It stops once they don't.
+// allFindings writes a record's findings, and reports whether the text ends by the offset end. It stops early if it doesn't.
 func (w *writer) allFindings(r *Record, end int) bool {
-	return w.findings(aroundWord, &r.Around, end) && w.findings(insideWord, &r.Inside, end) && w.findings(elsewhereWord, &r.Elsewhere, end)
+	return w.findings(existenceWord, &r.ExistenceInputs, end) && w.findings(contentWord, &r.ContentInputs, end) && w.findings(stepInputsWord, &r.StepInputs, end)
 }
 
 func (w *writer) findings(title string, f *Findings, end int) bool {
@@ -185,7 +186,8 @@ func (w *writer) findings(title string, f *Findings, end int) bool {
 		}
 	}
 	for _, t := range f.Tests {
-		if w.line(testWord, t.Key, string(t.Outcome), string(t.Subject)); len(*w) > end {
+		w.line(testWord, t.Key, string(t.Outcome), string(t.Subject))
+		if len(*w) > end {
 			return false
 		}
 	}

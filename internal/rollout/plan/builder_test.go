@@ -123,14 +123,14 @@ func failed(r *Resource, _ *Snapshot) {
 func outOfSync(r *Resource, _ *Snapshot)   { r.Live.Troubled, r.Live.Unsynced = true, "ReconcileError" }
 func protected(r *Resource, _ *Snapshot)   { r.Live.Protected = true }
 func running(r *Resource, _ *Snapshot)     { r.Live.RunningJob, r.Live.Ready = true, false }
-func follows(r *Resource, _ *Snapshot)     { r.Follows = true }
+func follows(r *Resource, _ *Snapshot)     { r.FollowsOutages = true }
 func replaces(r *Resource, _ *Snapshot)    { r.Action, r.HasUpdate = Replace, true }
 func nonBlocking(r *Resource, _ *Snapshot) { r.Node.NonBlocking = true }
 func unapproved(r *Resource, _ *Snapshot)  { r.Gate.Unapproved = true }
 
 // notInTheCloud is an update that the provider has taken, while the cloud still shows the old value.
 func notInTheCloud(r *Resource, _ *Snapshot) {
-	r.Live.Mirrored, r.Live.Unfinished = true, "status.atProvider.size still has its old value"
+	r.Live.CloudLags, r.Live.Unfinished = true, "status.atProvider.size still has its old value"
 }
 
 // has is for a trait that only one test needs.
@@ -179,7 +179,7 @@ func earlier(outcome Outcome) trait {
 
 // uses names the dropped resources that a live one came after.
 func uses(names ...string) trait {
-	return func(r *Resource, s *Snapshot) { r.Uses = placesOf(s, names...) }
+	return func(r *Resource, s *Snapshot) { r.ComesAfter = placesOf(s, names...) }
 }
 
 func succeededBy(name string) trait {

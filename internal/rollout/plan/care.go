@@ -32,13 +32,13 @@ func unknownDocuments(f *facts, r *Resource) []Wait {
 	}
 	return []Wait{{
 		Why:    "unless it is among the documents that can't be printed yet",
-		Reason: Waiting, Whole: true, Firm: len(f.Step.Unanswered) > 0,
+		Reason: Waiting, Whole: true, IgnoresThaw: len(f.Step.Unanswered) > 0,
 	}}
 }
 
 // runningJob keeps a Job until it ends, since deleting it would kill its Pods.
 func runningJob(_ *facts, r *Resource) []Wait {
-	if r.Action != Delete && r.Action != Replace || !r.Live.RunningJob {
+	if !r.Action.destroys() || !r.Live.RunningJob {
 		return nil
 	}
 	return []Wait{{On: r.Name, Why: "but it is a Job that is still running", Reason: Waiting, Whole: true}}

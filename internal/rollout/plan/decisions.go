@@ -22,22 +22,25 @@ type Decisions struct {
 	WavesDone bool
 }
 
-// An Outcome is what the response holds for a resource.
+// An Outcome is what the response does with a resource.
 type Outcome uint8
 
 // The outcomes.
 const (
-	// Emitted is its document, in which the KeptFields stay as they are.
+	// Emitted is printed as its document has it, except for the KeptFields.
 	Emitted Outcome = iota
-	// Held is nothing, for a resource that isn't live.
+	// Held isn't live, and is left out for now.
 	Held
-	// Kept is what was last applied.
+	// Kept stays as it was last applied.
 	Kept
-	// Deleted is nothing, for a live resource.
+	// Deleted is live, and is left out.
 	Deleted
-	// Replaced is nothing, for a live resource that is created again once it is gone.
+	// Replaced is left out until it is gone, and is then created again.
 	Replaced
 )
+
+// deletes reports whether the live object goes.
+func (o Outcome) deletes() bool { return o == Deleted || o == Replaced }
 
 // A Decision is the plan for one resource.
 type Decision struct {
@@ -45,7 +48,7 @@ type Decision struct {
 
 	Outcome Outcome
 	Waits   []Wait
-	// KeptFields are the places, among the Changes of an Emitted resource, of those that aren't applied.
+	// KeptFields are the indexes of the Changes that aren't applied to an Emitted resource.
 	KeptFields []int
 	// Token is the entry of the XR's annotation thaw that would end the waits, or "" if none could.
 	Token string
@@ -54,7 +57,7 @@ type Decision struct {
 	Spent  []string
 	// OnPurpose says of a dropped or absent resource that no outage is why it isn't printed.
 	OnPurpose bool
-	// Outdated says that later waves wait for its update.
+	// Outdated says that later waves wait for its update to finish.
 	Outdated bool
 	// Obstacle is why it isn't done, unless it only waits for its predecessors.
 	Obstacle Obstacle
@@ -64,25 +67,22 @@ type Decision struct {
 	Deadline time.Time
 }
 
-// Blocking returns the waits of a resource that no thaw has ended.
-func (d *Decision) Blocking(r *Resource) []Wait { return d.blockedBy(r) }
-
 // IsThawed reports whether the user has confirmed an action.
 func (d *Decision) IsThawed(action Action) bool { return slices.Contains(d.Thawed, action) }
 
 // A Wait blocks a resource's action, or some fields of its update.
 type Wait struct {
 	Rule Rule
-	// On names the resource that it waits for, if any. Key is that of its cause.
+	// On names the resource that it waits for, if any. Key is its Cause's, if it has one.
 	On, Key string
 	// Why follows "x would be deleted, ". Advice is a sentence on what else ends the wait.
 	Why, Advice string
 	Reason      Reason
-	// Fields are the places of the Changes that it blocks. Whole says that it blocks the rest too.
+	// Fields are the indexes of the Changes that it blocks. Whole says that it blocks the rest too.
 	Fields []int
 	Whole  bool
-	// Firm says that no thaw ends it.
-	Firm bool
+	// IgnoresThaw says that no thaw ends it.
+	IgnoresThaw bool
 	// Substitute says that a new resource is printed only because of an outage. Nothing waits for it.
 	Substitute bool
 	// Grace is set if the wait ends by itself.
@@ -96,7 +96,7 @@ type Grace struct {
 	Begins bool
 }
 
-// A Reason is one of the condition's. Of those that apply, the highest is given.
+// A Reason is what the step's condition gives as its reason. Of those that apply, it gives the highest.
 type Reason uint8
 
 // The reasons.
@@ -117,7 +117,7 @@ func (r Reason) String() string { return reasonNames[r] }
 // ReasonNamed returns NoReason for a name that isn't one.
 func ReasonNamed(name string) Reason { return Reason(max(0, slices.Index(reasonNames, name))) } //nolint:gosec // The list is short.
 
-// A Condition is a step's on the XR. It is True if its reason is Complete.
+// A Condition is what a step reports on the XR. It is True if its reason is Complete.
 type Condition struct {
 	Reason  Reason
 	Message string

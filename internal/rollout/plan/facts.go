@@ -14,14 +14,14 @@ type facts struct {
 	absent map[string]*Resource
 	// reach says which resources wait for which.
 	reach *graph.Reach
-	// firstStandings are those of the order's nodes, before any wait is known.
+	// firstStandings say which nodes are due and done, before any wait is known.
 	firstStandings []graph.Standing
-	// purposes remembers isDroppedOnPurpose, whose answers turn on each other.
-	purposes map[*Resource]bool
+	// droppedOnPurpose remembers the answers of isDroppedOnPurpose, which depend on each other.
+	droppedOnPurpose map[*Resource]bool
 }
 
 func newFacts(s *Snapshot) *facts {
-	f := &facts{Snapshot: s, absent: map[string]*Resource{}, purposes: map[*Resource]bool{}}
+	f := &facts{Snapshot: s, absent: map[string]*Resource{}, droppedOnPurpose: map[*Resource]bool{}}
 	for i := range s.Resources {
 		if r := &s.Resources[i]; r.Role == Absent {
 			f.absent[r.Name] = r
@@ -64,8 +64,8 @@ func (f *facts) awaitedBy(n *graph.Node) []string {
 	return names
 }
 
-// isNeededBy reports whether the source of a cause can't come back until a new resource is created. The order
-// passes over a substitute, so that is needed only by a source that lacks its values.
+// isNeededBy reports whether the source of a cause can't come back until the new resource r is created, so that
+// holding r would be a deadlock. The order doesn't wait for a substitute, so only a source that lacks a value can need one.
 func (f *facts) isNeededBy(r *Resource, c Cause, isSubstitute bool) bool {
 	if r.Action != Create || !f.reach.WaitsFor(c.Resource, r.Node) {
 		return false
@@ -78,8 +78,13 @@ func (f *facts) isDue(r *Resource) bool {
 	return r.Node == nil || f.Step.OutOfTurn || f.firstStandings[r.Node.ID()].Due
 }
 
-// isSettled reports whether a resource is done, ordered updates aside.
-func (r *Resource) isSettled() bool { return r.Live != nil && r.Live.Ready && r.Lack == nil }
+// isReadyAndComplete reports whether a resource is done, apart from any ordered update.
+func (r *Resource) isReadyAndComplete() bool { return r.Live != nil && r.Live.Ready && r.Lack == nil }
+
+// isHeldOrKeptEarlier reports whether an earlier step has the resource wait.
+func (r *Resource) isHeldOrKeptEarlier() bool {
+	return r.Earlier != nil && (r.Earlier.Outcome == Held || r.Earlier.Outcome == Kept)
+}
 
 // A sourceState is how the source of a cause stands.
 type sourceState uint8
@@ -107,7 +112,7 @@ func (f *facts) sourceOf(c Cause) sourceState {
 		return sourceRemoved
 	case f.isDroppedOnPurpose(source) && source.Live == nil:
 		return sourceUnknown
-	case !source.isSettled():
+	case !source.isReadyAndComplete():
 		return sourceUndone
 	case source.Live.Troubled:
 		return sourceUnsynced
@@ -118,18 +123,19 @@ func (f *facts) sourceOf(c Cause) sourceState {
 
 // isDroppedOnPurpose reports whether a resource isn't printed, and no block that could print it waits for a source.
 func (f *facts) isDroppedOnPurpose(r *Resource) bool {
-	if r.Role != Dropped && r.Role != Absent || r.Earlier != nil || r.Expected || f.mayPrintMore() {
+	isUnprinted := r.Role == Dropped || r.Role == Absent
+	if !isUnprinted || r.Earlier != nil || r.Expected || f.mayPrintMore() {
 		return false
 	}
-	if onPurpose, known := f.purposes[r]; known {
+	if onPurpose, known := f.droppedOnPurpose[r]; known {
 		return onPurpose
 	}
 	// The rules below ask the same of their sources, and may come back to this resource. Until
 	// then it counts as dropped on purpose unless it is live, since only a live one can recover.
-	f.purposes[r] = r.Live == nil
+	f.droppedOnPurpose[r] = r.Live == nil
 	waits := slices.Concat(lostValue(f, r), sourceNotDone(f, r), statusFlipped(f, r), newPrerequisite(f, r), statusChanging(f, r))
-	f.purposes[r] = len(waits) == 0 || r.Follows
-	return f.purposes[r]
+	f.droppedOnPurpose[r] = len(waits) == 0 || r.FollowsOutages
+	return f.droppedOnPurpose[r]
 }
 
 func (f *facts) mayPrintMore() bool {

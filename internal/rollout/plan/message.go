@@ -29,7 +29,7 @@ func (p *secondPass) message(reason Reason, unready bool) string {
 		sentences = slices.Concat(p.waveSentences(), p.noticeSentences(), p.listSentences(), p.trapSentences(reason, unready))
 	case !p.Step.UsesWaves:
 		sentences = []string{"Nothing is kept or held."}
-	case p.Step.HasNeighbours:
+	case p.Step.OtherStepsUseWaves:
 		sentences = []string{"All of this step's resources are done."}
 	default:
 		sentences = []string{"Every resource is done."}
@@ -37,7 +37,7 @@ func (p *secondPass) message(reason Reason, unready bool) string {
 	// A controller's own message may hold a secret, so only its reason is given.
 	var unsynced []string
 	for r := range p.reported {
-		if r.Live != nil && r.Live.Unsynced != "" && p.Step.UsesWaves && r.Node.Member() {
+		if r.Live != nil && r.Live.Unsynced != "" && p.Step.UsesWaves && r.Node.InWave() {
 			unsynced = append(unsynced, shortName(r)+" ("+r.Live.Unsynced+")")
 		}
 	}
@@ -45,7 +45,7 @@ func (p *secondPass) message(reason Reason, unready bool) string {
 	return joinSentences(append(sentences, p.bareThawSentence()))
 }
 
-// joinSentences sets a token off from the next sentence, as it has no full stop.
+// joinSentences puts a bar after a sentence that ends in a token, since that has no full stop.
 func joinSentences(sentences []string) string {
 	var text strings.Builder
 	for _, sentence := range sentences {
@@ -66,7 +66,7 @@ type waveItem struct {
 	*Obstacle
 
 	name string
-	// rank is the place of the wave among the waves.
+	// rank is the index of the wave among the waves.
 	rank int
 }
 
@@ -100,11 +100,11 @@ func UnansweredSentence(names []string) string {
 func (p *secondPass) waveItems() []waveItem {
 	var items []waveItem
 	seen := map[*graph.Node]bool{}
-	// What a member depends on may be in no wave to be listed under.
+	// A resource that is in no wave is listed under the first wave that depends on it.
 	var addOutsiders func(direct []*graph.Node, rank int)
 	addOutsiders = func(direct []*graph.Node, rank int) {
 		for _, n := range direct {
-			if n.Member() || n.Kind == graph.Barrier || p.standings[n.ID()].Done || seen[n] {
+			if n.InWave() || n.Kind == graph.Barrier || p.standings[n.ID()].Done || seen[n] {
 				continue
 			}
 			seen[n] = true
@@ -120,7 +120,7 @@ func (p *secondPass) waveItems() []waveItem {
 		}
 	}
 	for r, d := range p.reported {
-		if r.Node == nil || !r.Node.Member() {
+		if r.Node == nil || !r.Node.InWave() {
 			continue
 		}
 		if name := shortName(r); d.Obstacle.Reason != NoReason && r.Role == Gate {
@@ -135,7 +135,7 @@ func (p *secondPass) waveItems() []waveItem {
 	return items
 }
 
-// rank returns the place of a member's wave among the waves.
+// rank returns the index of a node's wave among the waves.
 func (p *secondPass) rank(n *graph.Node) int {
 	if n.Last {
 		return len(p.Order.Waves())
@@ -155,7 +155,7 @@ func (p *secondPass) waveName(rank int) string {
 	}
 }
 
-// noticeSentences has one sentence for all that would undergo the same for one cause, the gravest first.
+// noticeSentences has one sentence for each group of resources that wait alike, the gravest first.
 func (p *secondPass) noticeSentences() []string {
 	var notices []*Notice
 	for _, d := range p.reported {
@@ -171,7 +171,8 @@ func (p *secondPass) noticeSentences() []string {
 		if slices.Contains(advised, advice) {
 			advice = ""
 		}
-		sentences, advised = append(sentences, sentenceOf(alike, advice)), append(advised, advice)
+		sentences = append(sentences, sentenceOf(alike, advice))
+		advised = append(advised, advice)
 	}
 	if extra := len(causes) - mostCausesListed; extra > 0 {
 		sentences = append(sentences, "Other such causes: "+strconv.Itoa(extra)+".")
@@ -186,7 +187,8 @@ func byCause(notices []*Notice) [][]*Notice {
 func sentenceOf(alike []*Notice, advice string) string {
 	var subjects, tokens []string
 	for i, n := range alike {
-		if subjects = append(subjects, n.Subject); n.Token != "" && i < mostNamesListed {
+		subjects = append(subjects, n.Subject)
+		if n.Token != "" && i < mostNamesListed {
 			tokens = append(tokens, n.Token)
 		}
 	}
@@ -235,17 +237,21 @@ func (p *secondPass) trapSentences(reason Reason, unready bool) []string {
 	caught := map[*message.Trap]bool{}
 	catch := func(trap *message.Trap, names ...any) {
 		if trap != nil && !caught[trap] {
-			caught[trap], sentences = true, append(sentences, trap.Caught(names...))
+			caught[trap] = true
+			sentences = append(sentences, trap.Caught(names...))
 		}
 	}
 	for r, d := range p.reported {
-		if d.Obstacle.Reason != NoReason && r.Live != nil && !r.Live.Ready && (unready || r.Live.Trap != &message.UnboundClaim) {
-			catch(r.Live.Trap, r.Name)
+		if d.Obstacle.Reason != NoReason && r.Live != nil && !r.Live.Ready {
+			// An unbound claim is a trap only while it holds something up.
+			if unready || r.Live.Trap != &message.UnboundClaim {
+				catch(r.Live.Trap, r.Name)
+			}
 		}
 		if r.Earlier != nil && r.Earlier.Patched {
 			catch(&message.PatchedWhileHeld, r.Name)
 		}
-		// The XR's conditions are those of the last reconcile, which held it too.
+		// The XR's conditions are from the last reconcile. If that held it too, the XR shouldn't be Ready.
 		wasHeld := p.XR.Shown != nil && p.XR.Shown.Reason == reason && d.Outcome == Held && p.makesUnready(r, d)
 		if wasHeld && p.XR.Ready {
 			catch(&message.ErasedMark)
@@ -261,7 +267,8 @@ func groupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
 	for _, item := range items {
 		key := keyOf(item)
 		if _, known := places[key]; !known {
-			places[key], groups = len(groups), append(groups, nil)
+			places[key] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[places[key]] = append(groups[places[key]], item)
 	}

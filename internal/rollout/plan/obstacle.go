@@ -8,12 +8,15 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
-// obstacleOf says why a node of the order isn't done. It has no reason if the node is, or only waits for its predecessors.
+// obstacleOf says why a node of the order isn't done. It has no reason if the node is done, or only waits for its predecessors.
 func (p *secondPass) obstacleOf(r *Resource, d *Decision) Obstacle {
+	lacksOwnValue := r.Lack != nil && r.Role != PassedThrough
 	switch {
 	case r.Node == nil || r.Role == Dropped, d.Done && r.Lack == nil:
 		return Obstacle{}
-	case !p.Step.UsesWaves && (r.Lack == nil || r.Role == Passing), r.Action == Create && d.Notice != nil:
+	case !p.Step.UsesWaves && !lacksOwnValue:
+		return Obstacle{}
+	case r.Action == Create && d.Notice != nil: // The notice says why it is held.
 		return Obstacle{}
 	case r.Live != nil && r.Live.Failed:
 		return Obstacle{Reason: Failed, Detail: "failed: " + r.Live.Status}
@@ -41,7 +44,7 @@ func resourceDetail(r *Resource, d *Decision) string {
 		return "not created yet"
 	case d.Outcome == Replaced:
 		return "being replaced"
-	case r.HasUpdate && (d.Outdated || r.Live.Ready) && (r.Live.Unfinished == "" || len(d.KeptFields) == 0):
+	case awaitsItsUpdate(r, d):
 		return "change not applied yet"
 	case r.Live.Ready:
 		return cmp.Or(r.Live.Unfinished, "change not synced yet")
@@ -50,7 +53,15 @@ func resourceDetail(r *Resource, d *Decision) string {
 	}
 }
 
-// gateObstacle says what keeps a due gate shut, with no clock in it.
+// awaitsItsUpdate reports whether a live resource is held up by a change that it has yet to get, rather than
+// by one that it is still taking. One with kept fields always has an update, so there the second comes first.
+func awaitsItsUpdate(r *Resource, d *Decision) bool {
+	isTakingTheRest := r.Live.Unfinished != "" && len(d.KeptFields) > 0
+	isWaitedFor := d.Outdated || r.Live.Ready
+	return r.HasUpdate && isWaitedFor && !isTakingTheRest
+}
+
+// gateObstacle says what keeps a due gate shut. It tells no time, which would change the condition on every call.
 func (p *secondPass) gateObstacle(r *Resource, d *Decision) Obstacle {
 	o := Obstacle{Reason: WaitingForGate}
 	var needs []string
@@ -58,7 +69,8 @@ func (p *secondPass) gateObstacle(r *Resource, d *Decision) Obstacle {
 		needs = append(needs, "approval: annotate the XR with "+oneLine(r.Gate.Approval))
 	}
 	if r.Gate.Closed {
-		needs, o.Places = append(needs, "spec.open is false at "+r.Place.String()), []message.Place{r.Place}
+		needs = append(needs, "spec.open is false at "+r.Place.String())
+		o.Places = []message.Place{r.Place}
 	}
 	if d.DelayEnd.After(p.Now) {
 		needs = append(needs, "a delay of "+r.Gate.Delay.String())
@@ -70,8 +82,8 @@ func (p *secondPass) gateObstacle(r *Resource, d *Decision) Obstacle {
 	return o
 }
 
-// timed makes a failure of an obstacle that has outlasted its timeout, and else says when it will.
-func (p *secondPass) timed(r *Resource, d *Decision, o Obstacle) (Obstacle, time.Time) {
+// withTimeout turns an obstacle that has outlasted its timeout into a failure. For one that hasn't, it returns the deadline.
+func (p *secondPass) withTimeout(r *Resource, d *Decision, o Obstacle) (Obstacle, time.Time) {
 	if r.Timeout == 0 || !d.Due || o.Reason == NoReason || o.Reason == Failed {
 		return o, time.Time{}
 	}
@@ -84,16 +96,17 @@ func (p *secondPass) timed(r *Resource, d *Decision, o Obstacle) (Obstacle, time
 
 // waitingSince goes by times that the cluster records anyway, since an outage mustn't write a memo.
 func (p *secondPass) waitingSince(r *Resource, d *Decision) time.Time {
-	isActedOn := r.Action == Create && d.Outcome == Emitted || r.HasUpdate && d.Outdated && d.Outcome != Kept
+	isCreatedNow := r.Action == Create && d.Outcome == Emitted
+	isUpdatedNow := r.HasUpdate && d.Outdated && d.Outcome != Kept
 	since, shown := p.Now, p.XR.Shown
 	switch {
-	case isActedOn:
+	case isCreatedNow, isUpdatedNow:
 	case r.Live != nil && !r.Live.UnreadySince.IsZero():
 		since = r.Live.UnreadySince
 	case r.Live != nil && r.Live.Unfinished != "" && !r.Live.ChangeBegan.IsZero():
 		since = r.Live.ChangeBegan
 	case shown == nil || shown.Reason == Complete:
-	case shown.Reason == Failed: // The condition's own time moved when it said so.
+	case shown.Reason == Failed: // The condition's time was reset when it turned Failed, so it no longer tells.
 		since = p.Now.Add(-r.Timeout)
 	default:
 		since = shown.Since

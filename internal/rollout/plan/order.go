@@ -6,29 +6,29 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 )
 
-// cloudUpdate blocks nothing of the resource. It stands for the later waves' wait until the
-// cloud shows an update, which may be never, so that a thaw can end that.
+// cloudUpdate blocks nothing of the resource itself. Later waves wait until the cloud shows
+// its update, which may be never, and this wait gives them a token to thaw.
 func cloudUpdate(_ *facts, r *Resource) []Wait {
-	if r.Live == nil || !r.Live.Mirrored {
+	if r.Live == nil || !r.Live.CloudLags {
 		return nil
 	}
 	return []Wait{{On: r.Name, Reason: Waiting}}
 }
 
-// deletionOrder blocks deleting a resource until those after it are gone, and creating one until its namesake is.
+// deletionOrder blocks deleting a resource until those after it are gone, and creating one until the old object of its name is.
 func deletionOrder(_ *facts, r *Resource) []Wait {
-	if r.Lingers == "" {
+	if r.AwaitsDeletionOf == "" {
 		return nil
 	}
-	return []Wait{{Why: "but waits until " + r.Lingers + " is gone", Reason: Waiting, Whole: true}}
+	return []Wait{{Why: "but waits until " + r.AwaitsDeletionOf + " is gone", Reason: Waiting, Whole: true}}
 }
 
 // earlierStep leaves a resource held or kept if an earlier step has it so.
 func earlierStep(_ *facts, r *Resource) []Wait {
-	if r.Earlier == nil || r.Earlier.Outcome != Held && r.Earlier.Outcome != Kept {
+	if !r.isHeldOrKeptEarlier() {
 		return nil
 	}
-	return []Wait{{Reason: Waiting, Whole: true, Firm: true}}
+	return []Wait{{Reason: Waiting, Whole: true, IgnoresThaw: true}}
 }
 
 // settle returns the standing of each node of the order. decisions has the waits so far, or is nil.
@@ -54,7 +54,7 @@ func (f *facts) settle(decisions []Decision) []graph.Standing {
 }
 
 func (f *facts) stateOf(r *Resource, d *Decision) graph.State {
-	state := graph.State{Done: f.letsOthersPass(r, d), ProvesPassage: r.Live != nil && !r.ProvesNothing}
+	state := graph.State{Done: f.letsOthersPass(r, d), ProvesPassage: r.Live != nil && !r.DoesNotProvePassage}
 	if r.Live != nil {
 		state.Since = r.Live.Finished
 	}
@@ -66,36 +66,45 @@ func (f *facts) stateOf(r *Resource, d *Decision) graph.State {
 
 // letsOthersPass reports whether what comes after a resource needn't wait for it.
 func (f *facts) letsOthersPass(r *Resource, d *Decision) bool {
-	waits := d.blockedBy(r)
+	waits := d.Blocking(r)
 	switch {
 	case r.Role == Block:
 		return false
 	case r.Role == Dropped:
-		// What names a resource that an outage has dropped goes on counting on it.
-		return r.isSettled() && (r.Earlier != nil || slices.ContainsFunc(waits, func(w Wait) bool { return w.Rule.isOutage() }))
+		// A resource that is only dropped because of an outage still serves those that depend on it.
+		isKept := r.Earlier != nil || anyWaitsForSource(waits)
+		return isKept && r.isReadyAndComplete()
 	case r.Earlier != nil && r.Earlier.Done && r.Earlier.Outcome != Emitted, isSubstitute(waits):
 		return true
 	case r.Lack != nil:
 		return f.lacksWhatComesAfter(r)
 	default:
-		return r.isSettled() && !f.isOutdated(r, d)
+		return r.isReadyAndComplete() && !f.isOutdated(r, d)
 	}
+}
+
+func anyWaitsForSource(waits []Wait) bool {
+	return slices.ContainsFunc(waits, func(w Wait) bool { return w.Rule.waitsForSource() })
 }
 
 func isSubstitute(waits []Wait) bool {
 	return slices.ContainsFunc(waits, func(w Wait) bool { return w.Substitute })
 }
 
-// lacksWhatComesAfter reports whether an incomplete resource waits for one that waits for it. A ready
-// one then lets that go ahead. So does a held one whose own step couldn't know the order.
+// lacksWhatComesAfter reports whether an incomplete resource lacks a value from one that waits for it. To avoid
+// that deadlock, it lets the other go ahead if it is ready, or if its own step came too early to know the order.
 func (f *facts) lacksWhatComesAfter(r *Resource) bool {
 	return slices.ContainsFunc(r.Lack.From, func(name string) bool {
 		source := f.named(name)
 		if source == nil || source == r || f.Order.Precedes(name, r.Node) {
 			return false
 		}
-		mayPass := r.Live != nil && r.Live.Ready || r.Earlier != nil && source.Earlier == nil
-		return mayPass && f.reach.WaitsFor(name, r.Node)
+		isReady := r.Live != nil && r.Live.Ready
+		isFromEarlierStep := r.Earlier != nil && source.Earlier == nil
+		if !isReady && !isFromEarlierStep {
+			return false
+		}
+		return f.reach.WaitsFor(name, r.Node)
 	})
 }
 
@@ -105,20 +114,23 @@ func (f *facts) isOutdated(r *Resource, d *Decision) bool {
 	if r.Live == nil {
 		return false
 	}
-	if r.Live.Unfinished != "" || r.Earlier != nil && r.Earlier.Outdated {
+	isOutdatedEarlier := r.Earlier != nil && r.Earlier.Outdated
+	if r.Live.Unfinished != "" || isOutdatedEarlier {
 		return true
 	}
-	if !r.HasUpdate || !f.Step.Ordered && r.Action != Replace {
+	isOrdered := f.Step.Ordered || r.Action == Replace
+	if !r.HasUpdate || !isOrdered {
 		return false
 	}
 	var blocked []int
 	isOutage := false
-	for _, w := range d.blockedBy(r) {
+	for _, w := range d.Blocking(r) {
 		if w.Whole && w.On != "" && w.On != r.Name && f.reach.WaitsFor(w.On, r.Node) {
 			return false
 		}
-		if w.Rule.isOutage() || w.Rule == TemplateMistake {
-			blocked, isOutage = append(blocked, w.Fields...), true
+		if w.Rule.waitsForSource() || w.Rule == TemplateMistake {
+			isOutage = true
+			blocked = append(blocked, w.Fields...)
 		}
 	}
 	return !isOutage || hasOwnUpdate(r, blocked)

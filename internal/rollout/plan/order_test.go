@@ -11,7 +11,7 @@ var cloudUpdateCases = cases{
 	},
 }
 
-func waitsUntilGone(what string) trait { return has(func(r *Resource) { r.Lingers = what }) }
+func waitsUntilGone(what string) trait { return has(func(r *Resource) { r.AwaitsDeletionOf = what }) }
 
 var deletionOrderCases = cases{
 	"a resource goes after those that came after it": {

@@ -21,7 +21,7 @@ func (p *secondPass) each(waitsOf func(*Resource, *Decision) []Wait) iter.Seq2[i
 func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
 	keptFor := map[string]Wait{}
 	for i := range p.Resources {
-		for _, w := range p.decisions[i].blockedBy(&p.Resources[i]) {
+		for _, w := range p.decisions[i].Blocking(&p.Resources[i]) {
 			if w.Rule == SourceNotDone && p.Resources[i].Role == Dropped {
 				keptFor[w.Key] = w
 			}
@@ -44,12 +44,12 @@ func turns(p *secondPass) iter.Seq2[int, []Wait] {
 		if r.Node == nil || p.Step.OutOfTurn || p.standings[r.Node.ID()].Due {
 			return nil
 		}
-		// Nothing but its gate lets a release through.
-		w := Wait{Reason: Waiting, Whole: true, Firm: p.awaitsRelease(r)}
+		// A thaw mustn't let a release past its gate.
+		w := Wait{Reason: Waiting, Whole: true, IgnoresThaw: p.awaitsRelease(r)}
 		switch {
 		case r.Action == Create, r.Action == Replace: // A replacement would be deleted, and then held.
-			w.Firm = true
-		case r.Action == Update && p.Step.Ordered && (r.HasUpdate || r.Volatile):
+			w.IgnoresThaw = true
+		case r.Action == Update && p.Step.Ordered && r.mayChange():
 		case r.Action == Delete && r.Successor == 0:
 			w.Why = "since no step so far prints it, but waits for its predecessors"
 		default:
@@ -59,8 +59,11 @@ func turns(p *secondPass) iter.Seq2[int, []Wait] {
 	})
 }
 
+func (r *Resource) mayChange() bool { return r.HasUpdate || r.Volatile }
+
+// awaitsRelease reports whether a gate in front of the resource has yet to open for the present release.
 func (p *secondPass) awaitsRelease(r *Resource) bool {
-	return slices.ContainsFunc(r.ReleaseGates, func(gate int) bool { return !p.Resources[gate].Gate.Passed && !p.standings[gate].Done })
+	return slices.ContainsFunc(r.ReleaseGates, func(gate int) bool { return !p.Resources[gate].Gate.StaysOpen && !p.standings[gate].Done })
 }
 
 // besideJobs starts nothing new in the wave of a Job that is only kept to finish, so that two migrations don't run at once.
@@ -68,7 +71,7 @@ func besideJobs(p *secondPass) iter.Seq2[int, []Wait] {
 	running := map[int64]string{}
 	for i := range p.Resources {
 		r := &p.Resources[i]
-		if waits := p.decisions[i].blockedBy(r); len(waits) == 1 && waits[0].Rule == RunningJob {
+		if waits := p.decisions[i].Blocking(r); len(waits) == 1 && waits[0].Rule == RunningJob {
 			running[r.Node.Wave] = r.Name
 		}
 	}
@@ -94,7 +97,7 @@ func sameObjects(p *secondPass) iter.Seq2[int, []Wait] {
 			switch {
 			case oldIsKept && !successorIsHeld:
 				why := "but " + p.Resources[old].Name + " still has its object"
-				goesOn = yield(successor, []Wait{{On: p.Resources[old].Name, Why: why, Reason: Waiting, Whole: true, Firm: true}})
+				goesOn = yield(successor, []Wait{{On: p.Resources[old].Name, Why: why, Reason: Waiting, Whole: true, IgnoresThaw: true}})
 			case successorIsHeld && !oldIsKept:
 				why := "but " + p.Resources[successor].Name + ", which takes over its object, is held"
 				goesOn = yield(old, []Wait{{On: p.Resources[successor].Name, Why: why, Reason: Waiting, Whole: true}})
@@ -106,8 +109,8 @@ func sameObjects(p *secondPass) iter.Seq2[int, []Wait] {
 	}
 }
 
-// inUse keeps a dropped resource while another may still use it: one that runs as it
-// did before, or has yet to finish its ordered update. What it keeps is such a user in turn.
+// inUse keeps a dropped resource while another may still use it: one that is kept, or has yet
+// to finish its ordered update. A resource that this keeps may use other dropped ones in turn.
 func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 	return func(yield func(int, []Wait) bool) {
 		users := make([]int, 0, len(p.Resources))
@@ -131,33 +134,33 @@ func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 	}
 }
 
-// mayUse returns the places of the dropped resources that a resource may still use.
+// mayUse returns the indexes of the dropped resources that a resource may still use.
 func (p *secondPass) mayUse(user *Resource, d *Decision) []int {
-	p.Order.Work(len(user.Uses) + len(user.Names))
+	p.Order.Work(len(user.ComesAfter) + len(user.RefersTo))
 	switch {
-	case len(user.Uses)+len(user.Names)+len(user.Beside) == 0, len(user.Ends) > 0:
+	case len(user.ComesAfter)+len(user.RefersTo)+len(user.SameWave) == 0, len(user.UsageEnds) > 0:
 		return nil
-	case user.Owner == LaterStep && !slices.ContainsFunc(d.Waits, func(w Wait) bool { return w.Rule.isOutage() }):
+	case user.Owner == LaterStep && !anyWaitsForSource(d.Waits):
 		return nil
-	case user.Lingers != "": // Usages keep the order from here on.
+	case user.AwaitsDeletionOf != "": // Usages keep the order from here on.
 		return nil
 	case d.Outcome == Kept:
-		return slices.Concat(user.Uses, user.Names)
+		return slices.Concat(user.ComesAfter, user.RefersTo)
 	case !p.Step.Ordered || user.Role == Dropped || !p.isOutdated(user, d):
 		return nil
 	case user.Live.Updating: // Its annotations are the new version's, and no longer say what the old one came after.
-		return slices.Concat(user.Uses, user.Beside)
+		return slices.Concat(user.ComesAfter, user.SameWave)
 	default:
-		return user.Uses
+		return user.ComesAfter
 	}
 }
 
-// letUsagesGo is the one exception to the waits. Crossplane can't delete a resource while a Usage
-// of it is kept, and then applies nothing. So a dropped Usage goes when its of or its by does.
+// letUsagesGo is the one exception to the waits. Crossplane can't delete a resource while a Usage of it
+// is kept, and then applies nothing. So a dropped Usage goes when either of the resources that it names does.
 func (p *secondPass) letUsagesGo() {
-	goes := func(end int) bool { return p.decisions[end].Outcome == Replaced || p.decisions[end].Outcome == Deleted }
+	goes := func(end int) bool { return p.decisions[end].Outcome.deletes() }
 	for i := range p.Resources {
-		if r := &p.Resources[i]; r.Role == Dropped && slices.ContainsFunc(r.Ends, goes) {
+		if r := &p.Resources[i]; r.Role == Dropped && slices.ContainsFunc(r.UsageEnds, goes) {
 			p.decisions[i].Waits = nil
 		}
 	}

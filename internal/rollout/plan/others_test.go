@@ -114,7 +114,7 @@ var inUseCases = cases{
 		want{"network": "kept: in-use", "db": "kept: in-use", "cache": "deleted", "app": "kept: incomplete"},
 	},
 	"it keeps what it names too": {
-		given{dropped("secret"), dropped("db", protected, func(r *Resource, s *Snapshot) { r.Names = placesOf(s, "secret") })},
+		given{dropped("secret"), dropped("db", protected, func(r *Resource, s *Snapshot) { r.RefersTo = placesOf(s, "secret") })},
 		want{"secret": "kept: in-use", "db": "kept: protect"},
 	},
 	"a resource that takes its new document lets go": {
@@ -127,7 +127,7 @@ var inUseCases = cases{
 	},
 	"an update that is under way keeps what is dropped beside it": {
 		given{ordered, dropped("db"), live("app", func(r *Resource, s *Snapshot) {
-			r.Live.Updating, r.Live.Unfinished, r.Beside = true, "rolling", placesOf(s, "db")
+			r.Live.Updating, r.Live.Unfinished, r.SameWave = true, "rolling", placesOf(s, "db")
 		})},
 		want{"db": "kept: in-use"},
 	},
@@ -138,7 +138,7 @@ var inUseCases = cases{
 }
 
 func TestAUsageGoesWithEitherOfItsEnds(t *testing.T) {
-	usage := dropped("usage", protected, because(lostSetting("usages")), func(r *Resource, s *Snapshot) { r.Ends = placesOf(s, "of", "by") })
+	usage := dropped("usage", protected, because(lostSetting("usages")), func(r *Resource, s *Snapshot) { r.UsageEnds = placesOf(s, "of", "by") })
 	cases{
 		"both stay":          {given{live("of"), live("by"), usage}, want{"usage": "kept: lost-value, protect"}},
 		"its of is deleted":  {given{dropped("of"), live("by"), usage}, want{"of": "deleted", "usage": "deleted"}},

@@ -19,7 +19,7 @@ func lostValue(f *facts, r *Resource) []Wait {
 		if source == sourceRemoved || f.isNeededBy(r, c, c.DecidesExistence) {
 			return nil
 		}
-		w := &Wait{Why: "since " + c.missing(), Reason: WaitingForValue, Substitute: c.DecidesExistence}
+		w := &Wait{Why: "since " + c.describeLoss(), Reason: WaitingForValue, Substitute: c.DecidesExistence}
 		switch grace := f.graceOf(r, c); {
 		case source == sourceUndone:
 			w.Reason = Waiting
@@ -35,11 +35,13 @@ func lostValue(f *facts, r *Resource) []Wait {
 	return append(waits, unrememberedLoss(f, r)...)
 }
 
-// graceOf returns nil if a lost value has none for the resource's action.
+// graceOf returns nil if a lost value has no grace for the resource's action.
 func (f *facts) graceOf(r *Resource, c Cause) *Grace {
 	source := f.sourceOf(c)
-	looksRemoved := c.LooksRemoved && source == sourceDone || source == sourceUnknown
-	if !looksRemoved || r.Action != Create && r.Action != Update {
+	isRemovedKey := c.LooksRemoved && source == sourceDone
+	looksRemoved := isRemovedKey || source == sourceUnknown
+	createsOrUpdates := r.Action == Create || r.Action == Update
+	if !looksRemoved || !createsOrUpdates {
 		return nil
 	}
 	grace := &Grace{Since: c.MissingSince}
@@ -53,14 +55,16 @@ func (f *facts) graceOf(r *Resource, c Cause) *Grace {
 	return grace
 }
 
-// unrememberedLoss stands in for a memo. A field that would lose its value counts as
-// a lost value while the resource that it is made from, or else a predecessor, isn't done.
+// unrememberedLoss is lostValue for a resource whose memo can't tell. A field that would lose its value waits
+// while the resource that it is made from isn't done. If that resource isn't known, it waits for the predecessors.
 func unrememberedLoss(f *facts, r *Resource) []Wait {
 	return waitsFor(r, Blanked, func(c Cause, _ *Change) *Wait {
-		switch source := f.sourceOf(c); {
+		source := f.sourceOf(c)
+		isSourceUnknown := c.Resource == "" || source == sourceUnknown
+		switch {
 		case source == sourceUndone || c.Unready:
 			return &Wait{Why: "since " + c.Source + " isn't done", Reason: Waiting}
-		case (c.Resource == "" || source == sourceUnknown) && !f.isDue(r):
+		case isSourceUnknown && !f.isDue(r):
 			return &Wait{Why: "perhaps because a predecessor isn't done", Reason: Waiting}
 		default:
 			return nil
@@ -75,7 +79,9 @@ func sourceNotDone(f *facts, r *Resource) []Wait {
 		source := f.sourceOf(c)
 		// A resource's own change may be what heals it.
 		mayHeal := c.Kind == Flipped && c.Resource == r.Name && r.Role != Dropped
-		if source != sourceUndone && source != sourceUnsynced || r.Action == Create || field != nil && field.Adds || mayHeal {
+		isTroubled := source == sourceUndone || source == sourceUnsynced
+		addsField := field != nil && field.Adds
+		if !isTroubled || r.Action == Create || addsField || mayHeal {
 			return nil
 		}
 		return &Wait{Why: "since " + c.Source + " isn't done", Reason: Waiting}
@@ -127,7 +133,7 @@ func incomplete(_ *facts, r *Resource) []Wait {
 	if r.Lack == nil || r.Role != Printed {
 		return nil
 	}
-	return []Wait{{Reason: Waiting, Whole: true, Firm: r.Live == nil || !r.Lack.HasRest}}
+	return []Wait{{Reason: Waiting, Whole: true, IgnoresThaw: r.Live == nil || !r.Lack.HasRest}}
 }
 
 // waitsFor asks judge about each cause of one kind, with the field that has it or with nil
@@ -146,9 +152,11 @@ func waitsFor(r *Resource, kind CauseKind, judge func(Cause, *Change) *Wait) []W
 		w.Whole = w.Whole || !canGoOnWithout(r, field, c)
 		i := slices.IndexFunc(waits, func(known Wait) bool { return known.Key == w.Key && known.Why == w.Why })
 		if i < 0 {
-			i, waits = len(waits), append(waits, *w)
+			i = len(waits)
+			waits = append(waits, *w)
 		}
-		waits[i].Fields, waits[i].Whole = append(waits[i].Fields, fields...), waits[i].Whole || w.Whole
+		waits[i].Fields = append(waits[i].Fields, fields...)
+		waits[i].Whole = waits[i].Whole || w.Whole
 	}
 	for _, c := range r.Causes {
 		add(c, nil)
@@ -164,10 +172,13 @@ func waitsFor(r *Resource, kind CauseKind, judge func(Cause, *Change) *Wait) []W
 // canGoOnWithout reports whether the rest of a resource is applied while a cause blocks one field. Half of
 // a release may be worse than none, but a resource that waits for itself must be able to heal.
 func canGoOnWithout(r *Resource, field *Change, c Cause) bool {
-	return r.Action == Update && field != nil && (!field.Entangled || c.Resource == r.Name)
+	if r.Action != Update || field == nil {
+		return false
+	}
+	return !field.Entangled || c.Resource == r.Name
 }
 
-func (c Cause) missing() string {
+func (c Cause) describeLoss() string {
 	if c.Part == "" {
 		return "nothing is found in " + c.Source
 	}

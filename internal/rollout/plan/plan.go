@@ -82,7 +82,9 @@ func outcomeOf(r *Resource, d *Decision) (outcome Outcome, keptFields []int) {
 	blocked := false
 	for _, w := range d.Waits {
 		isLifted := d.lifts(r, w)
-		blocked = blocked || w.Whole && !isLifted
+		if w.Whole && !isLifted {
+			blocked = true
+		}
 		// A thaw applies only the rest of an incomplete document, so its blocked fields stay even then.
 		if !isLifted || r.Lack != nil {
 			keptFields = append(keptFields, w.Fields...)
@@ -107,11 +109,11 @@ func (d *Decision) lifts(r *Resource, w Wait) bool {
 	if w.Rule == CloudUpdate {
 		return d.IsThawed(Finish)
 	}
-	return !w.Firm && d.IsThawed(r.Action)
+	return !w.IgnoresThaw && d.IsThawed(r.Action)
 }
 
-// blockedBy returns the waits that no thaw has ended.
-func (d *Decision) blockedBy(r *Resource) []Wait {
+// Blocking returns the resource's waits that no thaw has ended.
+func (d *Decision) Blocking(r *Resource) []Wait {
 	if len(d.Thawed) == 0 {
 		return d.Waits
 	}
@@ -128,9 +130,9 @@ func (p *secondPass) conclude(r *Resource, d *Decision) {
 	d.Outdated = p.isOutdated(r, d)
 	d.Token = p.tokenFor(r, d)
 	d.Notice = noticeOf(r, d)
-	d.Obstacle, d.Deadline = p.timed(r, d, p.obstacleOf(r, d))
-	// Deleting takes more than one reconcile if Usages have to go first, and the token goes with the object.
-	if d.Outcome == Deleted || d.Outcome == Replaced {
+	d.Obstacle, d.Deadline = p.withTimeout(r, d, p.obstacleOf(r, d))
+	// The token must go on working while a deletion waits for Usages. It needn't be spent, since it ends with the object.
+	if d.Outcome.deletes() {
 		d.Spent = nil
 	}
 }

@@ -8,20 +8,24 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
-// report says what the XR shows of the decisions.
+// report adds what the XR shows of the decisions: its condition, its readiness, Warnings and the TTL.
 func report(p secondPass) Decisions {
 	all := Decisions{Resources: p.decisions, WavesDone: p.Order.WavesDone(p.standings)}
-	condition, isBrief := Condition{Reason: Complete}, true
+	condition := Condition{Reason: Complete}
+	// isBrief says that nothing waits for longer than this reconcile.
+	isBrief := true
 	for r, d := range p.reported {
-		for _, w := range d.blockedBy(r) {
+		for _, w := range d.Blocking(r) {
 			condition.Reason = max(condition.Reason, w.Reason)
 			isBrief = isBrief && w.Rule == StatusChanging
 		}
 		if d.Notice != nil {
-			condition.Reason, condition.Places = max(condition.Reason, d.Notice.Reason), appendPlace(condition.Places, r.Place)
+			condition.Reason = max(condition.Reason, d.Notice.Reason)
+			condition.Places = appendPlace(condition.Places, r.Place)
 		}
 		if p.isUnfinished(r, d) {
-			condition.Reason, isBrief = max(condition.Reason, Waiting, d.Obstacle.Reason), false
+			condition.Reason = max(condition.Reason, Waiting, d.Obstacle.Reason)
+			isBrief = false
 		}
 		condition.Places = append(condition.Places, d.Obstacle.Places...)
 		all.Unready = all.Unready || p.makesUnready(r, d)
@@ -50,7 +54,7 @@ func (p *secondPass) covers(r *Resource) bool {
 	switch {
 	case r.Role == Dropped && r.Earlier != nil: // A step without waves tells later ones of no waits.
 		return p.Step.UsesWaves && r.Earlier.Notice != nil
-	case r.Role == Passing:
+	case r.Role == PassedThrough:
 		return p.Step.UsesWaves
 	default:
 		return r.Owner != LaterStep
@@ -66,16 +70,19 @@ func appendPlace(places []message.Place, place message.Place) []message.Place {
 
 // isUnfinished reports whether the rollout waits for a node of the order.
 func (p *secondPass) isUnfinished(r *Resource, d *Decision) bool {
-	if r.Node == nil || !r.Node.Member() {
+	if r.Node == nil || !r.Node.InWave() {
 		return false
 	}
-	return r.Lack != nil || p.Step.UsesWaves && !d.Done
+	if r.Lack != nil {
+		return true
+	}
+	return p.Step.UsesWaves && !d.Done
 }
 
 // makesUnready reports whether the XR isn't ready because of a resource. What is only
 // kept for a lost value runs as it did, so the XR stays Ready.
 func (p *secondPass) makesUnready(r *Resource, d *Decision) bool {
-	waits := d.blockedBy(r)
+	waits := d.Blocking(r)
 	switch {
 	case r.Role == Gate || r.Role == Block:
 		return !d.Done
@@ -87,19 +94,22 @@ func (p *secondPass) makesUnready(r *Resource, d *Decision) bool {
 	case d.Outcome == Replaced, d.Outcome == Kept && !d.Due:
 		return true
 	}
-	return slices.ContainsFunc(waits, func(w Wait) bool {
-		source := p.named(w.On)
-		return w.Reason == Protected || w.Rule != CloudUpdate && source != nil && source.Live != nil && !source.Live.Ready
-	})
+	return slices.ContainsFunc(waits, func(w Wait) bool { return w.Reason == Protected || p.isForUnreadyResource(w) })
 }
 
-// noticeOf tells of a resource's gravest wait. The order's own waits are only listed, and give none.
+func (p *secondPass) isForUnreadyResource(w Wait) bool {
+	source := p.named(w.On)
+	return w.Rule != CloudUpdate && source != nil && source.Live != nil && !source.Live.Ready
+}
+
+// noticeOf describes a resource's gravest wait. It is nil if no wait has a Why, as when it only waits for its turn.
 func noticeOf(r *Resource, d *Decision) *Notice {
 	var gravest *Wait
 	var fields []string
-	waits := d.blockedBy(r)
+	waits := d.Blocking(r)
 	for i, w := range waits {
-		if w.Why != "" && (gravest == nil || w.Reason > gravest.Reason) {
+		isGraver := gravest == nil || w.Reason > gravest.Reason
+		if w.Why != "" && isGraver {
 			gravest = &waits[i]
 		}
 		for _, field := range w.Fields {

@@ -31,30 +31,30 @@ const (
 // A rule gives resources their waits. It has one of two functions.
 type rule struct {
 	name Rule
-	// outage says that on-outage: Follow turns it off. waves says that it holds only in a step with waves.
-	outage, waves bool
+	// forOutages says that on-outage: Follow turns it off. needsWaves says that it holds only in a step with waves.
+	forOutages, needsWaves bool
 	// alone looks at one resource.
 	alone func(*facts, *Resource) []Wait
-	// amongOthers looks at the waits so far, and yields new ones by their resource's place.
+	// amongOthers looks at the waits so far, and yields new ones by their resource's index.
 	amongOthers func(*secondPass) iter.Seq2[int, []Wait]
 }
 
 // rules are all that there are. Where a resource has several waits of one reason, the condition tells of the first.
 var rules = []rule{
 	// What an outage may have caused. See outage.go.
-	{name: LostValue, outage: true, alone: lostValue},
-	{name: SourceNotDone, outage: true, alone: sourceNotDone},
-	{name: StatusFlipped, outage: true, alone: statusFlipped},
-	{name: NewPrerequisite, outage: true, alone: newPrerequisite},
-	{name: PredecessorNotDone, outage: true, alone: predecessorNotDone},
+	{name: LostValue, forOutages: true, alone: lostValue},
+	{name: SourceNotDone, forOutages: true, alone: sourceNotDone},
+	{name: StatusFlipped, forOutages: true, alone: statusFlipped},
+	{name: NewPrerequisite, forOutages: true, alone: newPrerequisite},
+	{name: PredecessorNotDone, forOutages: true, alone: predecessorNotDone},
 	{name: StatusChanging, alone: statusChanging},
 	{name: Incomplete, alone: incomplete},
 
 	// What would destroy something. See care.go.
-	{name: TemplateMistake, outage: true, alone: templateMistake},
+	{name: TemplateMistake, forOutages: true, alone: templateMistake},
 	{name: Protect, alone: protect},
 	{name: UnknownDocuments, alone: unknownDocuments},
-	{name: RunningJob, waves: true, alone: runningJob},
+	{name: RunningJob, needsWaves: true, alone: runningJob},
 
 	// What the order asks for. See order.go.
 	{name: CloudUpdate, alone: cloudUpdate},
@@ -62,8 +62,8 @@ var rules = []rule{
 	{name: EarlierStep, alone: earlierStep},
 
 	// The second pass. See others.go.
-	{name: Substitute, outage: true, amongOthers: substitutes},
-	{name: Turn, waves: true, amongOthers: turns},
+	{name: Substitute, forOutages: true, amongOthers: substitutes},
+	{name: Turn, needsWaves: true, amongOthers: turns},
 	{name: BesideJob, amongOthers: besideJobs},
 	{name: SameObject, amongOthers: sameObjects},
 	{name: InUse, amongOthers: inUse},
@@ -71,16 +71,18 @@ var rules = []rule{
 
 func (rule *rule) applies(f *facts, r *Resource) bool {
 	switch {
-	case rule.outage && r.Follows, rule.waves && !f.Step.UsesWaves:
+	case rule.forOutages && r.FollowsOutages, rule.needsWaves && !f.Step.UsesWaves:
 		return false
 	case r.Role == Dropped && r.Earlier == nil && r.Owner != ThisStep:
-		return r.Owner == LaterStep && (rule.outage || rule.name == Protect)
+		// A later step's resource is only protected here, in case that step has been taken out.
+		protects := rule.forOutages || rule.name == Protect
+		return r.Owner == LaterStep && protects
 	default:
 		return r.Action != NoAction || rule.name == EarlierStep
 	}
 }
 
-// isOutage reports whether a rule's waits are for a source.
-func (r Rule) isOutage() bool {
+// waitsForSource reports whether a rule's waits last until a source has recovered.
+func (r Rule) waitsForSource() bool {
 	return r == LostValue || r == SourceNotDone || r == StatusFlipped || r == NewPrerequisite || r == Substitute
 }

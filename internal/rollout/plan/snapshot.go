@@ -43,8 +43,9 @@ type Step struct {
 	MayPrintMore bool
 	// UsagesPending says that the Usages which order deletion are still changing.
 	UsagesPending bool
-	// HasNeighbours says that other steps use waves too. IsFirst says that no step of this function comes before.
-	HasNeighbours, IsFirst bool
+	// IsFirst says that no step of this function comes before.
+	IsFirst            bool
+	OtherStepsUseWaves bool
 }
 
 // XR is the composite resource.
@@ -74,8 +75,8 @@ const (
 	Printed Role = iota
 	// Received is an earlier step's resource, which this step orders.
 	Received
-	// Passing is an earlier step's resource, which this step may wait for, but leaves as it is.
-	Passing
+	// PassedThrough is an earlier step's resource, which this step may wait for, but leaves as it is.
+	PassedThrough
 	// Dropped is a live resource that no step so far prints.
 	Dropped
 	// Absent is a resource that the template reads, and that is neither live nor printed so far.
@@ -101,6 +102,9 @@ const (
 	Finish Action = "finish"
 )
 
+// destroys reports whether the action deletes the live object.
+func (a Action) destroys() bool { return a == Delete || a == Replace }
+
 // An Owner says which step answers for a dropped resource.
 type Owner uint8
 
@@ -117,20 +121,20 @@ type Resource struct {
 	Name   string
 	Role   Role
 	Action Action
-	// Node is its place in the order. It is nil for Absent and Details. It is a Member, which
-	// the rollout waits for, if this step or an earlier one gives it a wave: a Dropped one never is.
+	// Node is its place in the order. It is nil for Absent and Details. The rollout waits only for
+	// a node that is InWave, which a Dropped one never is.
 	Node  *graph.Node
 	Place message.Place
 
 	// Live is nil unless the object exists.
 	Live *Live
-	// Lack is nil if its document has all its values, or if it has none.
+	// Lack is nil unless it has a document that lacks a value.
 	Lack *Lack
-	// Follows says that outages are meant to change it: it has on-outage: Follow.
-	Follows bool
-	Timeout time.Duration
+	// FollowsOutages says that outages are meant to change it: it has on-outage: Follow.
+	FollowsOutages bool
+	Timeout        time.Duration
 
-	// Causes are what it may owe its creation, replacement or deletion to.
+	// Causes may be why it is created, replaced or deleted.
 	Causes []Cause
 	// Changes are the fields that an update would change. They are listed only if one may have a cause.
 	Changes []Change
@@ -145,7 +149,7 @@ type Resource struct {
 	Volatile bool
 	// SpecMayBeNew says that the XR's spec or the template has changed since its last update.
 	SpecMayBeNew bool
-	// ReleaseGates are the places, among the Resources, of the gates before it that shut for each release.
+	// ReleaseGates are the indexes, among the Resources, of the gates before it that shut for each release.
 	ReleaseGates []int
 
 	Removal
@@ -153,8 +157,8 @@ type Resource struct {
 	Gate *GateTerms
 	// Earlier is set if an earlier step has decided on it.
 	Earlier *Earlier
-	// Lingers names what must be gone before its action, for deletion to go in reverse order.
-	Lingers string
+	// AwaitsDeletionOf names what must be gone before its action, for deletion to go in reverse order.
+	AwaitsDeletionOf string
 }
 
 // Live is the state of a live object.
@@ -171,10 +175,10 @@ type Live struct {
 	// Finished is when it turned ready, or finished its last change. UnreadySince is
 	// zero unless it says so itself. ChangeBegan is when it was last given a change.
 	Finished, UnreadySince, ChangeBegan time.Time
-	// Unfinished says why it hasn't finished taking its last change. Mirrored says that the
-	// cloud still shows an old value, and Updating that the change wasn't its creation.
-	Unfinished         string
-	Mirrored, Updating bool
+	// Unfinished says why it hasn't finished taking its last change.
+	Unfinished string
+	// CloudLags says that the cloud still shows an old value, and Updating that the change wasn't its creation.
+	CloudLags, Updating bool
 
 	Protected, RunningJob bool
 	// Trap is a known way for it never to turn ready, or nil.
@@ -207,15 +211,15 @@ type Mistake struct{ What, Remedy string }
 // Removal is what bears on deleting a dropped resource.
 type Removal struct {
 	Owner Owner
-	// Successor is the place among the Resources of a new one that describes the same object, plus one.
+	// Successor is the index among the Resources of a new one that describes the same object, plus one. It is 0 if there is none.
 	Successor int
-	// These are places of dropped resources: those that a live one comes after, those in
-	// its own wave, and those that it has read from or has the name of.
-	Uses, Beside, Names []int
-	// Ends are the places of a Usage's of and by.
-	Ends []int
-	// ProvesNothing says that its being live doesn't show that a gate was passed.
-	ProvesNothing bool
+	// These are indexes of the dropped resources that a live one may use: those that it comes
+	// after, those in its own wave, and those that it has read from or has the name of.
+	ComesAfter, SameWave, RefersTo []int
+	// UsageEnds are the indexes of the two resources that a Usage names.
+	UsageEnds []int
+	// DoesNotProvePassage says that its being live doesn't show that a gate was passed.
+	DoesNotProvePassage bool
 	// Expected says of an Absent resource that an earlier step may yet print it.
 	Expected bool
 }
@@ -233,7 +237,7 @@ type GateTerms struct {
 // Earlier is an earlier step's decision.
 type Earlier struct {
 	Outcome Outcome
-	// Done is whether what comes after it needn't wait, and Outdated whether that is for an ordered update.
+	// Done says that what comes after it needn't wait. Outdated says that it has an ordered update to finish.
 	Done, Outdated bool
 	Obstacle       Obstacle
 	Notice         *Notice
@@ -250,7 +254,7 @@ const (
 	Lost CauseKind = iota
 	// Shrunk is a value that has turned empty, or a list that may have lost an item.
 	Shrunk
-	// Flipped is a test that came out otherwise while its source was done.
+	// Flipped is a test that comes out otherwise than it did while its source was done.
 	Flipped
 	// NewTest is a test that the memo doesn't know, of a block that could print the resource and didn't run.
 	NewTest

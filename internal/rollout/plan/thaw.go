@@ -50,11 +50,11 @@ func (f *facts) confirmed(r *Resource) (actions []Action, keys []string) {
 
 // tokenFor returns "" unless a thaw would end all of a resource's waits.
 func (p *secondPass) tokenFor(r *Resource, d *Decision) string {
-	waits, action := d.blockedBy(r), r.Action
+	waits, action := d.Blocking(r), r.Action
 	if len(waits) == 1 && waits[0].Rule == CloudUpdate {
 		action = Finish
 	}
-	if len(waits) == 0 || slices.ContainsFunc(waits, func(w Wait) bool { return w.Firm }) {
+	if len(waits) == 0 || slices.ContainsFunc(waits, func(w Wait) bool { return w.IgnoresThaw }) {
 		return ""
 	}
 	entry, _ := p.token(r, action)

@@ -17,7 +17,8 @@ const (
 // its circuit breaker, nothing else wakes the XR, not even an edit.
 func (p *secondPass) ttl(condition Condition) time.Duration {
 	ttl := p.Step.TTL
-	isRollingOut := p.Step.UsesWaves && (condition.Reason != Complete || p.Step.UsagesPending)
+	isUnfinished := condition.Reason != Complete || p.Step.UsagesPending
+	isRollingOut := p.Step.UsesWaves && isUnfinished
 	if ttl <= 0 && isRollingOut {
 		ttl = fallbackTTL
 	}
@@ -44,6 +45,17 @@ func (p *secondPass) ttl(condition Condition) time.Duration {
 	return ttl
 }
 
+func makesProgress(r *Resource, d *Decision) bool {
+	switch {
+	case d.Outcome == Replaced, len(d.Waits) > 0 && d.Waits[0].Rule == StatusChanging:
+		return true
+	case d.Outcome == Emitted:
+		return r.Action == Create || r.HasUpdate
+	default:
+		return false
+	}
+}
+
 // shorter takes a TTL of 0 for one that never ends.
 func shorter(ttl, other time.Duration) time.Duration {
 	if ttl <= 0 {
@@ -61,15 +73,14 @@ func backOff(sinceProgress, longest time.Duration) time.Duration {
 	return min(ttl, longest)
 }
 
-// lastProgress returns when the rollout last moved. While its condition stays the same, that is a
-// clock. So a resource that is refused, or that a later step holds, isn't progress for ever.
+// lastProgress returns when the rollout last moved. What this call emits counts only if the condition changes
+// with it. Otherwise a resource that is refused, or that a later step holds, would be progress on every call.
 func (p *secondPass) lastProgress(condition Condition) time.Time {
 	if shown := p.XR.Shown; shown != nil && shown.Message == condition.Message {
 		return latest(p.XR.LastProgress, shown.Since)
 	}
 	for r, d := range p.reported {
-		isApplied := d.Outcome == Emitted && (r.Action == Create || r.HasUpdate)
-		if isApplied || d.Outcome == Replaced || len(d.Waits) > 0 && d.Waits[0].Rule == StatusChanging {
+		if makesProgress(r, d) {
 			return p.Now
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
-// warnings has none for ordinary waiting, and one for all that is kept for one cause. Each is an event, of
-// which Kubernetes lets only so many through. So those that come only once are first.
+// warnings has one Warning for each cause that keeps resources, and none for ordinary waiting. Each
+// is an event, and Kubernetes lets only so many through, so those that are given only once come first.
 func (p *secondPass) warnings() []message.Problem {
 	var once, failures, kept []message.Problem
 	var notices []*Notice
@@ -16,10 +16,11 @@ func (p *secondPass) warnings() []message.Problem {
 	for r, d := range p.reported {
 		once = append(once, p.endedWaits(r, d)...)
 		switch {
-		case d.Obstacle.Reason == Failed && r.Earlier == nil && r.Node.Member():
+		case d.Obstacle.Reason == Failed && r.Earlier == nil && r.Node.InWave():
 			failures = append(failures, r.problem(d.Obstacle.Detail))
-		case slices.ContainsFunc(d.blockedBy(r), p.isWorthAWarning):
-			notices, places[d.Notice] = append(notices, d.Notice), r.Place
+		case slices.ContainsFunc(d.Blocking(r), p.isWorthAWarning):
+			notices = append(notices, d.Notice)
+			places[d.Notice] = r.Place
 		}
 	}
 	for _, alike := range byCause(notices) {
@@ -31,11 +32,11 @@ func (p *secondPass) warnings() []message.Problem {
 // endedWaits tells of a thaw that takes effect, and of the graces that are over.
 func (p *secondPass) endedWaits(r *Resource, d *Decision) []message.Problem {
 	var texts []string
-	if lifted := len(d.Waits) - len(d.blockedBy(r)); lifted > 0 && d.Outcome != Kept && d.Outcome != Held {
+	if lifted := len(d.Waits) - len(d.Blocking(r)); lifted > 0 && d.Outcome != Kept && d.Outcome != Held {
 		texts = append(texts, "The XR's annotation thaw has ended the wait of "+shortName(r)+thawEffects[d.Outcome])
 	}
 	for _, c := range p.endedGraces(r, d) {
-		texts = append(texts, "The grace has ended, so "+shortName(r)+" goes on although "+c.missing()+".")
+		texts = append(texts, "The grace has ended, so "+shortName(r)+" goes on although "+c.describeLoss()+".")
 	}
 	var problems []message.Problem
 	for _, text := range slices.Compact(texts) {
@@ -52,13 +53,14 @@ func (p *secondPass) isWorthAWarning(w Wait) bool {
 		return len(p.Step.Unanswered) == 0
 	default:
 		// With waves, it is ordinary to wait for a resource that isn't done.
-		return w.Rule.isOutage() && (w.Reason != Waiting || !p.Step.UsesWaves)
+		isOrdinary := p.Step.UsesWaves && w.Reason == Waiting
+		return w.Rule.waitsForSource() && !isOrdinary
 	}
 }
 
 // endedGraces returns the lost values that no longer block a resource's action.
 func (p *secondPass) endedGraces(r *Resource, d *Decision) []Cause {
-	if d.Outcome != Emitted || r.Follows {
+	if d.Outcome != Emitted || r.FollowsOutages {
 		return nil
 	}
 	causes := slices.Clone(r.Causes)
@@ -97,7 +99,7 @@ func (r *Resource) problem(text string) message.Problem {
 	switch r.Role {
 	case Block:
 		subject = ""
-	case Received, Passing:
+	case Received, PassedThrough:
 		subject += " of an earlier step"
 	default:
 	}

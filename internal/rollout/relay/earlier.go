@@ -17,18 +17,19 @@ import (
 
 // Earlier is what the steps before this one have said.
 type Earlier struct {
-	// Nodes are those of the order so far that aren't done. Resources has each resource of that order, by name.
-	Nodes     []*Node
+	// Nodes are the parts of the order so far that aren't done.
+	Nodes []*Node
+	// Resources has each resource of that order, done or not, by name.
 	Resources map[string]*Node
 	// Expected, Secret and Origins are those of all the entries.
 	Expected stream.Printable
 	Secret   []string
 	Origins  []evidence.Origin
-	// Given has each step's, by its number.
+	// Given has each entry's Given, by its step's number.
 	Given map[string]*structpb.Struct
 
-	held, kept, sheltered map[string]bool
-	notices               map[string]*plan.Notice
+	held, kept, keptForLaterStep map[string]bool
+	notices                      map[string]*plan.Notice
 
 	entries []ledgerEntry
 	keyOf   func() string
@@ -44,8 +45,10 @@ func (e *Earlier) UsesWaves() bool { return e.Any() && e.entries[len(e.entries)-
 
 // Holds reports whether an earlier step leaves a resource out for now.
 func (e *Earlier) Holds(name string) bool {
-	n := e.Resources[name]
-	return e.held[name] || n != nil && (n.Outcome == plan.Held || n.Outcome == plan.Replaced)
+	if n := e.Resources[name]; n != nil && n.IsLeftOut() {
+		return true
+	}
+	return e.held[name]
 }
 
 // MayPrint reports whether an earlier step has yet to print a resource that it doesn't desire now.
@@ -55,15 +58,19 @@ func (e *Earlier) MayPrint(name string) bool {
 
 // Keeps reports whether an earlier step has put in the desired state only what was last applied to a resource.
 func (e *Earlier) Keeps(name string) bool {
-	n := e.Resources[name]
-	return e.KeepsUnprinted(name) || n != nil && n.Outcome == plan.Kept
+	if n := e.Resources[name]; n != nil && n.Outcome == plan.Kept {
+		return true
+	}
+	return e.KeepsUnprinted(name)
 }
 
 // KeepsUnprinted is Keeps for a resource that is in no order.
-func (e *Earlier) KeepsUnprinted(name string) bool { return e.kept[name] || e.sheltered[name] }
+func (e *Earlier) KeepsUnprinted(name string) bool { return e.kept[name] || e.keptForLaterStep[name] }
 
-// Shelters reports whether an earlier step only passes a resource on, for its own step to decide.
-func (e *Earlier) Shelters(name string) bool { return e.sheltered[name] && !e.kept[name] }
+// KeepsForLaterStep reports whether an earlier step only passes a resource on, for its own step to decide.
+func (e *Earlier) KeepsForLaterStep(name string) bool {
+	return e.keptForLaterStep[name] && !e.kept[name]
+}
 
 // Notice returns what an earlier step says of a resource's waits, or nil.
 func (e *Earlier) Notice(name string) *plan.Notice { return e.notices[name] }
@@ -84,7 +91,7 @@ func (e *Earlier) Secrets() []request.Address {
 // Awaits reports whether a value lacks something that an earlier step is yet to pass on.
 func (e *Earlier) Awaits(p *value.Provenance) bool { return len(e.Awaited(p, nil)) > 0 }
 
-// Awaited returns what such values are made from, for one source, or with nil for all.
+// Awaited returns the evidence of each value that p lacks and an earlier step is yet to pass on. A nil source stands for all.
 func (e *Earlier) Awaited(p *value.Provenance, source *value.Source) []*evidence.Evidence {
 	if !e.Any() || len(p.Absent()) == 0 {
 		return nil
@@ -93,7 +100,8 @@ func (e *Earlier) Awaited(p *value.Provenance, source *value.Source) []*evidence
 	gatherer, finder := evidence.Gatherer{Origins: e.originsUnder, Budget: e.budget}, request.NewFinder(e.request)
 	for _, path := range p.Evidence().Values {
 		a := request.AddressOf(path)
-		if !p.Lacks(path.Source) || source != nil && source != path.Source || finder.Find(a).Found > 0 {
+		isOtherSource := source != nil && source != path.Source
+		if !p.Lacks(path.Source) || isOtherSource || finder.Find(a).Found > 0 {
 			continue
 		}
 		if o, waits := gatherer.Waiting(a); waits {

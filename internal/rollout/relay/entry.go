@@ -23,9 +23,10 @@ type Entry struct {
 	// Done names the resources of the order that are done and emitted. Nodes has the rest of the order.
 	Done  []string
 	Nodes []*Node
-	// Held and Kept name the resources that aren't in the order. Sheltered are those
-	// of later steps, which are passed on in case those steps are gone.
-	Held, Kept, Sheltered []string
+	// Held and Kept name such resources that aren't in the order.
+	Held, Kept []string
+	// KeptForLaterStep names the resources of later steps that are passed on, in case those steps are gone.
+	KeptForLaterStep []string
 	// Notices are what the condition says of resources, by their names.
 	Notices []Notice
 	// Expected is what blocks that wait for a source could print.
@@ -44,22 +45,30 @@ type Node struct {
 	Kind    graph.Kind
 	Order   document.Order
 	Outcome plan.Outcome
-	// Ready says of a gate that it is open. Passable says that nothing waits for the node although it isn't done.
-	Ready, Complete, Outdated, Passable bool
-	Obstacle                            plan.Obstacle
+	// Ready says of a gate that it is open.
+	Ready, Complete, Outdated bool
+	// DoesNotBlock says that nothing waits for the node although it isn't done.
+	DoesNotBlock bool
+	Obstacle     plan.Obstacle
 	// Lacks names the resources that its document lacks a value from.
 	Lacks []string
 	// Release is a gate's, if it has one.
 	Release *Release
 }
 
+// IsLeftOut reports whether the resource is missing from the desired state for now.
+func (n *Node) IsLeftOut() bool { return n.Outcome == plan.Held || n.Outcome == plan.Replaced }
+
+// IsDone reports whether the node is done in its own right.
+func (n *Node) IsDone() bool { return n.Ready && n.Complete && !n.Outdated }
+
 // A Release is how a gate stands with the release that it names.
 type Release struct {
 	// Key is a memo.Key of the release.
 	Key string
-	// Passed says that it is live behind the gate, or changes nothing there. Since is when it was first seen.
-	Passed bool
-	Since  time.Time
+	// GateStaysOpen says that it is live behind the gate, or changes nothing there. Since is when it was first seen.
+	GateStaysOpen bool
+	Since         time.Time
 }
 
 // A Notice is a plan.Notice about the resource of that name.
@@ -87,7 +96,7 @@ func (w *writer) writeEntry(e *Entry, step Step) {
 	w.names("done", e.Done)
 	w.names("held", e.Held)
 	w.names("kept", e.Kept)
-	w.names("sheltered", e.Sheltered)
+	w.names("sheltered", e.KeptForLaterStep)
 	w.names("secret", e.Secret)
 	writeMaps(w, "nodes", e.Nodes, w.writeNode)
 	writeMaps(w, "notices", e.Notices, func(n Notice) {
@@ -120,12 +129,12 @@ func (w *writer) writeNode(n *Node) {
 	w.flag("ready", n.Ready)
 	w.flag("complete", n.Complete)
 	w.flag("outdated", n.Outdated)
-	w.flag("passable", n.Passable)
+	w.flag("passable", n.DoesNotBlock)
 	w.names("lacks", n.Lacks)
 	if n.Release != nil {
 		w.text("release", n.Release.Key)
 		w.text("since", n.Release.Since.UTC().Format(time.RFC3339))
-		w.flag("passed", n.Release.Passed)
+		w.flag("passed", n.Release.GateStaysOpen)
 	}
 	w.text("reason", n.Obstacle.Reason.String())
 	w.text("detail", n.Obstacle.Detail)

@@ -63,7 +63,7 @@ func Read(req *fnv1.RunFunctionRequest, keyOf func() string, mayRepeat bool, b *
 	e.findOwnEntry(mayRepeat)
 
 	e.Resources, e.notices = map[string]*Node{}, map[string]*plan.Notice{}
-	e.held, e.kept, e.sheltered = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	e.held, e.kept, e.keptForLaterStep = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for i, entry := range e.entries {
 		isCovered := slices.ContainsFunc(e.entries[i+1:], func(later ledgerEntry) bool { return later.after == 0 })
 		e.add(entry.fields, entry.after == 0 && !isCovered)
@@ -71,13 +71,16 @@ func Read(req *fnv1.RunFunctionRequest, keyOf func() string, mayRepeat bool, b *
 	return e
 }
 
-// findOwnEntry gives the step a key, and takes its own entry out. While lookups settle, a step gets its
-// own context back, so that entry is the last. A step that only orders seldom has any, but may well have a twin.
+// findOwnEntry gives the step its key, and takes its own entry out of the earlier ones. While lookups settle,
+// a step gets its own context back, so that entry is the last. A step that only orders seldom has
+// lookups, but often has a twin: an earlier step with the same input, and so the same key.
 func (e *Earlier) findOwnEntry(mayRepeat bool) {
 	key, count := e.keyOf(), len(e.entries)
 	twinKey := func(number int) string { return key + "-" + strconv.Itoa(number) }
-	switch last := e.entries[count-1].key; {
-	case mayRepeat && (last == key || last == twinKey(count)):
+	last := e.entries[count-1].key
+	mayBeOwn := last == key || last == twinKey(count)
+	switch {
+	case mayRepeat && mayBeOwn:
 		key, e.entries = last, e.entries[:count-1]
 	case slices.ContainsFunc(e.entries, func(entry ledgerEntry) bool { return entry.key == key }):
 		key = twinKey(count + 1)

@@ -35,7 +35,7 @@ func encodeEvidence(e *evidence.Evidence) []byte {
 	const usualLine = 64
 	text := make([]byte, 0, usualLine*(1+len(e.Reads)+len(e.Tests)))
 	for _, r := range e.Reads {
-		text = appendLine(text, 'r', r.Address, r.Tested, r.Bare, r.Written, r.Looped)
+		text = appendLine(text, 'r', r.Address, r.Tested, r.Unguarded, r.Written, r.Looped)
 	}
 	for _, t := range e.Tests {
 		text = appendLine(text, 't', t.Subject.Child(t.Key), t.Holds, t.OneWay, t.Loop, t.OnStatus, t.OnConditions)
@@ -67,7 +67,7 @@ func decodeOrigins(texts []string) []evidence.Origin {
 			case 'o':
 				origins = append(origins, evidence.Origin{Address: a, Evidence: e, Open: flag(0), Waits: flag(1), Secret: flag(2), Volatile: flag(3)})
 			case 'r':
-				e.Reads = append(e.Reads, evidence.Read{Address: a, Tested: flag(0), Bare: flag(1), Written: flag(2), Looped: flag(3)})
+				e.Reads = append(e.Reads, evidence.Read{Address: a, Tested: flag(0), Unguarded: flag(1), Written: flag(2), Looped: flag(3)})
 			case 't':
 				e.Tests = append(e.Tests, evidence.Test{
 					Subject: a.Parent(), Key: a.Under(a.Parent()),

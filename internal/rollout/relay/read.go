@@ -17,14 +17,14 @@ import (
 // doneNode stands for each name in an entry's done. Its order is in the resource's annotations.
 var doneNode = &Node{Ready: true, Complete: true}
 
-// IsListed reports whether the node has its own order, rather than only being named as done.
-func (n *Node) IsListed() bool { return n != doneNode }
+// HasOrder reports whether the node has its own order, rather than only being named as done.
+func (n *Node) HasOrder() bool { return n != doneNode }
 
 // add takes in the entry of the next step.
 func (e *Earlier) add(entry object.View, isLastWithWaves bool) {
 	e.Origins = append(e.Origins, decodeOrigins(names(entry.Get("origins")))...)
 	e.Secret = append(e.Secret, names(entry.Get("secret"))...)
-	for field, set := range map[string]map[string]bool{"held": e.held, "kept": e.kept, "sheltered": e.sheltered} {
+	for field, set := range map[string]map[string]bool{"held": e.held, "kept": e.kept, "sheltered": e.keptForLaterStep} {
 		for item := range entry.Get(field).Items() {
 			set[item.Str()] = true
 		}
@@ -46,7 +46,8 @@ func (e *Earlier) add(entry object.View, isLastWithWaves bool) {
 	}
 	for item := range entry.Get("nodes").Items() {
 		n := readNode(item)
-		if e.Nodes = append(e.Nodes, n); n.Kind == graph.Resource {
+		e.Nodes = append(e.Nodes, n)
+		if n.Kind == graph.Resource {
 			e.Resources[n.Name] = n
 		}
 	}
@@ -59,12 +60,12 @@ func readNode(v object.View) *Node {
 		Kind:    choice[graph.Kind](kindNames, v.Get("kind")),
 		Outcome: choice[plan.Outcome](outcomeNames, v.Get("state")),
 		Order:   document.Order{Wave: wave, Last: v.Get("last").Bool(), NonBlocking: v.Get("nonBlocking").Bool(), DependsOn: names(v.Get("dependsOn"))},
-		Ready:   v.Get("ready").Bool(), Complete: v.Get("complete").Bool(), Outdated: v.Get("outdated").Bool(), Passable: v.Get("passable").Bool(),
+		Ready:   v.Get("ready").Bool(), Complete: v.Get("complete").Bool(), Outdated: v.Get("outdated").Bool(), DoesNotBlock: v.Get("passable").Bool(),
 		Lacks:    names(v.Get("lacks")),
 		Obstacle: plan.Obstacle{Reason: plan.ReasonNamed(v.Get("reason").Str()), Detail: v.Get("detail").Str()},
 	}
 	if key := v.Get("release").Str(); key != "" {
-		n.Release = &Release{Key: key, Passed: v.Get("passed").Bool(), Since: kube.Time(v.Get("since"))}
+		n.Release = &Release{Key: key, GateStaysOpen: v.Get("passed").Bool(), Since: kube.Time(v.Get("since"))}
 	}
 	return n
 }

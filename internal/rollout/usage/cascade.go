@@ -4,14 +4,11 @@ import (
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
 
-// ForegroundFinalizer makes the garbage collector keep an object until what it owns
-// is gone. Without it a nested XR vanishes at once, and its Usages let go too early.
-const ForegroundFinalizer = "foregroundDeletion"
-
-// cascading returns the nested XRs that have the finalizer, or get it now. One that an
-// earlier release protected gets it only along with a change, as an upgrade touches nothing.
+// cascading returns the nested XRs that have the foreground finalizer, or get it now. Without
+// it a nested XR vanishes at once, and its Usages let go too early.
 func (c *composer) cascading() []string {
 	var names []string
 	for _, n := range c.Graph.Nodes() {
@@ -22,25 +19,41 @@ func (c *composer) cascading() []string {
 		if !isComposite(live) || !c.Wanted(n.Name) {
 			continue
 		}
-		// The API server lets nobody add a finalizer to what is being deleted.
-		gets := !live.Get("metadata", "deletionTimestamp").Exists() && c.users[n.Name] &&
-			(!c.uncascaded[n.Name] || !covers(live.Get("spec"), object.Of(c.Object(n.Name)).Get("spec")))
-		if gets || HasForegroundFinalizer(live) {
+		if HasForegroundFinalizer(live) || c.getsFinalizer(n.Name, live) {
 			names = append(names, n.Name)
 		}
 	}
 	return names
 }
 
+func (c *composer) getsFinalizer(name string, live object.View) bool {
+	switch {
+	case !c.users[name]:
+		return false
+	case live.Get("metadata", "deletionTimestamp").Exists(): // The API server would refuse a new finalizer.
+		return false
+	case c.usersWithoutCascade[name]: // An upgrade of the function touches nothing, so it comes only along with a change.
+		return !covers(live.Get("spec"), object.Of(c.Object(name)).Get("spec"))
+	default:
+		return true
+	}
+}
+
 // isComposite goes by fields that Crossplane sets on an XR before it creates anything.
 func isComposite(obj object.View) bool {
 	spec := obj.Get("spec")
-	return spec.Get("crossplane", "compositionRef").Exists() || spec.Get("compositionRef").Exists() && spec.Get("resourceRefs").Exists()
+	isV1 := spec.Get("compositionRef").Exists() && spec.Get("resourceRefs").Exists()
+	return isV1 || spec.Get("crossplane", "compositionRef").Exists()
 }
 
-// HasForegroundFinalizer reports whether ForegroundFinalizer is among an object's.
+// HasForegroundFinalizer reports whether kube.ForegroundFinalizer is among an object's.
 func HasForegroundFinalizer(obj object.View) bool {
-	return slices.ContainsFunc(slices.Collect(obj.Get("metadata", "finalizers").Items()), func(v object.View) bool { return v.Str() == ForegroundFinalizer })
+	for finalizer := range obj.Get("metadata", "finalizers").Items() {
+		if finalizer.Str() == kube.ForegroundFinalizer {
+			return true
+		}
+	}
+	return false
 }
 
 // covers reports whether live has every value of wanted. It may have more, such as defaults.

@@ -128,10 +128,10 @@ func (c *cluster) input(s step, desired map[string]*fnv1.Resource) Input {
 	return Input{
 		Request: &fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: xr, Resources: c.live}, Desired: &fnv1.State{Resources: desired}},
 		Step:    1, Graph: graph,
-		Wanted:   func(name string) bool { return desired[name] != nil },
-		Object:   func(name string) *structpb.Struct { return desired[name].GetResource() },
-		Thawed:   func(name string) bool { return name == c.thawed },
-		Restless: func(string) bool { return false },
+		Wanted:          func(name string) bool { return desired[name] != nil },
+		Object:          func(name string) *structpb.Struct { return desired[name].GetResource() },
+		Thawed:          func(name string) bool { return name == c.thawed },
+		HasVolatileName: func(string) bool { return false },
 	}
 }
 

@@ -2,7 +2,6 @@ package usage
 
 import (
 	"slices"
-	"strings"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
@@ -19,7 +18,7 @@ import (
 func (c *composer) keepDropped() []Wait {
 	c.kept, c.usersOf, c.awaited = map[string]bool{}, map[string][]link{}, map[string]string{}
 	for _, l := range c.links {
-		if !c.answersFor(l) || l.isReleased() || !c.observed(l.of.name).Exists() {
+		if !c.seesBothEnds(l) || l.isReleased() || !c.observed(l.of.name).Exists() {
 			continue
 		}
 		c.usersOf[l.of.name] = append(c.usersOf[l.of.name], l)
@@ -33,31 +32,32 @@ func (c *composer) keepDropped() []Wait {
 		if !c.isDropped(name) || c.Wanted(name) || c.Thawed(name) {
 			continue
 		}
-		if e, _ := c.end(name); !c.canLinger(e) {
+		if e, _ := c.end(name); !c.canStay(e) {
 			continue
 		}
 		if user := c.awaitedBy(name); user != "" {
-			waits, c.kept[name] = append(waits, Wait{Name: name, For: user}), true
+			waits = append(waits, Wait{Name: name, For: user})
+			c.kept[name] = true
 		}
 	}
 	for name := range c.kept {
 		c.keepEnd(name)
 		c.removing = true
 	}
-	slices.SortFunc(waits, func(a, b Wait) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(waits, byName)
 	return waits
 }
 
-// answersFor reports whether the step would see both ends of the Usage if they
+// seesBothEnds reports whether the step would see both ends of the Usage if they
 // were rendered. What a later step renders looks dropped to it.
-func (c *composer) answersFor(l link) bool { return c.Graph != nil && l.step <= c.Step }
+func (c *composer) seesBothEnds(l link) bool { return c.Graph != nil && l.step <= c.Step }
 
 func (c *composer) isDropped(name string) bool {
 	n := c.Graph.Resource(name)
 	return n != nil && n.Kind == graph.Dropped
 }
 
-// isOutOfSight reports whether Crossplane has let go of a Usage's by, which is yet to be waited for.
+// isOutOfSight reports whether Crossplane no longer shows a Usage's by, whose deletion is yet to be waited for.
 func (c *composer) isOutOfSight(l link) bool {
 	by := l.by.name
 	return !c.observed(by).Exists() && !isBarrier(by) && !c.Wanted(by) && !c.Thawed(l.of.name)
@@ -69,7 +69,10 @@ func (c *composer) awaitedBy(name string) string {
 		// This also ends the walk on a cycle.
 		c.awaited[name] = ""
 		for _, l := range c.usersOf[name] {
-			if user := c.firstToGo(l); user != "" && (c.awaited[name] == "" || user < c.awaited[name]) {
+			// The lowest name is given, so that the message stays the same.
+			user := c.firstToGo(l)
+			isLower := c.awaited[name] == "" || user < c.awaited[name]
+			if user != "" && isLower {
 				c.awaited[name] = user
 			}
 		}
@@ -83,21 +86,22 @@ func (c *composer) firstToGo(l link) string {
 	by := l.by.name
 	switch {
 	case c.isOutOfSight(l):
-		if !c.lingers(by) {
+		if !c.mayStillExist(by) {
 			return ""
 		}
 		c.removing = true
 		return by
 	case !c.observed(by).Exists():
 		return ""
-	case !isBarrier(by) && (!c.Wanted(by) || c.isDropped(by)):
+	case isBarrier(by):
+	case !c.Wanted(by), c.isDropped(by):
 		return by
 	}
 	return c.awaitedBy(by)
 }
 
-// lingers reports whether a resource that Crossplane no longer shows may still exist.
-func (c *composer) lingers(name string) bool {
+// mayStillExist reports whether a resource that Crossplane no longer shows may still exist.
+func (c *composer) mayStillExist(name string) bool {
 	answer, answered := c.Answers[goneRequirement(name)]
 	// Another resource, or another XR, may have taken the object's name since.
 	return !answered || slices.ContainsFunc(answer.GetItems(), func(r *fnv1.Resource) bool {

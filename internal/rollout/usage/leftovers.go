@@ -3,7 +3,6 @@ package usage
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
@@ -18,7 +17,7 @@ func (c *composer) findNewcomers() {
 		if n.Kind != graph.Resource || c.observed(n.Name).Exists() || !c.Wanted(n.Name) {
 			continue
 		}
-		if r := c.wantedRef(n.Name); r.name != "" && !c.Restless(n.Name) {
+		if r := c.wantedRef(n.Name); r.name != "" && !c.HasVolatileName(n.Name) {
 			c.newcomers[n.Name], c.taken[r.inAnyVersion()] = r, true
 		}
 	}
@@ -30,9 +29,9 @@ func (c *composer) wantedRef(name string) ref {
 	return r
 }
 
-// canLinger reports whether a resource that isn't wanted may stay in the response.
+// canStay reports whether a resource that isn't wanted may stay in the response.
 // It can't if that would bring it back, or if a new resource takes over its object.
-func (c *composer) canLinger(e end) bool { return !e.deleting && !c.taken[e.ref.inAnyVersion()] }
+func (c *composer) canStay(e end) bool { return !e.deleting && !c.taken[e.ref.inAnyVersion()] }
 
 // blockedByLeftovers returns the new resources whose fixed name is the by of another
 // XR's Usage. A deleted Usage waits until no object of that name exists. Were this XR
@@ -51,7 +50,7 @@ func (c *composer) blockedByLeftovers() []Wait {
 			waits = append(waits, Wait{Name: name, For: leftover})
 		}
 	}
-	slices.SortFunc(waits, func(a, b Wait) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(waits, byName)
 	return waits
 }
 

@@ -35,8 +35,10 @@ func (r ref) inAnyVersion() ref {
 }
 
 func (r ref) isUsage() bool {
-	return (r.kind == "Usage" || r.kind == "ClusterUsage") &&
-		(r.group() == "protection.crossplane.io" || r.group() == "apiextensions.crossplane.io")
+	if r.kind != "Usage" && r.kind != "ClusterUsage" {
+		return false
+	}
+	return r.group() == "protection.crossplane.io" || r.group() == "apiextensions.crossplane.io"
 }
 
 // An end is a live object that a Usage can name.
@@ -46,13 +48,13 @@ type end struct {
 	ref  ref
 	// refused says that somebody once tried to delete it.
 	refused bool
-	// pruned says that it was Crossplane, since the pipeline no longer desires it.
+	// pruned says that Crossplane itself tried, since the pipeline no longer desires it.
 	pruned   bool
 	deleting bool
 	// ended says that it is a Job that has ended, which people delete to run it again.
 	ended bool
-	// exposedAt is its resourceVersion if it lacks the in-use label.
-	exposedAt string
+	// unlabelledVersion is its resourceVersion if it lacks the in-use label.
+	unlabelledVersion string
 }
 
 // A link is one Usage: of can't be deleted while by exists.
@@ -60,13 +62,13 @@ type link struct {
 	of, by end
 	// namespace is empty for a ClusterUsage.
 	namespace string
-	// replay has Crossplane repeat a refused deletion of of when the Usage goes.
+	// replay has Crossplane repeat a deletion that the Usage refused, once the Usage goes.
 	replay bool
 	// recheck is the value of recheckKey, if any.
 	recheck string
 	// step is the number of the step that composed the Usage.
 	step int
-	// cascades is false for a Usage from a release that set no finalizers, and for those that join it.
+	// cascades is false for a Usage from a version of the function that set no finalizers, and for later ones with the same by.
 	cascades bool
 }
 
@@ -158,7 +160,7 @@ func (f fields) value() *structpb.Value { return structpb.NewStructValue(&struct
 
 func text(s string) *structpb.Value { return structpb.NewStringValue(s) }
 
-// Ends returns the kinds and names of the objects that a Usage of anybody's names, or nil for another object.
+// Ends returns the kind and the name of each end of a Usage, be it ours or the author's. It is nil for any other object.
 func Ends(obj object.View) [][2]string {
 	if !refOf(obj).isUsage() {
 		return nil

@@ -26,7 +26,8 @@ func DeletionOrder(resources map[string]*fnv1.Resource) (rounds [][]string, stuc
 	var release func(name string)
 	release = func(name string) {
 		for _, of := range uses[name] {
-			switch users[of]--; {
+			users[of]--
+			switch {
 			case users[of] > 0:
 			case isBarrier(of):
 				release(of)

@@ -28,13 +28,13 @@ type vertex struct {
 	users int
 	// ends are the vertices that the users need a Usage of. A barrier among them may not be live yet.
 	ends []*vertex
-	// impliedFor, coveredFor and listedFor mark membership of a set that is
-	// worked out for that vertex.
+	// These each mark the vertex as being in a set that is worked out for another one, which saves a map for each.
+	// It is implied if a predecessor of that one comes after it, and covered if Usages can keep that predecessor.
 	impliedFor, coveredFor, listedFor *vertex
 }
 
-// keeps reports whether the vertex can be the of of Usages.
-func (v *vertex) keeps() bool { return v.end != nil && !v.end.ended }
+// canBeUsed reports whether Usages can keep the vertex.
+func (v *vertex) canBeUsed() bool { return v.end != nil && !v.end.ended }
 
 func (v *vertex) name() string {
 	if v.subject == "" {
@@ -68,7 +68,7 @@ func (c *composer) plan() {
 				c.protect(*of.end, *v.end)
 			}
 		}
-		if v.keeps() {
+		if v.canBeUsed() {
 			v.ends = []*vertex{v}
 		}
 	}
@@ -121,7 +121,7 @@ func (c *composer) identify(v *vertex) {
 	}
 	switch e, live := c.end(n.Name); {
 	case n.Kind == graph.Dropped, n.Last:
-		c.uncertain = c.uncertain || live
+		c.isOrderUnknown = c.isOrderUnknown || live
 	case e.ref.isUsage():
 		// The author's own Usage waits for its by, which may be waiting for it.
 	case e.pruned:
@@ -142,13 +142,13 @@ func (v *vertex) reduce() {
 		}
 		for _, q := range p.after {
 			q.impliedFor = v
-			if p.keeps() {
+			if p.canBeUsed() {
 				q.coveredFor = v
 			}
 		}
 	}
 	v.after = slices.DeleteFunc(v.after, func(p *vertex) bool {
-		addsNothing := !p.keeps() && !slices.ContainsFunc(p.after, func(q *vertex) bool { return q.coveredFor != v })
+		addsNothing := !p.canBeUsed() && !slices.ContainsFunc(p.after, func(q *vertex) bool { return q.coveredFor != v })
 		return p.impliedFor == v || addsNothing
 	})
 }
@@ -157,7 +157,7 @@ func (v *vertex) reduce() {
 // is about to be created counts, so that its barrier is created along with it.
 func (v *vertex) demand() int {
 	switch {
-	case v.keeps():
+	case v.canBeUsed():
 		return 1
 	case v.end != nil:
 		return 1 + v.users
@@ -187,15 +187,17 @@ func (v *vertex) nearestEnds() []*vertex {
 // exists stays for longer, so that a resource that comes and goes doesn't
 // replace all the Usages each time.
 func (c *composer) considerBarrier(v *vertex) {
-	n, m := len(v.ends), v.users
-	if n < 2 || m < 2 {
+	ends, users := len(v.ends), v.users
+	if ends < 2 || users < 2 {
 		return
 	}
 	subject := v.name()
 	name := barrierName(subject)
 	e, live := c.end(name)
+	// A barrier takes a Usage for each end and for each user, and an object of its own.
+	isWorthIt := live || ends+users+1 < ends*users
 	// Two gates may share a name, but not a barrier.
-	if subject == "" || c.objects[name] != nil || !live && n*m <= n+m+1 {
+	if subject == "" || c.objects[name] != nil || !isWorthIt {
 		return
 	}
 	c.objects[name] = barrierObject(subject, c.namespace)

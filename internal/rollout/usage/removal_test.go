@@ -241,7 +241,7 @@ func TestNestedXRsCascade(t *testing.T) {
 		"New":                {want: []string{"nested"}},
 		"Upgraded":           {upgraded: true},
 		"UpgradedAndChanged": {upgraded: true, size: 1, want: []string{"nested"}},
-		"HasItAlready":       {upgraded: true, metadata: map[string]any{"finalizers": []any{ForegroundFinalizer}}, want: []string{"nested"}},
+		"HasItAlready":       {upgraded: true, metadata: map[string]any{"finalizers": []any{kube.ForegroundFinalizer}}, want: []string{"nested"}},
 		"BeingDeleted":       {metadata: map[string]any{"deletionTimestamp": "2026-01-01T00:00:00Z"}},
 	}
 	for name, tc := range cases {

@@ -27,7 +27,8 @@ func (c *composer) premature() []Wait {
 		for _, item := range c.Answers[requirement].GetItems() {
 			// A cache may show the old object as it was before its deletion.
 			metadata, uid := object.Of(item.GetResource()).Get("metadata"), c.Replaceable[name].UID
-			if metadata.Get("deletionTimestamp").Str() != "" || uid != "" && metadata.Get("uid").Str() == uid {
+			isOldObject := uid != "" && metadata.Get("uid").Str() == uid
+			if isOldObject || metadata.Get("deletionTimestamp").Str() != "" {
 				waits = append(waits, Wait{Name: name, For: "the old " + old.kind + " " + old.name})
 			}
 		}
@@ -40,7 +41,7 @@ func (c *composer) oldObject(name string) ref {
 	if old := c.Replaceable[name]; old.Name != "" {
 		return ref{apiVersion: old.APIVersion, kind: old.Kind, namespace: old.Namespace, name: old.Name}
 	}
-	if c.Restless(name) {
+	if c.HasVolatileName(name) {
 		return ref{}
 	}
 	wanted := c.wantedRef(name)

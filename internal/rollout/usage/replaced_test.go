@@ -38,7 +38,7 @@ func TestAReplacementWaitsForItsOldObject(t *testing.T) {
 			in := c.input(step{nodes: inWaves("db").nodes, unordered: true}, desired)
 			desired["db"] = c.resource(map[string]any{"apiVersion": "example.org/v1", "kind": "Thing", "metadata": tc.next})
 			in.Replaceable = map[string]memo.Replaced{"db": tc.old}
-			in.Thawed, in.Restless = func(string) bool { return tc.thawed }, func(string) bool { return tc.restless }
+			in.Thawed, in.HasVolatileName = func(string) bool { return tc.thawed }, func(string) bool { return tc.restless }
 			if tc.found != nil {
 				found := c.resource(map[string]any{"metadata": tc.found})
 				in.Answers = map[string]*fnv1.Resources{replacedRequirement("db"): {Items: []*fnv1.Resource{found}}}

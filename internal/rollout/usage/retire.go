@@ -24,7 +24,7 @@ const (
 func (c *composer) retire() {
 	spare := map[string]link{}
 	for name, l := range c.links {
-		if c.objects[name] == nil && !c.passing(name) && !l.isReleased() {
+		if c.objects[name] == nil && !c.isFromEarlierStep(name) && !l.isReleased() {
 			spare[name] = l
 		}
 	}
@@ -35,7 +35,9 @@ func (c *composer) retire() {
 		switch c.fateOf(l, of, contradicts[l.edge()]) {
 		case drop:
 			// A barrier goes after its Usages, so that its deletion isn't refused.
-			ends[l.of.name] = ends[l.of.name] || isBarrier(l.of.name)
+			if isBarrier(l.of.name) {
+				ends[l.of.name] = true
+			}
 			continue
 		case keep:
 			l.replay = l.replay && !of.refused
@@ -45,12 +47,12 @@ func (c *composer) retire() {
 			l, c.removing = l.released(), true
 		}
 		c.objects[name], ends[l.of.name] = l.object(), true
-		ends[l.by.name] = ends[l.by.name] || isBarrier(l.by.name) && !l.isReleased()
-	}
-	for name, needed := range ends {
-		if needed {
-			c.keepEnd(name)
+		if isBarrier(l.by.name) && !l.isReleased() {
+			ends[l.by.name] = true
 		}
+	}
+	for name := range ends {
+		c.keepEnd(name)
 	}
 }
 
@@ -65,8 +67,8 @@ func (c *composer) keepEnd(name string) {
 	}
 }
 
-// passing reports whether an earlier step holds the Usage.
-func (c *composer) passing(name string) bool {
+// isFromEarlierStep reports whether an earlier step holds the Usage.
+func (c *composer) isFromEarlierStep(name string) bool {
 	return c.Request.GetDesired().GetResources()[name] != nil
 }
 
@@ -77,12 +79,12 @@ func (c *composer) fateOf(l link, of end, contradicts bool) fate {
 	switch {
 	case of.ref.name == "":
 		return drop
-	case !c.stays(of.name) && (c.answersFor(l) && c.canLinger(of) || of.pruned):
+	case !c.stays(of.name) && c.canWaitForRelease(l, of):
 		return release
 	case !c.stays(of.name):
 		// Crossplane can't delete a resource while a Usage of it is kept.
 		return drop
-	case isBarrier(of.name) && c.objects[of.name] == nil && c.answersFor(l):
+	case isBarrier(of.name) && c.objects[of.name] == nil && c.seesBothEnds(l):
 		atOnce = release
 	case l.replay && of.refused:
 		atOnce = keepWithoutReplay
@@ -90,11 +92,11 @@ func (c *composer) fateOf(l link, of end, contradicts bool) fate {
 	switch {
 	case of.pruned && !c.kept[of.name], contradicts:
 		return atOnce
-	case c.kept[of.name], !of.ended && c.answersFor(l) && c.firstToGo(l) != "":
+	case c.kept[of.name], !of.ended && c.seesBothEnds(l) && c.firstToGo(l) != "":
 		return keep
 	case !c.stays(l.by.name):
 		return atOnce
-	case c.pending, c.uncertain && !of.ended:
+	case c.pending, c.isOrderUnknown && !of.ended:
 		// It may be all that keeps the order until its replacement is in force.
 		return keep
 	case l.replay && !isBarrier(of.name):
@@ -102,6 +104,14 @@ func (c *composer) fateOf(l link, of end, contradicts bool) fate {
 		return keepWithoutReplay
 	}
 	return atOnce
+}
+
+// canWaitForRelease reports whether a Usage's unwanted of may stay for the reconcile that it takes to release the Usage.
+func (c *composer) canWaitForRelease(l link, of end) bool {
+	if of.pruned {
+		return true
+	}
+	return c.seesBothEnds(l) && c.canStay(of)
 }
 
 // stays reports whether the response holds an end. A barrier is ours to keep.
@@ -115,7 +125,7 @@ func (c *composer) contradictions(spare map[string]link) map[edge]bool {
 	}
 	edges := slices.Clone(c.planned)
 	for name, l := range c.links {
-		if _, isSpare := spare[name]; isSpare || c.passing(name) {
+		if _, isSpare := spare[name]; isSpare || c.isFromEarlierStep(name) {
 			edges = append(edges, l.edge())
 		}
 	}
@@ -147,7 +157,8 @@ func peel(edges []edge, side int) []edge {
 	}
 	for i := 0; i < len(free); i++ {
 		for _, next := range outbound[free[i]] {
-			if inbound[next]--; inbound[next] == 0 {
+			inbound[next]--
+			if inbound[next] == 0 {
 				free = append(free, next)
 			}
 		}

@@ -1,6 +1,6 @@
 // Package usage makes an XR's resources go in reverse order. The function isn't
 // called for an XR that is being deleted, so the order must be there beforehand,
-// as Usages.
+// as Usages. A Usage names two resources, its ends: its "of" can't be deleted while its "by" exists.
 package usage
 
 import (
@@ -35,9 +35,9 @@ type Input struct {
 	Object func(name string) *structpb.Struct
 	// Thawed reports whether the user has ended a resource's waits.
 	Thawed func(name string) bool
-	// Restless reports whether a new resource's object gets another name on each call.
+	// HasVolatileName reports whether a new resource's object gets another name on each call.
 	// It can't be asked for, since requirements that keep changing are an error.
-	Restless func(name string) bool
+	HasVolatileName func(name string) bool
 	// Replaceable are the wanted resources that aren't live, and may be taking an old
 	// object's place. Each has that object, if a memo remembers it.
 	Replaceable map[string]memo.Replaced
@@ -51,7 +51,7 @@ type Result struct {
 	// Withdrawn must be taken out. They are earlier steps' Usages of a resource that
 	// this step drops, which could never go otherwise, and the Blocked and Premature resources.
 	Withdrawn []string
-	// Cascading are the nested XRs that must have ForegroundFinalizer.
+	// Cascading are the nested XRs that must have kube.ForegroundFinalizer.
 	Cascading []string
 	// Requirements ask for objects that the XR no longer has, or never had.
 	Requirements map[string]*fnv1.ResourceSelector
@@ -69,6 +69,8 @@ type Result struct {
 // A Wait is a resource, and what it waits for.
 type Wait struct{ Name, For string }
 
+func byName(a, b Wait) int { return strings.Compare(a.Name, b.Name) }
+
 // An Object is a Usage, a barrier, or a dropped resource that can't go yet.
 type Object struct {
 	Name   string
@@ -78,8 +80,8 @@ type Object struct {
 // Compose returns the Usages and barriers that the graph calls for, and those
 // that it no longer does but that can't go yet.
 //
-// Each step starts to retire what it doesn't call for, a later step that calls
-// for it replaces that, and what an earlier step holds passes.
+// Each step starts to retire the Usages that it doesn't call for, and a later step that calls
+// for one puts it back. Those that an earlier step has in the desired state pass untouched.
 func Compose(in Input) Result {
 	if in.Graph == nil && len(in.Replaceable) == 0 && !hasOurs(in.Request) {
 		return Result{}
@@ -133,8 +135,8 @@ type composer struct {
 	links map[string]link
 	// names gives the resource name of each observed object, once it is asked for.
 	names map[ref]string
-	// uncascaded are the users whose Usages come from a release that set no finalizers.
-	uncascaded map[string]bool
+	// usersWithoutCascade are the users whose Usages were written by a version of the function that set no finalizers.
+	usersWithoutCascade map[string]bool
 
 	objects      map[string]*structpb.Struct
 	requirements map[string]*fnv1.ResourceSelector
@@ -156,8 +158,8 @@ type composer struct {
 	unprotected []link
 	// pending says that some Usage or barrier isn't in force yet.
 	pending bool
-	// uncertain says that the place of some live resource isn't known for now.
-	uncertain bool
+	// isOrderUnknown says that the place of some live resource isn't known for now.
+	isOrderUnknown bool
 }
 
 func (c *composer) observed(name string) object.View {
@@ -165,13 +167,14 @@ func (c *composer) observed(name string) object.View {
 }
 
 func (c *composer) readLinks() {
-	c.links, c.uncascaded = map[string]link{}, map[string]bool{}
+	c.links, c.usersWithoutCascade = map[string]link{}, map[string]bool{}
 	for name := range c.Request.GetObserved().GetResources() {
 		if isUsage(name) {
 			l := readLink(c.observed(name))
 			l.of.name, l.by.name = c.currentName(l.of), c.currentName(l.by)
-			if c.links[name] = l; !l.cascades {
-				c.uncascaded[l.by.name] = true
+			c.links[name] = l
+			if !l.cascades {
+				c.usersWithoutCascade[l.by.name] = true
 			}
 		}
 	}
@@ -208,7 +211,7 @@ func (c *composer) end(name string) (end, bool) {
 	e.ended = e.ref.kind == "Job" && health.JobHasEnded(obj)
 	e.pruned = e.refused && c.labelled && !isLabelled(obj)
 	if !metadata.Get("labels", inUseLabel).Exists() {
-		e.exposedAt = metadata.Get("resourceVersion").Str()
+		e.unlabelledVersion = metadata.Get("resourceVersion").Str()
 	}
 	return e, e.ref.name != ""
 }
@@ -224,8 +227,9 @@ func (c *composer) protect(of, by end) {
 		c.unprotected = append(c.unprotected, l)
 		return
 	}
-	l.step, l.cascades = c.Step, !c.uncascaded[by.name]
-	c.users[by.name], c.planned = true, append(c.planned, l.edge())
+	l.step, l.cascades = c.Step, !c.usersWithoutCascade[by.name]
+	c.users[by.name] = true
+	c.planned = append(c.planned, l.edge())
 	name := l.name()
 	observed := c.observed(name)
 	ready := isReady(observed) && !c.links[name].isReleased()
@@ -233,7 +237,7 @@ func (c *composer) protect(of, by end) {
 	// of the others, and wouldn't notice until it next polls them. A Usage with no
 	// finalizer has no controller to tell, as in a simulation.
 	if ready && observed.Get("metadata", "finalizers").Exists() {
-		l.recheck = of.exposedAt
+		l.recheck = of.unlabelledVersion
 	}
 	c.objects[name] = l.object()
 	c.pending = c.pending || !ready || l.recheck != ""

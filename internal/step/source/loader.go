@@ -64,7 +64,8 @@ func (l *Loader) remember(path string, s *snapshot) {
 	if old := l.cached[path]; old != nil {
 		l.bytes -= old.size()
 	}
-	if l.bytes += s.size(); l.bytes > maxCachedBytes {
+	l.bytes += s.size()
+	if l.bytes > maxCachedBytes {
 		clear(l.cached)
 		l.bytes = s.size()
 	}

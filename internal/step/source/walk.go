@@ -153,7 +153,8 @@ func (w *walker) text(location string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if w.textBytes += int64(len(raw)); w.textBytes > maxTextBytes {
+	w.textBytes += int64(len(raw))
+	if w.textBytes > maxTextBytes {
 		return "", fmt.Errorf("the limit of %d MiB for all of a source's files is exceeded", maxTextBytes>>20)
 	}
 	return textfile.DecodeLoosely(raw)
@@ -161,8 +162,8 @@ func (w *walker) text(location string) (string, error) {
 
 // isIgnored reports whether an entry is hidden, or an editor's backup.
 func isIgnored(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+	isAutosave := strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || isAutosave
 }
 
 func realPath(location string) (string, error) {

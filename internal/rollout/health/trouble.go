@@ -6,11 +6,11 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 )
 
-// Works reports whether what an object says can be trusted, where nobody has said when it
-// is ready. One whose readiness can't be known has to be trusted.
-func Works(obj object.View, b *limit.Budget) bool {
+// IsReadyAndSynced judges an object for which nobody has given a rule. One whose readiness can't be known counts as ready.
+func IsReadyAndSynced(obj object.View, b *limit.Budget) bool {
 	verdict, err := Check(obj, kube.Readiness{}, b)
-	return err == nil && (verdict.State == Ready || verdict.Unknowable) && !ReportsTrouble(obj)
+	isReady := verdict.State == Ready || verdict.Unknowable
+	return err == nil && isReady && !ReportsTrouble(obj)
 }
 
 // ReportsTrouble reports whether an object's own conditions say that it is unready
@@ -18,5 +18,6 @@ func Works(obj object.View, b *limit.Budget) bool {
 func ReportsTrouble(obj object.View) bool {
 	status := obj.Get("status")
 	ready := kube.Condition(status, "Ready")
-	return ready.Exists() && !kube.IsTrue(ready) || kube.IsFalse(kube.Condition(status, "Synced"))
+	isUnready := ready.Exists() && !kube.IsTrue(ready)
+	return isUnready || kube.IsFalse(kube.Condition(status, "Synced"))
 }
