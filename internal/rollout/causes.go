@@ -85,8 +85,8 @@ func (q *inquiry) staleCauses(m *member, e *evidence.Evidence) []plan.Cause {
 	var causes []plan.Cause
 	isDeletion := m == nil || m.document == nil
 	for _, a := range q.origins.staleStatus(e, m == nil || m.isLive()) {
-		isKnown := func(r evidence.Read) bool { return r.Address.Overlaps(a) && q.findings.IsInWritten(r.Address) }
-		if q.usesWaves || isDeletion || e.HasRead(isKnown) {
+		readsKnownField := func(r evidence.Read) bool { return r.Address.Overlaps(a) && q.findings.IsInWritten(r.Address) }
+		if q.usesWaves || isDeletion || q.findings.IsWritten(a) || e.HasRead(readsKnownField) {
 			causes = append(causes, causeAt(plan.StaleStatus, a))
 		}
 	}

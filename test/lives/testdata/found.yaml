@@ -355,3 +355,24 @@ a resource is deleted while the object that its guard tests is unready:
     story: [+app +db, ~app]
   - {delete: [db], required: {shared: [{status: {conditions: [{type: Ready, status: "False"}]}}]}}
   - {required: {shared: [{status: {conditions: [{type: Ready, status: "True"}]}}]}, story: [+db]}
+
+an edit begins to read a whole map of the XR's status, in the reconcile that changes it:
+  - steps:
+      - |
+        === app
+        spec: {team: {{ $xr.status.site.id | default "none" }} }
+        >>> XApp
+        status:
+          site: {{ $xr.spec.site | toJson }}
+    spec: {site: {id: north, tags: {team: red}}}
+    story: [+app, ~app]
+  - steps:
+      - |
+        === app
+        spec: {team: {{ (merge (deepCopy ($xr.status.site | default dict)) (dict "tags" (dict "team" "nobody"))).tags.team }} }
+        >>> XApp
+        status:
+          site: {{ $xr.spec.site | toJson }}
+    spec: {site: {id: south}}
+    story: [~app]
+    specs: {app: {team: nobody}}
