@@ -103,7 +103,10 @@ func statusFlipped(f *facts, r *Resource) []Wait {
 // newPrerequisite blocks deleting a resource whose guard has come to wait for another, until that is done.
 func newPrerequisite(f *facts, r *Resource) []Wait {
 	return waitsFor(r, NewTest, func(c Cause, _ *Change) *Wait {
-		if source := f.sourceOf(c); source != sourceUndone && source != sourceUnknown {
+		source := f.sourceOf(c)
+		// The memo of a resource that is gone went with it, so a test that looks new may have flipped.
+		mayHaveFlipped := r.Role == Absent && source == sourceUnsynced
+		if source != sourceUndone && source != sourceUnknown && !mayHaveFlipped {
 			return nil
 		}
 		return &Wait{Why: "since its guard waits for " + c.Source + ", which isn't done", Reason: Waiting}

@@ -200,6 +200,10 @@ var newPrerequisiteCases = cases{
 		given{dropped("db", because(in("key", NewTest))), absent("key")},
 		want{"db": "deleted"},
 	},
+	"a resource that is gone while its guard's source is out of sync wasn't dropped on purpose": {
+		given{live("key", outOfSync), dropped("app", because(in("db", Lost))), absent("db", because(in("key", NewTest)))},
+		want{"app": "kept: lost-value"},
+	},
 	"what reads the kept resource still counts on it": {
 		given{fresh("key"), dropped("db", because(in("key", NewTest))), live("app", wave(1), removes("spec.id", in("db", Lost)))},
 		want{"db": "kept: new-prerequisite", "app": "emitted but for spec.id: lost-value"},

@@ -376,3 +376,21 @@ an edit begins to read a whole map of the XR's status, in the reconcile that cha
     spec: {site: {id: south}}
     story: [~app]
     specs: {app: {team: nobody}}
+
+a resource is deleted while the one that its guard tests is out of sync:
+  - steps:
+      - |
+        === key
+        {{- if (getComposedResource $ "key" | default dict).status.id }}
+        === db
+        {{- end }}
+        {{- if $db.status.host }}
+        === app
+        {{- end }}
+    statuses: {key: {id: k1}, db: {host: h1}}
+    story: [+key, +db, +app]
+  - delete: [db]
+    statuses: {key: {id: "", conditions: [{type: Ready, status: "True"}, {type: Synced, status: "False"}]}}
+    says: [app would be deleted]
+    unwritten: true
+  - {statuses: {key: {id: k1}, db: {host: h1}}, story: [+db]}
