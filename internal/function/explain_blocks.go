@@ -127,7 +127,8 @@ func partsOf(from *value.Provenance, held bool) (parts []Part) {
 // isUnequal passes over a comparison with "", which only asks whether a value is there.
 func isUnequal(test *value.Outcome, held bool) bool {
 	_, expression := test.Site.Describe()
-	if test.Kind == value.Fallback || strings.HasSuffix(expression, ` ""`) || strings.HasPrefix(expression, `eq "" `) || strings.HasPrefix(expression, `ne "" `) {
+	comparesWithEmpty := strings.HasSuffix(expression, ` ""`) || strings.HasPrefix(expression, `eq "" `) || strings.HasPrefix(expression, `ne "" `)
+	if test.Kind == value.Fallback || comparesWithEmpty {
 		return false
 	}
 	if strings.HasPrefix(expression, "ne ") {

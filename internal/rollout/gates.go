@@ -15,9 +15,9 @@ import (
 
 // gates says how the order's gates stand. Its maps go by the members' IDs.
 type gates struct {
-	// releases has the release of each gate that shuts for each one.
+	// releases has the present release of each gate that names one.
 	releases map[int]*relay.Release
-	// before lists, for each resource, the gates of that sort in front of it.
+	// before lists, for each resource, the gates in front of it that name a release.
 	before map[int][]int
 	// staysOpen has the gates that stay open for a resource that is being replaced.
 	staysOpen map[int]bool

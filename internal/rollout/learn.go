@@ -82,7 +82,7 @@ func (l *learner) needsNoFindings(m *member) bool {
 	})
 }
 
-// countsAsPredecessor is also true of a resource that is only kept, if the member has needed no findings of it so far.
+// countsAsPredecessor is also true of a predecessor that an outage has dropped from the order, so that the outage doesn't give the member a memo.
 func (l *learner) countsAsPredecessor(name string, m *member) bool {
 	if source := l.named(name); source != nil && source.role == plan.Dropped && l.decision(source).Outcome == plan.Kept {
 		hasFindings := m.record != nil && !m.record.ContentInputs.Empty()
@@ -108,12 +108,12 @@ func (l *learner) record(p *value.Provenance, how evidence.Recording) memo.Findi
 	return findings
 }
 
-// stillRemembered returns the losses that a member's memo must go on remembering: those among
-// the findings in, on which the value p still depends, and that nothing has ended.
-func (l *learner) stillRemembered(m *member, p *value.Provenance, in evidence.Before) []evidence.Loss {
+// stillRemembered returns the losses that a member's memo must go on remembering: those of
+// some earlier findings on which the value p still depends, and that nothing has ended.
+func (l *learner) stillRemembered(m *member, p *value.Provenance, before evidence.Before) []evidence.Loss {
 	isThawed := l.decision(m).IsThawed(plan.Update)
 	return lossesWhere(l.losses[m.ID()], func(loss evidence.Loss) bool {
-		if isThawed || !in.HasFound(loss.Address) || l.hasEnded(loss, in) {
+		if isThawed || !before.HasFound(loss.Address) || l.hasEnded(loss, before) {
 			return false
 		}
 		_, turnsOn := l.sources.TurnsOn(l.origins.Gather(p), loss, evidence.Merged)
@@ -228,22 +228,19 @@ func (l *learner) isTouchedByOutage(m *member) bool {
 		name := loss.Address.Resource()
 		return name != "" && !l.isDoneAndSynced(name) && !l.isRemoved(loss)
 	}
-	return slices.ContainsFunc(l.losses[m.ID()], isInTrouble) || l.turnsOnTrouble(m, m.document.Provenance, m.remembered())
-}
-
-func (l *learner) turnsOnTrouble(m *member, p *value.Provenance, before evidence.Before) bool {
-	e := l.origins.Gather(p)
-	if len(l.stillRemembered(m, p, before)) > 0 || len(l.origins.staleStatus(e, true)) > 0 {
+	if slices.ContainsFunc(l.losses[m.ID()], isInTrouble) {
 		return true
 	}
-	return slices.ContainsFunc(e.WithPreconditions(), func(part *evidence.Evidence) bool {
-		return slices.ContainsFunc(part.Reads, func(r evidence.Read) bool {
-			subject := r.Address.Subject()
-			if subject == "" {
-				return false
-			}
-			isKnown := l.named(subject.Resource()) != nil || before.HasFound(subject)
-			return isKnown && l.sources.IsTroubled(subject, before) && !l.isDroppedOnPurpose(subject.Resource())
-		})
+	p, before := m.document.Provenance, m.remembered()
+	if len(l.stillRemembered(m, p, before)) > 0 || l.origins.readsStaleStatus(p) {
+		return true
+	}
+	return l.origins.Gather(p).HasRead(func(r evidence.Read) bool {
+		subject := r.Address.Subject()
+		if subject == "" {
+			return false
+		}
+		isKnown := l.named(subject.Resource()) != nil || before.HasFound(subject)
+		return isKnown && l.sources.IsTroubled(subject, before) && !l.isDroppedOnPurpose(subject.Resource())
 	})
 }

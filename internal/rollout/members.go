@@ -28,7 +28,8 @@ type memberList struct {
 }
 
 func (c *call) membersOf(documents []*document.Document, unnamed map[*document.Document]bool) ([]member, error) {
-	l := memberList{call: c, members: make([]member, 0, max(len(documents)+len(c.desired), len(c.observed))), listed: make(map[string]bool, len(documents))}
+	expected := max(len(documents)+len(c.desired), len(c.observed))
+	l := memberList{call: c, members: make([]member, 0, expected), listed: make(map[string]bool, len(documents))}
 	for _, d := range documents {
 		// A copy of what an earlier step only keeps has nothing new to say.
 		isCopyOfKept := c.isReprint(d) && c.isOnlyKept(d.Name)
@@ -127,7 +128,7 @@ func (l *memberList) addDocument(d *document.Document, isUnnamed bool) *member {
 	if role == plan.Printed && l.isReprint(d) {
 		m.desired = l.desired[name]
 	}
-	// What an earlier step prints too has that step's record first.
+	// If an earlier step prints it too, the first record is that step's.
 	if l.desired[name] == nil || l.isOnlyKept(name) {
 		m.adoptFirstRecord()
 	}

@@ -145,7 +145,7 @@ func (ms *memos) textOf(m *member, obj object.View, next memo.Memo, own int) str
 	return ms.printer.Text(next)
 }
 
-// recordsOfOthers returns the records of other steps that stay on the resource. They are good until the next call.
+// recordsOfOthers returns the records of other steps that stay on the resource. They are good until it is called again.
 func (ms *memos) recordsOfOthers(m *member) memo.Memo {
 	others := ms.scratch[:0]
 	isKeptHere := ms.decision(m).Outcome == plan.Kept && !m.isKeptInEarlierOrder()
@@ -201,8 +201,7 @@ func (ms *memos) recordOf(m *member, obj object.View) (next memo.Record, isNeede
 // needsOwner reports whether it will matter which step printed a resource, or how that marked it.
 // Without a memo, it would pass for function-go-templating's, or for any step's.
 func (ms *memos) needsOwner(m *member) bool {
-	mayBeOutage := ms.learner.anyOutage || ms.anyNotDone
-	d := m.document
+	d, mayBeOutage := m.document, ms.learner.anyOutage || ms.anyNotDone
 	switch {
 	case d.Care.Protect:
 		return true
@@ -220,13 +219,13 @@ func (ms *memos) needsOwner(m *member) bool {
 
 // timelineOf returns what a resource's memo is to say of its changes.
 func (ms *memos) timelineOf(m *member, obj object.View) memo.Timeline {
+	if m.document == nil {
+		return memo.Timeline{}
+	}
 	s, d := ms.state(m), ms.decision(m)
 	t := s.timeline
 	if d.IsThawed(plan.Finish) {
 		t.Mirrors = nil
-	}
-	if m.document == nil {
-		return memo.Timeline{}
 	}
 	if d.Outcome != plan.Emitted || s.digest == "" {
 		return t

@@ -46,7 +46,8 @@ func planned(q *inquiry, snapshot *plan.Snapshot) *outcome {
 	o.resources = make([]Resource, 0, len(o.members))
 	for m := range o.all {
 		if d := o.decision(m); o.changesDesired(m, d) {
-			o.resources = append(o.resources, Resource{Name: m.Name, Outcome: d.Outcome, Object: o.objectOf(m, memos), Ready: o.markOf(m), Document: m.document})
+			r := Resource{Name: m.Name, Outcome: d.Outcome, Object: o.objectOf(m, memos), Ready: o.markOf(m), Document: m.document}
+			o.resources = append(o.resources, r)
 		}
 	}
 	return o

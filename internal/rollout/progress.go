@@ -162,12 +162,21 @@ func generationOf(obj object.View) int64 {
 	return generation
 }
 
-func isKind(obj object.View, group string, kinds ...string) bool {
-	return slices.Contains(kinds, obj.Get("kind").Str()) && kube.Group(obj.Get("apiVersion").Str()) == group
+func isKind(obj object.View, group, kind string) bool {
+	return obj.Get("kind").Str() == kind && groupOf(obj) == group
 }
+
+func groupOf(obj object.View) string { return kube.Group(obj.Get("apiVersion").Str()) }
 
 // reactsToAnnotations reports whether any change to an object's annotations makes something happen. External
 // Secrets then generates a new password, and Istio copies a Gateway's to its Pods, which restarts them.
 func reactsToAnnotations(obj object.View) bool {
-	return isKind(obj, "external-secrets.io", "ExternalSecret", "PushSecret") || isKind(obj, "gateway.networking.k8s.io", "Gateway")
+	switch obj.Get("kind").Str() {
+	case "ExternalSecret", "PushSecret":
+		return groupOf(obj) == "external-secrets.io"
+	case "Gateway":
+		return groupOf(obj) == "gateway.networking.k8s.io"
+	default:
+		return false
+	}
 }

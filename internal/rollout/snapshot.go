@@ -29,10 +29,16 @@ func (q *inquiry) takeSnapshot() *plan.Snapshot {
 	if q.usesWaves {
 		s.Step.OtherStepsUseWaves = q.Earlier.UsesWaves() || q.hasLaterStep()
 	}
-	// Times cost something to read, and only a delay or a timeout goes by a resource's.
+	// A resource's times cost something to read, and only a gate's delay or a timeout needs them.
 	needsTimes := q.any(func(m *member) bool { return m.role == plan.Gate || q.timeoutOf(m) > 0 })
+	lives := make([]plan.Live, 0, len(q.observed))
 	for m := range q.all {
-		q.describe(&s.Resources[m.ID()], m, needsTimes)
+		var live *plan.Live
+		if m.isLive() {
+			lives = append(lives, q.liveOf(m, needsTimes))
+			live = &lives[len(lives)-1]
+		}
+		q.describe(&s.Resources[m.ID()], m, live)
 	}
 	q.addMistakes(s)
 	q.addRemovals(s)
@@ -75,10 +81,10 @@ func mayWait(r *plan.Resource) bool {
 	return r.Live.Protected || r.Live.RunningJob
 }
 
-func (q *inquiry) describe(r *plan.Resource, m *member, needsTimes bool) {
+func (q *inquiry) describe(r *plan.Resource, m *member, live *plan.Live) {
 	s, examined := q.state(m), &q.examinations[m.ID()]
 	*r = plan.Resource{
-		Name: m.Name, Role: m.role, Node: &m.Node, Lack: s.lack, FollowsOutages: q.followsOutages(m), Timeout: q.timeoutOf(m),
+		Name: m.Name, Role: m.role, Node: &m.Node, Live: live, Lack: s.lack, FollowsOutages: q.followsOutages(m), Timeout: q.timeoutOf(m),
 		Causes: examined.causes, Changes: examined.fields, Earlier: q.earlierOf(m), ReleaseGates: q.gates.before[m.ID()],
 		HasUpdate: s.hasUpdate, SpecMayBeNew: s.hasUpdate && !m.hasRevision(q.revision),
 		Removal: plan.Removal{Owner: m.owner, DoesNotProvePassage: q.graph.HasGate() && q.doesNotProvePassage(m)},
@@ -95,13 +101,10 @@ func (q *inquiry) describe(r *plan.Resource, m *member, needsTimes bool) {
 	if m.role == plan.Gate {
 		r.Gate = q.termsOf(m)
 	}
-	if m.isLive() {
-		r.Live = q.liveOf(m, needsTimes)
-	}
 	r.Action = actionOf(r, s.replaces)
 }
 
-// steadyNameOf returns a resource's name without what comes from chance. With that, each reconcile would have another message and token.
+// steadyNameOf leaves what comes from chance out of a resource's name, or each reconcile would have another message and token.
 func (c *call) steadyNameOf(d *document.Document) string {
 	steady, _ := yamlio.ParseEncoded(d.Piece.Steady(), c.Budget)
 	name := kube.Annotations(steady.Object).Get(keys.ResourceName).Str()
@@ -154,9 +157,9 @@ func (q *inquiry) earlierOf(m *member) *plan.Earlier {
 	}
 }
 
-func (q *inquiry) liveOf(m *member, needsTimes bool) *plan.Live {
+func (q *inquiry) liveOf(m *member, needsTimes bool) plan.Live {
 	s := q.state(m)
-	live := &plan.Live{
+	live := plan.Live{
 		Ready: s.ready, Troubled: s.troubled, Status: s.verdict.Reason, Failed: s.verdict.State == health.Failed,
 		UID: m.live.Get("metadata", "uid").Str(), Protected: q.Protects && document.IsProtected(m.annotations),
 		Unfinished: s.unfinished, ChangeBegan: s.timeline.Began,
@@ -200,7 +203,7 @@ func (q *inquiry) appendAbsent(resources []plan.Resource) []plan.Resource {
 	for _, loss := range q.lost {
 		add(loss.Address.Resource())
 	}
-	// The list grows, as a block that could print one may wait for another.
+	// The list grows, since the guard of an absent resource may wait for another.
 	for i := 0; i < len(resources); i++ { //nolint:intrange // A range would miss what is added.
 		for _, c := range resources[i].Causes {
 			add(c.Resource)

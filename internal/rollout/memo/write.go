@@ -167,7 +167,9 @@ func (f *Findings) length() int { return len(f.Found) + len(f.Tests) + len(f.Wri
 
 // allFindings writes a record's findings, and reports whether the text ends by the offset end. It stops early if it doesn't.
 func (w *writer) allFindings(r *Record, end int) bool {
-	return w.findings(existenceWord, &r.ExistenceInputs, end) && w.findings(contentWord, &r.ContentInputs, end) && w.findings(stepInputsWord, &r.StepInputs, end)
+	return w.findings(existenceWord, &r.ExistenceInputs, end) &&
+		w.findings(contentWord, &r.ContentInputs, end) &&
+		w.findings(stepInputsWord, &r.StepInputs, end)
 }
 
 func (w *writer) findings(title string, f *Findings, end int) bool {

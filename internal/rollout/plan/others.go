@@ -16,6 +16,8 @@ func (p *secondPass) each(waitsOf func(*Resource, *Decision) []Wait) iter.Seq2[i
 	}
 }
 
+func noWaits(func(int, []Wait) bool) {}
+
 // substitutes holds a new resource that is printed for the very cause for which another
 // is kept, such as the one in the else of its guard.
 func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
@@ -26,6 +28,9 @@ func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
 				keptFor[w.Key] = w
 			}
 		}
+	}
+	if len(keptFor) == 0 {
+		return noWaits
 	}
 	return p.each(func(r *Resource, _ *Decision) []Wait {
 		for _, c := range r.Causes {
@@ -75,6 +80,9 @@ func besideJobs(p *secondPass) iter.Seq2[int, []Wait] {
 			running[r.Node.Wave] = r.Name
 		}
 	}
+	if len(running) == 0 {
+		return noWaits
+	}
 	return p.each(func(r *Resource, d *Decision) []Wait {
 		if r.Action != Create || d.Outcome != Emitted || running[r.Node.Wave] == "" {
 			return nil
@@ -113,9 +121,11 @@ func sameObjects(p *secondPass) iter.Seq2[int, []Wait] {
 // to finish its ordered update. A resource that this keeps may use other dropped ones in turn.
 func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 	return func(yield func(int, []Wait) bool) {
-		users := make([]int, 0, len(p.Resources))
+		var users []int
 		for i := range p.Resources {
-			users = append(users, i)
+			if p.Resources[i].mayUseAny() {
+				users = append(users, i)
+			}
 		}
 		for ; len(users) > 0; users = users[1:] {
 			user := &p.Resources[users[0]]
@@ -134,11 +144,13 @@ func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 	}
 }
 
+func (r *Removal) mayUseAny() bool { return len(r.ComesAfter)+len(r.RefersTo)+len(r.SameWave) > 0 }
+
 // mayUse returns the indexes of the dropped resources that a resource may still use.
 func (p *secondPass) mayUse(user *Resource, d *Decision) []int {
 	p.Order.Work(len(user.ComesAfter) + len(user.RefersTo))
 	switch {
-	case len(user.ComesAfter)+len(user.RefersTo)+len(user.SameWave) == 0, len(user.UsageEnds) > 0:
+	case !user.mayUseAny(), len(user.UsageEnds) > 0:
 		return nil
 	case user.Owner == LaterStep && !anyWaitsForSource(d.Waits):
 		return nil

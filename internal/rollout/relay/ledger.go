@@ -48,7 +48,8 @@ type ledgerEntry struct {
 func Read(req *fnv1.RunFunctionRequest, keyOf func() string, mayRepeat bool, b *limit.Budget) *Earlier {
 	e := &Earlier{keyOf: keyOf, request: req, budget: b}
 	for key, fields := range ledgerIn(req.GetContext()).Fields() {
-		e.entries = append(e.entries, ledgerEntry{key: key, waves: int(fields.Get("step").Float()), after: int(fields.Get("after").Float()), fields: fields})
+		waves, after := int(fields.Get("step").Float()), int(fields.Get("after").Float())
+		e.entries = append(e.entries, ledgerEntry{key: key, waves: waves, after: after, fields: fields})
 	}
 	if len(e.entries) == 0 {
 		return e
