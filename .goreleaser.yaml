@@ -12,7 +12,7 @@ builds:
     tags: [grpcnotrace, timetzdata]
     ldflags: ["-s -w -X main.version=v{{ .Version }}"]
     # Each is a whole compilation in every run of CI. Windows on Arm runs the one for amd64.
-    targets: [linux_amd64, linux_arm64, darwin_arm64, windows_amd64]
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
 
 archives:
   # With no version in the name, releases/latest/download finds it. action.sh knows these names.

@@ -24,6 +24,7 @@ choose_archive() {
   case $RUNNER_OS/$RUNNER_ARCH in
   Linux/X64) archive=${program}_linux_amd64.tar.gz ;;
   Linux/ARM64) archive=${program}_linux_arm64.tar.gz ;;
+  macOS/X64) archive=${program}_darwin_amd64.tar.gz ;;
   macOS/ARM64) archive=${program}_darwin_arm64.tar.gz ;;
   Windows/X64 | Windows/ARM64) archive=${program}_windows_amd64.zip ;;
   *) fail "There is no archive for $RUNNER_OS on $RUNNER_ARCH." ;;

@@ -26,6 +26,7 @@ type platform struct{ os, arch, runnerOS, runnerArch string }
 var platforms = []platform{
 	{"linux", "amd64", "Linux", "X64"},
 	{"linux", "arm64", "Linux", "ARM64"},
+	{"darwin", "amd64", "macOS", "X64"},
 	{"darwin", "arm64", "macOS", "ARM64"},
 	{"windows", "amd64", "Windows", "X64"},
 }
