@@ -37,7 +37,8 @@ Exits with 0 when all passes, 1 when something fails, 2 for wrong usage or no Co
 
 // Validate is called by kong.
 func (c *checkCommand) Validate() error {
-	if c.Base != "" && (len(c.Paths) > 1 || slices.Contains(c.Paths, project.StandardInput)) {
+	isOnePathOnDisk := len(c.Paths) <= 1 && !slices.Contains(c.Paths, project.StandardInput)
+	if c.Base != "" && !isOnePathOnDisk {
 		return errors.New("--base takes one path, in a git repository")
 	}
 	return c.validate()

@@ -54,7 +54,8 @@ func (c comparer) fromCommit(ctx context.Context, base *gitbase.Checkout, path s
 		return nil, renamedIn(err, base.Name)
 	}
 	after, err := c.open(c.side(path))
-	if before != nil && (errors.Is(err, project.ErrNoComposition) || isGone(path)) {
+	editLeavesNothing := errors.Is(err, project.ErrNoComposition) || isGone(path)
+	if before != nil && editLeavesNothing {
 		after, err = simulate.New(&project.Project{}, simulate.Options{}), nil
 	}
 	if err != nil {

@@ -48,7 +48,8 @@ type inputFlags struct {
 
 func (c *inputFlags) validate() error {
 	for _, path := range c.ObservedResources {
-		if _, err := os.Stat(path); err != nil && (path == "json" || path == "yaml") {
+		isFormat := path == "json" || path == "yaml"
+		if _, err := os.Stat(path); err != nil && isFormat {
 			return fmt.Errorf("-o is --observed-resources, as for crossplane render: for the format, use --output %s", path)
 		}
 	}

@@ -19,10 +19,11 @@ type liveInputFlags struct {
 }
 
 func (c *liveInputFlags) validateWith(in *inputFlags) error {
+	namesCluster := c.clusterFlags != clusterFlags{} || c.isSet()
 	switch {
 	case c.Live && len(in.ObservedResources) > 0:
 		return errors.New("--live takes the place of --observed-resources")
-	case !c.Live && (c.clusterFlags != clusterFlags{} || c.isSet()):
+	case !c.Live && namesCluster:
 		return errors.New("the flags for a cluster need --live")
 	default:
 		return in.validate()

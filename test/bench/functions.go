@@ -80,7 +80,8 @@ func loopRequest(ctx context.Context, function measure.Caller, template string, 
 	if err := measure.Settle(ctx, function, there); err != nil {
 		return nil, err
 	}
-	if req.Observed = there.GetObserved(); waves {
+	req.Observed = there.GetObserved()
+	if waves {
 		req = measure.WithWaves(req)
 	}
 	return req, measure.Settle(ctx, function, req)

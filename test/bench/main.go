@@ -102,7 +102,8 @@ func (b bench) atRest(ctx context.Context) error {
 		}
 		time.Sleep(b.length)
 		usage, err := p.Usage()
-		if p.Stop(); err != nil {
+		p.Stop()
+		if err != nil {
 			return err
 		}
 		resident[i] = usage.Resident

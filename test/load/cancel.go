@@ -38,7 +38,8 @@ func (l load) cancel(ctx context.Context) error {
 			case !ran:
 				columns = append(columns, "refused")
 			default:
-				if columns = append(columns, took.Round(time.Millisecond)); took > promisedStop {
+				columns = append(columns, took.Round(time.Millisecond))
+				if took > promisedStop {
 					late = append(late, r.name)
 				}
 			}
@@ -72,9 +73,11 @@ func (s server) cancelAfter(ctx context.Context, r runaway, moment time.Duration
 	for cancelled := time.Now(); err == nil; time.Sleep(2 * time.Millisecond) {
 		// The series isn't there before the first Fatal.
 		done, missing := s.metric(ctx, fatals)
-		if took = time.Since(cancelled); missing == nil && done >= calls {
+		took = time.Since(cancelled)
+		if missing == nil && done >= calls {
 			return took, true, nil
-		} else if took > 10*time.Second {
+		}
+		if took > 10*time.Second {
 			err = fmt.Errorf("it was still running after %s", took.Round(time.Second))
 		}
 	}

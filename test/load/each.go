@@ -25,7 +25,8 @@ func (l load) each(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
-		if fmt.Printf(row, r.name, took.Round(10*time.Millisecond), peak); peak > allowedIn(container) {
+		fmt.Printf(row, r.name, took.Round(10*time.Millisecond), peak)
+		if peak > allowedIn(container) {
 			outgrown = append(outgrown, r.name)
 		}
 	}

@@ -166,6 +166,7 @@ func bracedLength(text string) int {
 	}
 	depth, inPlain := 0, false
 	for i := 0; i < len(text); i++ {
+		endsWord := i+1 < len(text) && isSpace(text[i+1])
 		switch c := text[i]; {
 		case c == '{' || c == '[':
 			depth, inPlain = depth+1, false
@@ -174,7 +175,7 @@ func bracedLength(text string) int {
 			if depth == 0 {
 				return i + 1
 			}
-		case c == ',' || c == '?' || c == ':' && (!inPlain || i+1 < len(text) && isSpace(text[i+1])):
+		case c == ',', c == '?', c == ':' && !inPlain, c == ':' && endsWord:
 			inPlain = false
 		case c == '#' && (!inPlain || isSpace(text[i-1])):
 			i += lineLength(text[i:], true) - 1

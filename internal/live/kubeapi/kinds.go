@@ -157,7 +157,8 @@ func (c *Client) Resolve(word string) (Kind, error) {
 	for _, kind := range c.composites() {
 		own := kube.Group(kind.APIVersion)
 		withVersion := strings.TrimPrefix(kind.APIVersion, own+"/") + "." + own
-		if slices.Contains(kind.words, name) && (group == "" || group == own || group == withVersion) {
+		fitsGroup := group == "" || group == own || group == withVersion
+		if slices.Contains(kind.words, name) && fitsGroup {
 			fitting, fullNames = append(fitting, kind.Kind), append(fullNames, kind.String())
 		}
 		choices = append(choices, kind.words[0])

@@ -284,7 +284,8 @@ func (p runReader) addActions() {
 		case wanted == nil:
 			r.Pending = Delete
 		default:
-			if r.Fields = function.ChangedFields(r.encoded, wanted, p.Run.Rendered()[name]); len(r.Fields) > 0 {
+			r.Fields = function.ChangedFields(r.encoded, wanted, p.Run.Rendered()[name])
+			if len(r.Fields) > 0 {
 				r.Pending = Update
 			}
 		}

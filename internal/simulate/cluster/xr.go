@@ -209,7 +209,8 @@ func (xr *XR) Compose(name string, o kube.Object, live *LiveObject) error {
 	// A live resource keeps its identity, whatever the pipeline says.
 	if live != nil {
 		for _, key := range []string{"name", "generateName", "namespace"} {
-			if o.Remove("metadata", key); live.Str("metadata", key) != "" {
+			o.Remove("metadata", key)
+			if live.Str("metadata", key) != "" {
 				o.Set(live.Str("metadata", key), "metadata", key)
 			}
 		}

@@ -56,7 +56,8 @@ func mermaidLabel(lines ...string) string {
 		var text strings.Builder
 		// Mermaid looks for this statement in every line, even inside quotes.
 		for at, r := range strings.ReplaceAll(terminal.Visible(line), "direction ", "direction\u00a0") {
-			if unicode.IsLetter(r) || at > 0 && (unicode.IsDigit(r) || strings.ContainsRune(" .,/-", r)) {
+			isPlainInside := at > 0 && (unicode.IsDigit(r) || strings.ContainsRune(" .,/-", r))
+			if unicode.IsLetter(r) || isPlainInside {
 				text.WriteRune(r)
 			} else {
 				fmt.Fprintf(&text, "#%d;", r)

@@ -160,10 +160,11 @@ func (d Document) status(tree *yaml.Node, name string) (Status, error) {
 		return s, fmt.Errorf("%s: %s must be a map with status or connectionDetails", s.Place, name)
 	}
 	if details, given := s.Fields["connectionDetails"]; given {
-		var ok bool
-		if s.ConnectionDetails, ok = plainValues(details, descend(tree, name, "connectionDetails")); !ok {
+		values, ok := plainValues(details, descend(tree, name, "connectionDetails"))
+		if !ok {
 			return s, fmt.Errorf("%s: the connectionDetails of %s must be a map of strings", s.Place, name)
 		}
+		s.ConnectionDetails = values
 		delete(s.Fields, "connectionDetails")
 	}
 	for key := range s.Fields {

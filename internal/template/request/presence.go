@@ -267,7 +267,8 @@ func (p *Presence) add(v object.View, path []string) {
 		p.count(false)
 	case object.Map:
 		p.inside = v
-		p.count(v.Size() > 0 && (len(path) == 0 || path[len(path)-1] != "status" || hasValues(v)))
+		isBlankStatus := len(path) > 0 && path[len(path)-1] == "status" && !hasValues(v)
+		p.count(v.Size() > 0 && !isBlankStatus)
 	case object.List:
 		p.Found, p.Size = p.Found+1, p.Size+v.Len()
 	default:

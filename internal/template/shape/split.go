@@ -80,7 +80,11 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 			switch e := entries[i]; {
 			case s.Start >= e.Value:
 				inside[i] = append(inside[i], s)
-				within = s.End <= e.End && (!s.Block && !s.Lines || !Blank(text[s.End:e.End]))
+				mayAddEntries := s.Block || s.Lines
+				within = s.End <= e.End
+				if within && mayAddEntries {
+					within = !Blank(text[s.End:e.End])
+				}
 			case s.End > e.Start:
 				own[i], within = value.Join(own[i], s.Provenance), false
 			}

@@ -173,7 +173,8 @@ func (s *Server) answerForKind(r *http.Request, all []*stored, namespace string,
 	} else if len(rest) == 1 {
 		request = "list " + rest[0]
 	}
-	if s.requests = append(s.requests, request); slices.Contains(s.forbidden, request) {
+	s.requests = append(s.requests, request)
+	if slices.Contains(s.forbidden, request) {
 		return http.StatusForbidden
 	}
 	all = slices.DeleteFunc(slices.Clone(all), func(o *stored) bool { return namespace != "" && o.namespace != namespace })
