@@ -62,10 +62,10 @@ func (b bench) compare(ctx context.Context, w workload) error {
 	}
 	if w.cluster != nil {
 		server, err := apitest.New(filepath.Join(folder, "kubeconfig"))
-		defer server.Close()
 		if err != nil {
 			return err
 		}
+		defer server.Close()
 		server.Put(w.cluster()...)
 		w.command += " --kubeconfig kubeconfig"
 	} else if err := w.files().write(folder); err != nil {

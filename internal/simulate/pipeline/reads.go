@@ -23,10 +23,13 @@ func (c *Call) ObjectReads() iter.Seq2[*function.Lookup, ObjectRead] {
 		for _, l := range c.Lookups {
 			var read ObjectRead
 			var found bool
-			if l.Source == function.ContextSource {
+			switch l.Source {
+			case function.ContextSource:
 				read, found = firstObjectOn(l.Path, pipelineContext)
-			} else if l.Source == function.RequiredSource {
+			case function.RequiredSource:
 				read, found = c.requiredObjectOf(l)
+			default:
+				continue
 			}
 			if found && !yield(l, read) {
 				return

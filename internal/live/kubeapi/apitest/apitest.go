@@ -60,7 +60,11 @@ func New(kubeconfig string) (*Server, error) {
 	s := &Server{Kubeconfig: kubeconfig, resources: map[string][]metav1.APIResource{}, objects: map[[2]string][]*stored{}}
 	s.Server = httptest.NewServer(http.HandlerFunc(s.serve))
 	config := fmt.Sprintf("{current-context: test, contexts: [{name: test, context: {cluster: test}}], clusters: [{name: test, cluster: {server: %q}}]}", s.URL)
-	return s, os.WriteFile(kubeconfig, []byte(config), 0o600)
+	if err := os.WriteFile(kubeconfig, []byte(config), 0o600); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
 }
 
 func pluralOf(o kube.Object) string { return strings.ToLower(o.Kind()) + "s" }
