@@ -20,12 +20,14 @@ type hosting struct {
 	// spent are the keys of the tokens that a resource can't keep count of itself. spentSoFar has the counts before this call.
 	spent      []string
 	spentSoFar map[string]int
+	// hasLearned says that StepInputs are this call's. Otherwise they are a copy of the first host's.
+	hasLearned bool
 	// inputHosts remember StepInputs, and otherHosts the rest.
 	inputHosts, otherHosts []*member
 }
 
 func (ms *memos) host() (h hosting) {
-	h.StepInputs, h.inputHosts = ms.hostFindings()
+	h.StepInputs, h.inputHosts, h.hasLearned = ms.hostFindings()
 	h.GateReceipts, h.Replaced, h.spentSoFar = ms.gateReceipts(), ms.replaced(), ms.snapshot.XR.Spent
 	for i := range ms.decisions.Resources {
 		if spent := ms.decisions.Resources[i].Spent; len(spent) > 0 && !ms.countsOwnTokens(i) {
@@ -52,10 +54,12 @@ func (h *hosting) addTo(next *memo.Record, m *member) {
 	if slices.Contains(h.otherHosts, m) {
 		next.GateReceipts, next.Replaced, next.Spent = h.GateReceipts, h.Replaced, withSpent(next.Spent, h.spent, h.spentSoFar)
 	}
-	if slices.Contains(h.inputHosts, m) {
-		next.StepInputs = h.StepInputs
-	} else {
+	switch {
+	case !slices.Contains(h.inputHosts, m):
 		next.StepInputs = memo.Findings{}
+	// In an outage a host keeps its own. The first host's may be coarse, so copying them would be a write.
+	case h.hasLearned || next.StepInputs.Empty():
+		next.StepInputs = h.StepInputs
 	}
 }
 
@@ -75,16 +79,15 @@ func (ms *memos) appendHosts(hosts []*member, fits func(*member) bool) []*member
 
 // hostFindings returns what the step has found outside its resources' documents, and the hosts that
 // remember it. A host stays one, since an outage mustn't write to another resource.
-func (ms *memos) hostFindings() (memo.Findings, []*member) {
-	hosts := ms.appendHosts(nil, func(m *member) bool {
+func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLearned bool) {
+	hosts = ms.appendHosts(nil, func(m *member) bool {
 		return m.record != nil && !m.record.StepInputs.Empty() && m.owner == plan.ThisStep && !m.isKeptEarlier
 	})
 	from, how := ms.withDetails(ms.hostedBlocks()), evidence.Recording{}
 	hasNothingToHost := len(hosts) == 0 && from.Evidence().Empty()
 	if hasNothingToHost || ms.stepFollowsOutages() {
-		return memo.Findings{}, nil
+		return memo.Findings{}, nil, false
 	}
-	var findings memo.Findings
 	if len(hosts) > 0 {
 		findings = hosts[0].record.StepInputs
 		how.Before = evidence.Before{&findings}
@@ -96,7 +99,8 @@ func (ms *memos) hostFindings() (memo.Findings, []*member) {
 	// A new resource is written anyway, so it can be the first host even in an outage.
 	isNewHost := func(m *member) bool { return m.isNew() && !ms.followsOutages(m) }
 	getsFirstHost := len(hosts) == 0 && ms.any(isNewHost)
-	if mayLearn || getsFirstHost {
+	hasLearned = mayLearn || getsFirstHost
+	if hasLearned {
 		how.Provisional = ms.origins.readsStaleStatus(from)
 		findings, _ = ms.sources.Record(ms.origins.Gather(from), how)
 	}
@@ -104,7 +108,7 @@ func (ms *memos) hostFindings() (memo.Findings, []*member) {
 	if mayLearn {
 		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.followsOutages(m) })
 	}
-	return findings, hosts
+	return findings, hosts, hasLearned
 }
 
 // hostedBlocks returns the conditions that the hosts must remember: those of the blocks that didn't run, and those

@@ -417,3 +417,44 @@ an edit guards a resource with a later step's, in a template that could print an
         === db
     statuses: {db: {host: h1}}
     story: [+db]
+
+an outage writes nothing to the second host, though the first one's memo is coarse:
+  - steps:
+      - |
+        {{- if $env.enabled }}
+        === app
+        spec:
+          size: {{ $env.size | default "small" }}
+          tags: {{ $env.tags | toJson }}
+        {{- end }}
+        === other
+    environment:
+      enabled: true
+      size: large
+      tags: &manyTags
+        key-with-a-rather-long-name-00: x
+        key-with-a-rather-long-name-01: x
+        key-with-a-rather-long-name-02: x
+        key-with-a-rather-long-name-03: x
+        key-with-a-rather-long-name-04: x
+        key-with-a-rather-long-name-05: x
+        key-with-a-rather-long-name-06: x
+        key-with-a-rather-long-name-07: x
+        key-with-a-rather-long-name-08: x
+        key-with-a-rather-long-name-09: x
+        key-with-a-rather-long-name-10: x
+        key-with-a-rather-long-name-11: x
+        key-with-a-rather-long-name-12: x
+        key-with-a-rather-long-name-13: x
+        key-with-a-rather-long-name-14: x
+        key-with-a-rather-long-name-15: x
+        key-with-a-rather-long-name-16: x
+        key-with-a-rather-long-name-17: x
+        key-with-a-rather-long-name-18: x
+        key-with-a-rather-long-name-19: x
+        key-with-a-rather-long-name-20: x
+        key-with-a-rather-long-name-21: x
+        key-with-a-rather-long-name-22: x
+        key-with-a-rather-long-name-23: x
+    story: [+app +other]
+  - {environment: {enabled: true, tags: *manyTags}, says: [size is missing], unwritten: true}
