@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -23,13 +22,13 @@ func causeAt(kind plan.CauseKind, a request.Address) plan.Cause {
 // resourceCause returns a cause that is a whole composed resource.
 func (q *inquiry) resourceCause(kind plan.CauseKind, name string, before evidence.Before) plan.Cause {
 	c := causeAt(kind, request.ComposedRoot.Child(name))
-	c.Foreign = q.isOthers(name, before, q.Set.Printable)
+	c.Foreign = q.isOthers(name, before)
 	return c
 }
 
 // isOthers reports whether a resource is a later step's, or another function's. One that the findings
-// don't know of is this step's only if it has a memo, or if it is among the printable ones.
-func (q *inquiry) isOthers(name string, before evidence.Before, printable stream.Printable) bool {
+// don't know of is this step's only if it has a memo, or if the template's text could print it.
+func (q *inquiry) isOthers(name string, before evidence.Before) bool {
 	m := q.named(name)
 	switch {
 	case before.IsForeign(name), m != nil && m.owner == plan.LaterStep:
@@ -37,7 +36,7 @@ func (q *inquiry) isOthers(name string, before evidence.Before, printable stream
 	case before.HasFound(request.ComposedRoot.Child(name)), m != nil && len(m.memo) > 0:
 		return false
 	default:
-		return !printable.Has("", name)
+		return !q.Set.Printable.Has("", name)
 	}
 }
 

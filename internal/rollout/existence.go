@@ -85,7 +85,7 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		tests.Preconditions = append(tests.Preconditions, condition.Preconditions...)
 		e.causes = append(e.causes, q.lossCauses(condition, own, evidence.Merged)...)
 		if isOwn && block.Withholds(kind, name) {
-			e.causes = append(e.causes, q.awaitedBy(condition, name, m != nil, before)...)
+			e.causes = append(e.causes, q.awaitedBy(condition, name, before)...)
 		}
 		mayFollowStatus := block.IsBlock() || slices.ContainsFunc(before, condition.SharesStatusWith)
 		if isOwn && mayFollowStatus {
@@ -150,7 +150,7 @@ func (q *inquiry) evidenceOfCondition(i int) *evidence.Evidence {
 }
 
 // awaitedBy returns what a block that didn't run may wait for, beyond what the resource's own findings show.
-func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, isLive bool, before evidence.Before) []plan.Cause {
+func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before evidence.Before) []plan.Cause {
 	// A value that another resource has lost may belong to another turn of a loop, so with findings only its tests count.
 	lost := lossesWhere(q.lost, func(loss evidence.Loss) bool { return before == nil || loss.Address.Resource() == "" })
 	causes := q.lossCauses(block, lost, evidence.Printed)
@@ -173,17 +173,9 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, isLive bool, 
 			}
 		}
 	}
-	printable := q.Set.Printable
-	if isLive && len(awaited) > 0 {
-		// Text that could print any name doesn't show that a prerequisite is this step's, and
-		// so dropped on purpose. A live resource mustn't be deleted on that guess.
-		printable = slices.DeleteFunc(slices.Clone(printable), func(p stream.Pattern) bool { return p.Name == stream.Placeholder })
-	}
 	for _, source := range awaited {
 		if source != name {
-			c := causeAt(plan.NewTest, request.ComposedRoot.Child(source))
-			c.Foreign = q.isOthers(source, q.findings, printable)
-			causes = append(causes, c)
+			causes = append(causes, q.resourceCause(plan.NewTest, source, q.findings))
 		}
 	}
 	return causes

@@ -395,29 +395,6 @@ a resource is deleted while the one that its guard tests is out of sync:
     unwritten: true
   - {statuses: {key: {id: k1}, db: {host: h1}}, story: [+db]}
 
-an edit guards a resource with a later step's, in a template that could print any name:
-  - steps:
-      - |
-        === app
-        {{- range $xr.spec.names }}
-        === {{.}}
-        {{- end }}
-      - === cache
-    story: [+app +cache]
-  - steps:
-      - |
-        {{- if $db.status.host }}
-        === app
-        {{- end }}
-        {{- range $xr.spec.names }}
-        === {{.}}
-        {{- end }}
-      - |
-        === cache
-        === db
-    statuses: {db: {host: h1}}
-    story: [+db]
-
 an outage writes nothing to the second host, though the first one's memo is coarse:
   - steps:
       - |
