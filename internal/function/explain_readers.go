@@ -29,8 +29,8 @@ const (
 	PlainReader ReaderKind = iota
 	// SteeringReader is a document that others may read or wait for, such as a lookup or a gate.
 	SteeringReader
-	// IdleReader stands for all the conditions that kept a document from being printed.
-	IdleReader
+	// UntakenBranchReader stands for all the conditions that kept a document from being printed.
+	UntakenBranchReader
 	// BranchReader stands for all the conditions that guard no document.
 	BranchReader
 )
@@ -57,13 +57,13 @@ func readersOf(program *template.Program, set *document.Set, s *stream.Stream) (
 			add(SteeringReader, "", d.Provenance)
 		}
 	}
-	for _, shaper := range s.Shapers {
-		add(PlainReader, "", shaper.Provenance)
+	for _, decider := range s.Deciders {
+		add(PlainReader, "", decider.Provenance)
 	}
 	for _, fault := range s.Faults {
 		add(PlainReader, "", fault.Inputs)
 	}
-	add(IdleReader, "", s.Idle)
+	add(UntakenBranchReader, "", s.UntakenBranches)
 	add(BranchReader, "", otherConditions(program, s.Choices))
 	return readers
 }

@@ -78,7 +78,7 @@ func isIncompleteDetail(documents []*document.Document, key string, isPresent bo
 func (q *inquiry) detailCauses(documents []*document.Document, change applied.Change) []plan.Cause {
 	var from *value.Provenance
 	if change.Removes {
-		from = q.Set.Idle
+		from = q.Set.UntakenBranches
 	}
 	for _, d := range documents {
 		if d.Piece != nil && !d.Provenance.Evidence().Empty() {

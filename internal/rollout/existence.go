@@ -75,7 +75,7 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 	// If its memo is another step's, only what that memo shows counts here.
 	isOwn := m == nil || len(m.memo) == 0 || m.memo.Of(q.step.Number) != nil
 	tests := &evidence.Evidence{}
-	for i, block := range q.Set.Shapers {
+	for i, block := range q.Set.Deciders {
 		limit.Must(q.Budget.Tick())
 		if !block.CouldPrint(kind, name) {
 			continue
@@ -140,10 +140,10 @@ func (q *inquiry) shortenedLoops(tests *evidence.Evidence, name string, before e
 
 func (q *inquiry) evidenceOfCondition(i int) *evidence.Evidence {
 	if q.conditionEvidence == nil {
-		q.conditionEvidence = make([]*evidence.Evidence, len(q.Set.Shapers))
+		q.conditionEvidence = make([]*evidence.Evidence, len(q.Set.Deciders))
 	}
 	if q.conditionEvidence[i] == nil {
-		q.conditionEvidence[i] = q.origins.Gather(q.Set.Shapers[i].Provenance)
+		q.conditionEvidence[i] = q.origins.Gather(q.Set.Deciders[i].Provenance)
 		limit.Must(q.Budget.Charge(q.conditionEvidence[i].Size()))
 	}
 	return q.conditionEvidence[i]
@@ -184,7 +184,7 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before eviden
 // expected returns what the blocks that wait for a source could print, for later steps.
 func (q *inquiry) expected() stream.Printable {
 	var all stream.Printable
-	for i, block := range q.Set.Shapers {
+	for i, block := range q.Set.Deciders {
 		withheld := block.Withheld()
 		if len(withheld) == 0 {
 			continue

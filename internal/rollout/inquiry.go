@@ -21,7 +21,7 @@ type inquiry struct {
 	examinations []examination
 	// details is the examination of the XR's connection details.
 	details examination
-	// conditionEvidence has the evidence of each of the set's Shapers, once it is asked for.
+	// conditionEvidence has the evidence of each of the set's Deciders, once it is asked for.
 	conditionEvidence []*evidence.Evidence
 	// anyNotDone says that some member isn't done, so that others may not be due.
 	anyNotDone bool
@@ -155,7 +155,7 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
 	}
 	isUnprintedAndCoarse := m.document == nil && m.record.ExistenceInputs.Coarse()
 	if isUnprintedAndCoarse || m.record.StepInputs.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.withDetails(q.Set.Shaping)), before)...)
+		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.withDetails(q.Set.DocumentConditions)), before)...)
 	}
 	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
 }

@@ -32,7 +32,7 @@ func newOrigins(c *call) *origins {
 	o := &origins{call: c}
 	o.Origins, o.Budget = o.under, c.Budget
 	o.Asks = func(a request.Address) bool { return c.Set.Requirements[a.Under(request.RequiredRoot)] != nil }
-	o.mayWrite = c.Set.Idle != nil || slices.ContainsFunc(c.Set.Documents, func(d *document.Document) bool { return !takesPartInOrder(d) })
+	o.mayWrite = c.Set.UntakenBranches != nil || slices.ContainsFunc(c.Set.Documents, func(d *document.Document) bool { return !takesPartInOrder(d) })
 	return o
 }
 
@@ -97,7 +97,7 @@ func (o *origins) withheldWriters(root request.Address) *value.Provenance {
 		return nil
 	}
 	var withheld value.Sum
-	for _, block := range o.call.Set.Shapers {
+	for _, block := range o.call.Set.Deciders {
 		if block.MayWithhold(writesUnder[root]) {
 			withheld.Add(block.Provenance)
 		}

@@ -48,9 +48,9 @@ type cutter struct {
 	out    *eval.Output
 	budget *limit.Budget
 	parts  []part
-	// shaping and idle are for the Stream.
-	shaping, idle value.Sum
-	shapers       []Shaper
+	// documentConditions and untakenBranches are for the Stream.
+	documentConditions, untakenBranches value.Sum
+	deciders                            []Decider
 }
 
 // Cut cuts output into pieces. It fails only if it passes a limit.
@@ -61,14 +61,14 @@ func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
 	}
 	for i := range out.Notes {
 		c.excuseComment(&out.Notes[i])
-		c.noteShaping(&out.Notes[i])
+		c.noteDecider(&out.Notes[i])
 		if err := c.assign(&out.Notes[i]); err != nil {
 			return nil, err
 		}
 	}
 	c.assignEdges()
 	s := &Stream{Faults: out.Faults, Pieces: c.pieces()}
-	s.Shaping, s.Idle, s.Shapers = c.shaping.Provenance(), c.idle.Provenance(), slices.Compact(c.shapers)
+	s.DocumentConditions, s.UntakenBranches, s.Deciders = c.documentConditions.Provenance(), c.untakenBranches.Provenance(), slices.Compact(c.deciders)
 	s.Unused = unused(s)
 	return s, nil
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/shape"
 )
 
-// noteShaping finds out whether a note has a say in which documents there are.
-func (c *cutter) noteShaping(n *eval.Note) {
+// noteDecider finds out whether a note has a say in which documents there are.
+func (c *cutter) noteDecider(n *eval.Note) {
 	neverPrints := n.Block && !n.Outline.Shape.Prints
 	if n.Provenance.Evidence().Empty() || neverPrints {
 		return
@@ -17,9 +17,9 @@ func (c *cutter) noteShaping(n *eval.Note) {
 	from, to := c.partAt(n.Start), c.partAt(n.End)
 	silent := shape.Blank(c.out.Text[n.Start:n.End])
 	shapes := from != to || c.parts[from].blank() || n.Outline != nil && n.Outline.Shape.Separated || silent && c.mayBeDocuments(&c.parts[from], n)
-	shaper := Shaper{Provenance: n.Provenance, skipped: n.Skipped}
+	decider := Decider{Provenance: n.Provenance, skipped: n.Skipped}
 	if n.Block {
-		shaper.outline = n.Outline
+		decider.outline = n.Outline
 	}
 	for i := from; i <= to; i++ {
 		p := &c.parts[i]
@@ -35,18 +35,18 @@ func (c *cutter) noteShaping(n *eval.Note) {
 		}
 		if inName && !holdsAll {
 			p.name.Add(n.Provenance)
-			shaper.outline = nil
+			decider.outline = nil
 		}
 	}
 	if !shapes {
 		return
 	}
-	c.shaping.Add(n.Provenance)
+	c.documentConditions.Add(n.Provenance)
 	if hasIdleCourse := n.Block && (silent || n.Outline.HasElse()); hasIdleCourse {
-		shaper.idle = true
-		c.idle.Add(n.Provenance)
+		decider.hasUntakenBranch = true
+		c.untakenBranches.Add(n.Provenance)
 	}
-	c.shapers = append(c.shapers, shaper)
+	c.deciders = append(c.deciders, decider)
 }
 
 // mayBeDocuments reports whether a value or a block that printed nothing could print whole documents that its text doesn't show.

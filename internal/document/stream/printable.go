@@ -11,15 +11,15 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
-// A Shaper is a block, or a printed value, that has a say in which documents there are.
-type Shaper struct {
+// A Decider is a block, or a printed value, that has a say in which documents there are.
+type Decider struct {
 	Provenance *value.Provenance
 	// outline is nil for a value, and for a block inside a resource's name.
 	outline *eval.Outline
 	// skipped says that the block's body didn't run. Otherwise its else didn't.
 	skipped bool
-	// idle says that a block has a course that didn't run.
-	idle bool
+	// hasUntakenBranch says that a block has a course that didn't run.
+	hasUntakenBranch bool
 }
 
 // What a document may write to, besides composed resources, as a word that its text must have.
@@ -29,24 +29,24 @@ const (
 	WritesLookups = "ExtraResources"
 )
 
-// MayWithhold reports whether the shaper has a course that didn't run, and could print a document that writes to one of those.
-func (s Shaper) MayWithhold(writes string) bool {
-	return s.idle && s.outline != nil && slices.Contains(contentsOf(s.outline).writes, writes)
+// MayWithhold reports whether the decider has a course that didn't run, and could print a document that writes to one of those.
+func (s Decider) MayWithhold(writes string) bool {
+	return s.hasUntakenBranch && s.outline != nil && slices.Contains(contentsOf(s.outline).writes, writes)
 }
 
-// IsBlock reports whether the shaper is a block, whose text tells what it could print.
-func (s Shaper) IsBlock() bool { return s.outline != nil }
+// IsBlock reports whether the decider is a block, whose text tells what it could print.
+func (s Decider) IsBlock() bool { return s.outline != nil }
 
-// CouldPrint reports whether the shaper could print a resource, on any course. An empty kind stands for any.
-func (s Shaper) CouldPrint(kind, name string) bool {
+// CouldPrint reports whether the decider could print a resource, on any course. An empty kind stands for any.
+func (s Decider) CouldPrint(kind, name string) bool {
 	return s.outline == nil || slices.ContainsFunc(contentsOf(s.outline).courses, func(course Printable) bool { return course.Has(kind, name) })
 }
 
 // Withholds is CouldPrint for the courses that didn't run.
-func (s Shaper) Withholds(kind, name string) bool { return s.Withheld().Has(kind, name) }
+func (s Decider) Withholds(kind, name string) bool { return s.Withheld().Has(kind, name) }
 
 // Withheld returns what the courses that didn't run could have printed.
-func (s Shaper) Withheld() Printable {
+func (s Decider) Withheld() Printable {
 	switch {
 	case s.outline == nil:
 		return nil

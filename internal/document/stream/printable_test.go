@@ -57,15 +57,15 @@ func TestOnlyAWholeNameIsSpelt(t *testing.T) {
 
 func TestABlockWithholdsWhatItsOtherCourseCouldPrint(t *testing.T) {
 	for condition, withheld := range map[string]string{"$c.held": "standby", "$c.gone": "primary"} {
-		shapers := run(t, "{{ if "+condition+" }}\n"+ft.Resource("primary")+"{{ else }}\n"+ft.Resource("standby")+"{{ end }}").Shapers
-		if len(shapers) != 1 || !shapers[0].IsBlock() {
-			t.Fatalf("%s: got the shapers %v", condition, shapers)
+		deciders := run(t, "{{ if "+condition+" }}\n"+ft.Resource("primary")+"{{ else }}\n"+ft.Resource("standby")+"{{ end }}").Deciders
+		if len(deciders) != 1 || !deciders[0].IsBlock() {
+			t.Fatalf("%s: got the deciders %v", condition, deciders)
 		}
 		for _, name := range []string{"primary", "standby", "other"} {
-			if got := shapers[0].Withholds("Part", name); got != (name == withheld) {
+			if got := deciders[0].Withholds("Part", name); got != (name == withheld) {
 				t.Errorf("%s withholds %s: got %t", condition, name, got)
 			}
-			if got := shapers[0].CouldPrint("Part", name); got != (name != "other") {
+			if got := deciders[0].CouldPrint("Part", name); got != (name != "other") {
 				t.Errorf("%s could print %s: got %t", condition, name, got)
 			}
 		}

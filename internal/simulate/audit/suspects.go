@@ -98,7 +98,7 @@ func (w *watch) note(run *pipeline.Run) {
 
 // noteReader doubts a part that has come to read two sources that are out, as an outage may take it down another branch.
 func (w *watch) noteReader(part function.Reader) {
-	if part.Kind == function.IdleReader || part.Kind == function.BranchReader {
+	if part.Kind == function.UntakenBranchReader || part.Kind == function.BranchReader {
 		// These join many conditions. What each decides is a part by itself.
 		return
 	}

@@ -72,7 +72,7 @@ func (b *branch) exec(r *run) jump {
 func (r *run) decided(decision *value.Provenance, e *lazyEffects, n Note, body func() jump) jump {
 	n.Start, n.Provenance, n.Block = len(r.out.text), decision.Derived(), true
 	if r.tracker.ByField {
-		n.Unprinted = r.peekAtIdleCourse(n)
+		n.Unprinted = r.peekAtUntakenCourse(n)
 	}
 	outer := r.condition
 	r.condition = value.Join(outer, r.makeEffectsDepend(e, decision))

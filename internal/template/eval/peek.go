@@ -9,14 +9,14 @@ type peeker struct {
 	found value.Sum
 }
 
-// peekAtIdleCourse returns what the values in the course of a block that doesn't run would be made from.
-func (r *run) peekAtIdleCourse(n Note) *value.Provenance {
-	idle := 1
+// peekAtUntakenCourse returns what the values in the course of a block that doesn't run would be made from.
+func (r *run) peekAtUntakenCourse(n Note) *value.Provenance {
+	untaken := 1
 	if n.Skipped {
-		idle = 0
+		untaken = 0
 	}
 	p := peeker{run: r}
-	sketchAll(&p, n.Outline.courses[idle].list)
+	sketchAll(&p, n.Outline.courses[untaken].list)
 	return p.found.Provenance()
 }
 
