@@ -36,9 +36,10 @@ func deploymentStatus(o *kube.Object, state State) map[string]any {
 	return status
 }
 
-// jobStatus returns nil for a finished Job, whose outcome the API server lets nobody change.
+// jobStatus returns nil for a finished Job, whose outcome the API server lets nobody change, and
+// for a suspended one, which the real controller doesn't start.
 func jobStatus(o *kube.Object, state State) map[string]any {
-	if kube.Is(o, "Complete") || kube.Is(o, "Failed") {
+	if kube.Is(o, "Complete") || kube.Is(o, "Failed") || kube.Field(o, "spec.suspend") == true {
 		return nil
 	}
 	status := map[string]any{"startTime": cmp.Or(kube.Text(o, "status.startTime"), now())}
