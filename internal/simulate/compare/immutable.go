@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -38,7 +37,9 @@ func ParseField(text string) (Field, error) {
 }
 
 func (f Field) isChangedBy(change story.Effect, e story.Edit) bool {
-	if cmp.Or(f.kind, change.Kind) != change.Kind || cmp.Or(f.group, change.Group) != change.Group {
+	fitsKind := f.kind == "" || f.kind == change.Kind
+	fitsGroup := f.group == "" || f.group == change.Group
+	if !fitsKind || !fitsGroup {
 		return false
 	}
 	shared := min(len(f.path), len(e.Keys))
