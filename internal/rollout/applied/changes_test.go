@@ -112,6 +112,14 @@ metadata:
       fieldsV1: {"f:spec": {"f:size": {}, "f:env": {'k:{"name":"A"}': {".": {}, "f:name": {}, "f:value": {}}}}}
 spec: {size: big, late: true, env: [{name: A, value: x}, {name: INJECTED, value: y}]}`
 
+// filledByOthers has a list that Crossplane applied empty.
+const filledByOthers = `
+metadata:
+  managedFields:
+    - {manager: apiextensions.crossplane.io/composed/1, operation: Apply, fieldsV1: {"f:env": {}}}
+    - {manager: injector, operation: Update, fieldsV1: {"f:env": {'k:{"name":"INJECTED"}': {".": {}, "f:name": {}}}}}
+env: [{name: INJECTED}]`
+
 func TestChanges(t *testing.T) {
 	cases := map[string]struct {
 		observed, next string
@@ -135,6 +143,9 @@ func TestChanges(t *testing.T) {
 		"what others added stays":  {partlyApplied, `spec: {size: big, env: [{name: A, value: x}]}`, nil},
 		"only ours can be removed": {partlyApplied, `spec: {env: [{name: A}]}`, []string{"-spec.env[A].value", "-spec.size"}},
 		"theirs can be changed":    {partlyApplied, `spec: {size: big, late: false, env: [{name: A, value: x}]}`, []string{"~spec.late"}},
+
+		"an empty list that others have filled": {filledByOthers, `env: []`, nil},
+		"an item beside theirs":                 {filledByOthers, `env: [{name: A}]`, []string{"~env"}},
 
 		"an empty value that the API server left out": {`spec: {}`, `spec: {a: "", l: [], n: null}`, nil},
 		"an empty map may mean something":             {`spec: {}`, `spec: {emptyDir: {}}`, []string{"+spec.emptyDir"}},

@@ -99,6 +99,8 @@ func differs(at Path, last, live, next *structpb.Value) bool {
 			}
 		}
 		return false
+	case isEmptyList(next) && isEmptyList(last):
+		return false // Any live item is another manager's.
 	case isEmpty(next) && isEmpty(live):
 		// The API server leaves an empty value out. An empty map can mean something by being there, as emptyDir does.
 		return next.GetStructValue() != nil && live == nil && last == nil
@@ -169,6 +171,8 @@ func countTexts(v *structpb.Value, fits func(string) bool) (count int) {
 	}
 	return count
 }
+
+func isEmptyList(v *structpb.Value) bool { return v.GetListValue() != nil && isEmpty(v) }
 
 // isEmpty is false of 0 and false, which are values like any other.
 func isEmpty(v *structpb.Value) bool {
