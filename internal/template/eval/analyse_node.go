@@ -10,7 +10,7 @@ func (jump) analyse(*analysis) {}
 
 func (*literalText) analyse(*analysis) {}
 
-func (s *silent) analyse(a *analysis) { s.expression.analyse(a) }
+func (s *silent) analyse(a *analysis) { s.binding.analyse(a) }
 
 func (p *printing) analyse(a *analysis) { p.value.analyse(a) }
 
@@ -22,8 +22,8 @@ func (b *branch) analyse(a *analysis) {
 }
 
 func (b *branch) analyseBodies(a *analysis) {
-	a.list(b.then)
-	a.list(b.otherwise)
+	a.list(b.body())
+	a.list(b.otherwise())
 }
 
 func (l *loop) analyse(a *analysis) {
@@ -49,12 +49,12 @@ func (l *loop) analyseBodies(a *analysis) {
 			continue
 		}
 		a.declare(slot, item)
-		if len(l.otherwise) > 0 { // In the else, the variable holds all that was ranged over.
+		if len(l.otherwise()) > 0 { // In the else, the variable holds all that was ranged over.
 			a.declare(slot, whole)
 		}
 	}
-	a.list(l.body)
-	a.list(l.otherwise)
+	a.list(l.body())
+	a.list(l.otherwise())
 }
 
 func (h *helperCall) analyse(a *analysis) {
@@ -126,18 +126,15 @@ func (u *unsureVariable) analyse(a *analysis) aliases {
 	return u.variable.analyse(a).with(u.before.analyse(a)...)
 }
 
-func (d *declaration) analyse(a *analysis) aliases {
-	as := d.value.analyse(a)
-	a.declare(d.slot, as)
-	return as
-}
-
-func (s *assignment) analyse(a *analysis) aliases {
-	as := s.value.analyse(a)
-	if !s.keepsMap() {
-		a.assign(s.slot, as)
-	} else if a.older(s.slot) {
-		a.found.kept = append(a.found.kept, s.slot)
+func (b *binding) analyse(a *analysis) aliases {
+	as := b.value.analyse(a)
+	switch slot := int(b.slot); {
+	case !b.assigns:
+		a.declare(slot, as)
+	case !b.keepsMap():
+		a.assign(slot, as)
+	case a.older(slot):
+		a.found.kept = append(a.found.kept, slot)
 	}
 	return as
 }

@@ -20,16 +20,24 @@ const (
 
 func (j jump) exec(*run) jump { return j }
 
+// A block is what an if, a with and a range have in common.
+type block struct {
+	site Site
+	// outline has two courses: the body, and the else.
+	outline Outline
+	effects *lazyEffects
+}
+
+func (b *block) body() []statement      { return b.outline.courses[0].list }
+func (b *block) otherwise() []statement { return b.outline.courses[1].list }
+
 // A branch is an if or a with.
 type branch struct {
-	condition       expression
-	then, otherwise []statement
-	// dot is the slot of a with's dot, and -1 for an if.
-	dot  int
-	site Site
+	block
 
-	outline *Outline
-	effects *lazyEffects
+	condition expression
+	// dot is the slot of a with's dot, and -1 for an if.
+	dot int
 	// jumps are the ways in which it may leave the loop around it, and rest is
 	// what those would pass over.
 	jumps jump
@@ -40,9 +48,9 @@ func (b *branch) exec(r *run) jump {
 	v := b.condition.eval(r)
 	truth, decision := r.test(v, &b.site)
 	r.choose(&b.site, truth, v.From)
-	body := b.otherwise
+	body := b.otherwise()
 	if truth {
-		body = b.then
+		body = b.body()
 	}
 	if b.dot >= 0 {
 		*r.slot(b.dot) = value.Guarded(v)
@@ -51,7 +59,7 @@ func (b *branch) exec(r *run) jump {
 		return r.exec(body)
 	}
 	r.site = &b.site
-	j := r.decided(decision, b.effects, Note{Site: &b.site, Outline: b.outline, Skipped: !truth}, func() jump { return r.exec(body) })
+	j := r.decided(decision, b.effects, Note{Site: &b.site, Outline: &b.outline, Skipped: !truth}, func() jump { return r.exec(body) })
 	if b.jumps == jumpNone || r.pass == nil {
 		return j
 	}

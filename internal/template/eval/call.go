@@ -76,16 +76,19 @@ func (c *call) evalOn(r *run, receiver *value.Provenance) value.Value {
 	if c.problem != "" {
 		return r.fault(&c.site, Discreet(c.problem), nil)
 	}
-	top, n := r.reserve(len(c.args)), len(c.args)
+	var piped value.Value
+	n := len(c.args)
 	if c.piped {
 		n--
-		v := c.argument(r, n)
+		piped = c.argument(r, n)
 		// Most defaults are of a value that depends on nothing, and isn't empty.
-		if c.passesOn && value.SurelyTrue(v) {
-			r.stack = r.stack[:top]
-			return v
+		if c.passesOn && value.SurelyTrue(piped) {
+			return piped
 		}
-		r.stack[top+n] = v
+	}
+	top := r.reserve(len(c.args))
+	if c.piped {
+		r.stack[top+n] = piped
 	}
 	for i := range n {
 		v := c.argument(r, i)

@@ -135,10 +135,10 @@ func (c *compiler) statement(node parse.Node) statement {
 }
 
 func (c *compiler) action(pipe *parse.PipeNode) statement {
-	e := c.pipeline(pipe)
 	if len(pipe.Decl) > 0 {
-		return kept(c, &c.silents, silent{e})
+		return kept(c, &c.silents, silent{c.binding(pipe)})
 	}
+	e := c.commands(pipe)
 	inner, layouts := laidOut(e)
 	if call, ok := inner.(*call); ok && call.fn.Runs != RunsNothing && call.problem == "" && !call.piped {
 		c.size += int64(unsafe.Sizeof(helperCall{}))
@@ -172,15 +172,15 @@ func (c *compiler) uses(helper string) {
 
 func (c *compiler) branch(n *parse.BranchNode, with bool) statement {
 	defer c.closeScope(len(c.declared))
-	b := kept(c, &c.branches, branch{condition: c.pipeline(n.Pipe), site: c.site(n.Pipe.Pos, n.Pipe.Pos), dot: -1})
+	b := &c.branches.take(1, c.nodes)[0]
+	b.condition, b.site, b.dot = c.pipeline(n.Pipe), c.site(n.Pipe.Pos, n.Pipe.Pos), -1
 	if with {
 		b.dot = c.newSlot()
 	}
 	writes, outer := c.writes, c.jumps
 	c.jumps = jumpNone
-	b.then, b.otherwise = c.body(n.List, b.dot), c.body(n.ElseList, -1)
+	c.setCourses(&b.block, c.body(n.List, b.dot), c.body(n.ElseList, -1))
 	b.jumps, c.jumps = c.jumps, c.jumps|outer
-	b.outline = c.outline(b.then, b.otherwise)
 	b.effects = c.effectsSince(writes, false, b.analyseBodies)
 	return b
 }
@@ -198,18 +198,17 @@ func (c *compiler) body(list *parse.ListNode, dot int) []statement {
 func (c *compiler) loop(n *parse.RangeNode) statement {
 	defer c.closeScope(len(c.declared))
 	c.size += int64(unsafe.Sizeof(loop{}))
-	l := &loop{site: c.site(n.Pipe.Pos, n.Pipe.Pos), over: c.commands(n.Pipe), collection: c.newSlot(), dot: c.newSlot()}
+	l := &loop{block: block{site: c.site(n.Pipe.Pos, n.Pipe.Pos)}, over: c.commands(n.Pipe), collection: c.newSlot(), dot: c.newSlot()}
 	writes, outer := c.writes, c.jumps
 	l.variables, l.assigns = c.variables(n.Pipe), n.Pipe.IsAssign
 	if len(l.variables) != len(n.Pipe.Decl) {
 		l.over = undefined(n.Pipe.Decl[0].Ident[0], l.site)
 	}
 	c.jumps = jumpNone
-	l.body = c.body(n.List, l.dot)
+	body := c.body(n.List, l.dot)
 	l.breaks, c.jumps = c.jumps&jumpBreak != 0, jumpNone
-	l.otherwise = c.body(n.ElseList, -1)
+	c.setCourses(&l.block, body, c.body(n.ElseList, -1))
 	c.jumps = outer | c.jumps&jumpContinue // A break there ends this loop; a continue goes to the next one out.
-	l.outline = c.outline(l.body, l.otherwise)
 	l.effects = c.effectsSince(writes, true, l.analyseOwn)
 	c.routine.loops = append(c.routine.loops, l)
 	return l

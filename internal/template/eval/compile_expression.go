@@ -25,18 +25,20 @@ func (c *compiler) variables(pipe *parse.PipeNode) []int {
 }
 
 func (c *compiler) pipeline(pipe *parse.PipeNode) expression {
-	e := c.commands(pipe)
 	if len(pipe.Decl) == 0 {
-		return e
+		return c.commands(pipe)
 	}
+	return new(c.binding(pipe))
+}
+
+//nolint:gosec // No budget allows 2 billion slots.
+func (c *compiler) binding(pipe *parse.PipeNode) binding {
+	e := c.commands(pipe)
 	slots := c.variables(pipe)
-	switch {
-	case len(slots) == 0:
-		return undefined(pipe.Decl[0].Ident[0], c.site(pipe.Pos, pipe.Pos))
-	case pipe.IsAssign:
-		return kept(c, &c.assignments, assignment{slot: slots[0], value: e})
+	if len(slots) == 0 {
+		return binding{value: undefined(pipe.Decl[0].Ident[0], c.site(pipe.Pos, pipe.Pos)), slot: int32(c.newSlot())}
 	}
-	return kept(c, &c.declarations, declaration{slot: slots[0], value: e})
+	return binding{value: e, slot: int32(slots[0]), assigns: pipe.IsAssign}
 }
 
 func (c *compiler) commands(pipe *parse.PipeNode) expression {

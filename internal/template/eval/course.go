@@ -111,9 +111,9 @@ func (p *Program) appendCourses(courses []*Course, list []statement, outer *Cour
 func coursesOf(s statement) (site *Site, body, otherwise []statement) {
 	switch s := s.(type) {
 	case *branch:
-		return &s.site, s.then, s.otherwise
+		return &s.site, s.body(), s.otherwise()
 	case *loop:
-		return &s.site, s.body, s.otherwise
+		return &s.site, s.body(), s.otherwise()
 	default:
 		return nil, nil, nil
 	}

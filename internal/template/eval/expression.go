@@ -60,40 +60,30 @@ type mistake struct {
 
 func (m *mistake) eval(r *run) value.Value { return r.fault(&m.site, Discreet(m.problem), nil) }
 
-type declaration struct {
-	slot  int
-	value expression
+// A binding declares a variable, or assigns to one.
+type binding struct {
+	value   expression
+	slot    int32
+	assigns bool
 }
 
-func (d *declaration) eval(r *run) value.Value {
-	v := d.value.eval(r)
-	r.store(d.slot, v, false)
-	return v
-}
-
-type assignment struct {
-	slot  int
-	value expression
-}
-
-func (a *assignment) eval(r *run) value.Value {
-	v := a.value.eval(r)
+func (b *binding) eval(r *run) value.Value {
+	v := b.value.eval(r)
 	// In `$d = set $d …` the variable stays the same map, whatever led here.
-	old, _ := r.slot(a.slot).Data.(*value.Map)
-	if now, _ := v.Data.(*value.Map); old == nil || now != old || !a.keepsMap() {
-		r.store(a.slot, v, true)
+	if m, _ := v.Data.(*value.Map); m == nil || !b.keepsMap() || r.slot(int(b.slot)).Data != v.Data {
+		r.store(int(b.slot), v, b.assigns)
 	}
 	return v
 }
 
 // keepsMap reports whether it assigns a map back to the variable that it came from.
-func (a *assignment) keepsMap() bool {
-	c, ok := a.value.(*call)
-	if !ok || c.fn.Shares != SharesFirst || c.problem != "" {
+func (b *binding) keepsMap() bool {
+	c, ok := b.value.(*call)
+	if !b.assigns || !ok || c.fn.Shares != SharesFirst || c.problem != "" {
 		return false
 	}
 	first, ok := c.args[0].(variable)
-	return ok && int(first) == a.slot
+	return ok && first == variable(b.slot)
 }
 
 // store sets a variable. One that is assigned to outlives the blocks around the

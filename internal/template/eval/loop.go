@@ -4,18 +4,15 @@ import "github.com/syncwaves/function-sync-waves/internal/template/value"
 
 // A loop is a range.
 type loop struct {
-	over            expression
-	body, otherwise []statement
-	site            Site
+	block
+
+	over expression
 	// The slots of what it ranges over, of its dot, and of its one or two variables.
 	collection, dot int
 	variables       []int
 	// assigns says that the variables were declared outside.
 	assigns bool
 	breaks  bool
-
-	outline *Outline
-	effects *lazyEffects
 }
 
 // A pass is the state of a running loop. After a break or continue that depends
@@ -52,8 +49,8 @@ func (l *loop) exec(r *run) jump {
 		return l.iterate(r, &turns)
 	}
 	decision = value.Join(r.tracker.Outcome(v.From, value.Loop, value.True(v.Data), r.shown(&l.site)), decision)
-	n := Note{Site: &l.site, Outline: l.outline, Skipped: !value.True(v.Data)}
-	if len(l.otherwise) == 0 && m.Shape() == nil && l.indexesMembers(r, v, decision) {
+	n := Note{Site: &l.site, Outline: &l.outline, Skipped: !value.True(v.Data)}
+	if len(l.otherwise()) == 0 && m.Shape() == nil && l.indexesMembers(r, v, decision) {
 		n.Start, n.Provenance, n.Block = len(r.out.text), decision, true
 		defer r.note(n)
 		turns.group = v.From.Group()
@@ -82,7 +79,7 @@ func (l *loop) iterate(r *run, t *turns) jump {
 	if p.ran {
 		return jumpNone
 	}
-	return r.exec(l.otherwise) &^ jumpBreak
+	return r.exec(l.otherwise()) &^ jumpBreak
 }
 
 // turn runs the body once, and reports whether the loop goes on.
@@ -101,7 +98,7 @@ func (p *pass) turn(r *run, key, item value.Value) bool {
 		}
 		r.store(l.variables[n-1], item, l.assigns)
 	}
-	j := r.exec(l.body)
+	j := r.exec(l.body())
 	p.iteration = r.close(p.iteration)
 	p.decision, r.condition = p.breaks, value.Join(p.outer, p.breaks)
 	return j != jumpBreak && r.tracker.Tick()

@@ -18,28 +18,25 @@ const (
 // Size returns roughly the bytes that the program holds, apart from its text.
 func (p *Program) Size() int64 { return p.size }
 
-// nodes keep the parts of a program in a few arrays. The garbage collector visits
-// every cached program in each cycle, and a large one has ten thousand parts.
+// nodes keep the parts of a program in one array for each type. The garbage collector
+// visits every cached program in each cycle, and a large one has ten thousand parts.
 type nodes struct {
 	// size counts the bytes of the arrays.
 	size int64
-	// leastArray is in bytes. It spares a large program hundreds of small arrays.
-	leastArray int
+	// counted says that the text has been compiled once, so that the piles know their sizes.
+	counted bool
 
-	texts        pile[literalText]
-	printings    pile[printing]
-	silents      pile[silent]
-	branches     pile[branch]
-	outlines     pile[Outline]
-	courses      pile[following]
-	declarations pile[declaration]
-	assignments  pile[assignment]
-	selections   pile[selection]
-	calls        pile[call]
-	lazyEffects  pile[lazyEffects]
-	constants    pile[constant]
-	chains       pile[chain]
-	callees      pile[callee]
+	texts       pile[literalText]
+	printings   pile[printing]
+	silents     pile[silent]
+	branches    pile[branch]
+	courses     pile[following]
+	selections  pile[selection]
+	calls       pile[call]
+	lazyEffects pile[lazyEffects]
+	constants   pile[constant]
+	chains      pile[chain]
+	callees     pile[callee]
 
 	statements    pile[statement]
 	argumentLists pile[expression]
@@ -54,20 +51,30 @@ type nodes struct {
 	variableOf map[expression]expression
 }
 
-// A pile hands out the elements of arrays that grow with the demand.
+// reset readies the nodes for compiling their text.
+func (all *nodes) reset() {
+	all.size = 0
+	all.wordOf, all.constantOf, all.chainOf = map[string]string{}, map[any]*constant{}, map[string]*chain{}
+	all.calleeOf, all.variableOf = map[callee]*callee{}, map[expression]expression{}
+}
+
+// A pile hands out the elements of one array. Until it knows how long that must be, it allocates them as they come.
 type pile[T any] struct {
 	free  []T
-	taken int
+	count int
 }
 
 func (p *pile[T]) take(n int, all *nodes) []T {
+	all.size += int64(n) * int64(unsafe.Sizeof(p.free[0])) //nolint:gosec // Sizes are small.
+	if !all.counted {
+		p.count += n
+		return make([]T, n)
+	}
 	if n > len(p.free) {
-		each := int(unsafe.Sizeof(p.free[0])) //nolint:gosec // Sizes are small.
-		p.free = make([]T, n+max(p.taken/8, all.leastArray/each))
-		all.size += int64(len(p.free) * each)
+		p.free = make([]T, p.count)
 	}
 	taken := p.free[:n:n]
-	p.free, p.taken = p.free[n:], p.taken+n
+	p.free = p.free[n:]
 	return taken
 }
 
@@ -133,9 +140,8 @@ func (c *compiler) chain(names []string) *chain {
 	return c.chainOf[key]
 }
 
-// outline returns the outline of a block that has these two courses.
-func (c *compiler) outline(one, other []statement) *Outline {
-	courses := c.courses.take(2, c.nodes)
-	courses[0].list, courses[1].list = one, other
-	return kept(c, &c.outlines, Outline{program: c.program, courses: courses})
+// setCourses gives a block its body and its else.
+func (c *compiler) setCourses(b *block, body, otherwise []statement) {
+	b.outline.program, b.outline.courses = c.program, c.courses.take(2, c.nodes)
+	b.outline.courses[0].list, b.outline.courses[1].list = body, otherwise
 }

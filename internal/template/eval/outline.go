@@ -141,9 +141,7 @@ func (h *helperCall) sketch(c canvas) {
 	}
 }
 
-func (b *branch) sketch(c canvas) { c.block(b.outline) }
-
-func (l *loop) sketch(c canvas) { c.block(l.outline) }
+func (b *block) sketch(c canvas) { c.block(&b.outline) }
 
 func (*silent) sketch(canvas) {}
 

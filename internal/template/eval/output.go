@@ -186,7 +186,7 @@ func (t *literalText) exec(r *run) jump {
 }
 
 // silent is an action that declares or assigns, and so prints nothing.
-type silent struct{ expression }
+type silent struct{ binding }
 
 func (s *silent) exec(r *run) jump {
 	s.eval(r)

@@ -112,7 +112,7 @@ func compile(p *Program, main Text, libraries []Text, b *limit.Budget) (*Program
 		t := p.helpers[name]
 		p.shapeOfRoutine(t)
 		for _, l := range t.loops {
-			p.noteRest(l.body, nil, shape.Shape{}, l)
+			p.noteRest(l.body(), nil, shape.Shape{}, l)
 		}
 	}
 	return p, nil
@@ -125,17 +125,25 @@ func (p *Program) add(t Text, b *limit.Budget) error {
 		return err
 	}
 	inOrder := slices.SortedFunc(maps.Values(trees), func(a, b *parse.Tree) int { return int(a.Root.Pos - b.Root.Pos) })
-	all := &nodes{
-		leastArray: min(len(t.Body)/64, 2<<10),
-		wordOf:     map[string]string{}, constantOf: map[any]*constant{}, chainOf: map[string]*chain{}, calleeOf: map[callee]*callee{},
-		variableOf: map[expression]expression{},
+	// An empty definition replaces no earlier one.
+	inOrder = slices.DeleteFunc(inOrder, func(tree *parse.Tree) bool {
+		return tree.Name != t.Name && p.helpers[tree.Name] != nil && parse.IsEmptyTree(tree.Root)
+	})
+	var all nodes
+	err = p.addRoutines(inOrder, &t, &all, b)
+	// A program that is cached is compiled again, into arrays of just the right size.
+	if err == nil && p.outer == nil {
+		all.counted = true
+		err = p.addRoutines(inOrder, &t, &all, b)
 	}
-	defer func() { p.size += all.size }()
-	for _, tree := range inOrder {
-		if tree.Name != t.Name && p.helpers[tree.Name] != nil && parse.IsEmptyTree(tree.Root) {
-			continue
-		}
-		c := compiler{program: p, text: &t, budget: b, nodes: all}
+	p.size += all.size
+	return err
+}
+
+func (p *Program) addRoutines(trees []*parse.Tree, t *Text, all *nodes, b *limit.Budget) error {
+	all.reset()
+	for _, tree := range trees {
+		c := compiler{program: p, text: t, budget: b, nodes: all}
 		p.helpers[tree.Name] = c.compile(tree)
 		if c.err != nil {
 			return c.err

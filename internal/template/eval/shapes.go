@@ -83,7 +83,7 @@ func (p *Program) noteRest(list []statement, outer *following, after shape.Shape
 		if b.jumps&jumpBreak != 0 {
 			b.rest.Shape, b.rest.courses = after.Or(l.outline.Shape), append(b.rest.courses, l.outline.courses[0])
 		}
-		p.noteRest(b.then, rest, after, l)
-		p.noteRest(b.otherwise, rest, after, l)
+		p.noteRest(b.body(), rest, after, l)
+		p.noteRest(b.otherwise(), rest, after, l)
 	}
 }

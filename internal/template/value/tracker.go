@@ -106,7 +106,7 @@ func (t *Tracker) Err() error { return t.err }
 
 // OK records a budget's error, and reports whether the run goes on.
 func (t *Tracker) OK(err error) bool {
-	if t.err == nil {
+	if err != nil && t.err == nil {
 		t.err = err
 	}
 	return t.err == nil
