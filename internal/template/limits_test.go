@@ -24,6 +24,8 @@ const (
 	cycle     = `{{ $d := dict }}{{ $_ := set $d "self" $d }}`
 	megabyte  = `{{ $s := repeat 1000000 "a" }}`
 	manyTimes = megabyte + `{{ $l := list }}{{ range until 100 }}{{ $l = append $l $s }}{{ end }}`
+	// manyTexts leaves a run no room to remember another compiled text.
+	manyTexts = `{{ $long := repeat 100000 "a" }}{{ range $i := 300 }}{{ tpl (toString $i) $ }}{{ end }}`
 )
 
 func TestLimits(t *testing.T) {
@@ -60,6 +62,8 @@ func TestLimits(t *testing.T) {
 			`{{ range $i := untilStep 9000 0 -1 }}{{ if getComposedResource $ (toString $i) }}{{ $a = "x" }}{{ end }}{{ $a }}{{ end }}`, "memory"},
 		"YAMLIndent":          {`{{ $d := repeat 1000000 "a\n" }}{{ range 90 }}{{ $d = dict "a" $d }}{{ end }}{{ $_ := toYaml $d }}`, "memory"},
 		"YAMLIndentByLibrary": {`{{ $d := repeat 300000 " a\n" }}{{ range 90 }}{{ $d = dict "a" $d }}{{ end }}{{ $_ := toYaml $d }}`, "memory"},
+		"HeldByTplNotes":      {manyTexts + `{{ range $i := 1000 }}{{ tpl (printf "{{/* %d %s */}}{{ .context.a }}" $i $long) $ }}{{ end }}`, "memory"},
+		"HeldByTplLookups":    {manyTexts + `{{ $l := list }}{{ range $i := 1000 }}{{ $l = append $l (tpl (printf "{{/* %d %s */}}{{ .context.a }}" $i $long) $) }}{{ end }}`, "memory"},
 		"HeldInPipes":         {`{{ define "r" }}{{ repeat 1000000 "a" | print (include "r" .) }}{{ end }}{{ include "r" . }}`, "memory"},
 
 		"Recursion":    {`{{ define "r" }}{{ template "r" }}{{ end }}{{ template "r" }}`, "nesting"},

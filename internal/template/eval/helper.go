@@ -134,7 +134,7 @@ func (r *run) printMade(text, dot value.Value, site *Site) {
 	}
 	r.printRoutine(made.main, madeName, text.From, dot, site)
 	r.program, r.hidden = program, hidden
-	// Point the output at the call, so that the compiled text can be collected.
+	// None of the output is the author's literal text.
 	for i := range r.out.spans[from.spans:] {
 		r.out.spans[from.spans+i].Site = site
 	}
@@ -170,11 +170,13 @@ func (r *run) compile(text string, site *Site) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	const most = 256 // What isn't remembered is garbage once it has run.
-	if len(r.made) < most && r.tracker.Keep(actionSize*int64(len(text))) {
-		if r.made == nil {
-			r.made = map[madeKey]*Program{}
-		}
+	// Notes and lookups point into the text, so it may stay whether or not it is remembered.
+	r.tracker.Keep(int64(len(text)) + p.size)
+	const most = 256
+	if r.made == nil {
+		r.made = map[madeKey]*Program{}
+	}
+	if len(r.made) < most {
 		r.made[key] = p
 	}
 	return p, nil
