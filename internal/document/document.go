@@ -84,8 +84,10 @@ type Document struct {
 	// Object is the document less the annotations that are stripped. For a
 	// resource or a gate it is missing if Provenance is Unknown or Invalid is set.
 	Object object.View
-	// Identity is the document with its holes masked, if there is none in its metadata.name.
-	Identity object.View
+	// Ref is that of Object.
+	Ref kube.Ref
+	// RefBesideHoles is that of a document with holes, if there is none in its metadata.name.
+	RefBesideHoles *kube.Ref
 	// Provenance says what the document reads, needs and lacks, and holds its faults.
 	Provenance *value.Provenance
 	// Piece is the document's text. It is nil for one that only may be there.
@@ -113,11 +115,19 @@ type Document struct {
 	Conditions []*fnv1.Condition
 	// Gaps say where Entries or Details are incomplete.
 	Gaps []Gap
-	// Blanks are the places where it prints <no value> or the like. They are
-	// mistakes only if the document is used, and not while it waits.
-	Blanks []message.Problem
 
 	rest func() object.View
+	// draft is set if its text may have blanks.
+	draft *draft
+}
+
+// Blanks returns the places where it prints <no value> or the like. They are
+// mistakes only if the document is used, and not while it waits.
+func (d *Document) Blanks() []message.Problem {
+	if d.draft == nil {
+		return nil
+	}
+	return d.draft.blanks()
 }
 
 // Rest returns an incomplete resource with stream.Placeholder for all that isn't known. It is missing if that doesn't parse.

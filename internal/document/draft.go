@@ -132,7 +132,9 @@ func (d *draft) finish() error {
 	if d.printed.Object.Exists() {
 		d.noteRepeatedKeys()
 		d.noteRunTogether()
-		d.noteBlanks()
+		if mayHaveBlanks(d.piece.Text) {
+			d.doc.draft = d
+		}
 	}
 	return nil
 }
@@ -214,17 +216,21 @@ func (d *draft) absentIn(key string) (absent []*value.Lookup, amongLines bool) {
 	if !ok {
 		return nil, false
 	}
-	complete, _ := d.piece.Complete()
-	if e.value == "" || e.value[0] == '|' || e.value[0] == '>' {
+	goesOn := e.value == "" || e.value[0] == '|' || e.value[0] == '>'
+	if goesOn {
 		e.end += continuation(d.piece.Text[e.end:], e.column)
-	} else if same, ok := findEntry(complete, key); ok && same.value == e.value {
-		// A printed map may lack other entries and have this one.
-		return nil, false
 	}
 	for _, p := range d.piece.Prints {
 		if lacks := p.Provenance.Absent(); len(lacks) > 0 && p.Start <= e.end && p.End > e.start {
 			absent = append(absent, lacks...)
 			amongLines = amongLines || strings.Contains(strings.TrimSpace(d.piece.Text[p.Start:p.End]), "\n")
+		}
+	}
+	if len(absent) > 0 && !goesOn {
+		// A printed map may lack other entries and have this one.
+		complete, _ := d.piece.Complete()
+		if same, ok := findEntry(complete, key); ok && same.value == e.value {
+			return nil, false
 		}
 	}
 	return absent, amongLines

@@ -5,6 +5,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/fields"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 )
 
 // bodyKeys name the field that holds the entries of each role's documents.
@@ -36,7 +37,7 @@ func (d *draft) readMeta() error {
 		d.doc.Gaps = []Gap{{Open: true}}
 		return nil
 	}
-	d.doc.Object = known.Object
+	d.doc.Object, d.doc.Ref = known.Object, kube.RefOf(known.Object)
 	if d.doc.Role == XR {
 		d.readReadyMark(&known)
 		d.noteXRVersion()

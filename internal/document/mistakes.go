@@ -66,38 +66,39 @@ func (d *draft) noteChangedKind() {
 	}
 }
 
-// noteBlanks finds what Go prints in place of a value that is missing, or that
+func mayHaveBlanks(text string) bool {
+	return strings.Contains(text, message.NoValue) || strings.Contains(text, "%!")
+}
+
+// blanks finds what Go prints in place of a value that is missing, or that
 // doesn't suit its printf verb.
-func (d *draft) noteBlanks() {
-	text := d.piece.Text
-	if !strings.Contains(text, message.NoValue) && !strings.Contains(text, "%!") {
-		return
-	}
+func (d *draft) blanks() (found []message.Problem) {
 	offset := 0
-	for line := range strings.Lines(text) {
-		for at := 0; at < len(line) && len(d.doc.Blanks) < mostOfAKind; at++ {
+	for line := range strings.Lines(d.piece.Text) {
+		for at := 0; at < len(line) && len(found) < mostOfAKind; at++ {
 			if line[at] != '<' && line[at] != '%' {
 				continue
 			}
 			if blank := blankAt(line[at:]); blank != "" && hasContent(line) && !d.piece.Literal(offset+at) {
-				d.noteBlank(offset+at, blank)
+				found = d.appendBlank(found, offset+at, blank)
 			}
 		}
 		offset += len(line)
 	}
+	return found
 }
 
-func (d *draft) noteBlank(offset int, blank string) {
+func (d *draft) appendBlank(found []message.Problem, offset int, blank string) []message.Problem {
 	p, printed := d.printAt(offset)
 	// An incomplete entry isn't published.
 	if printed && incomplete(p) && d.set.Waits && d.doc.Role != Resource {
-		return
+		return found
 	}
 	what := "the template"
 	if absent := p.Provenance.Absent(); len(absent) > 0 {
-		what = absent[0].Expression
+		_, what = absent[0].Site.Describe()
 	}
-	d.doc.Blanks = append(d.doc.Blanks, d.problem(d.piece.PlaceOf(offset), what+" prints "+blank))
+	return append(found, d.problem(d.piece.PlaceOf(offset), what+" prints "+blank))
 }
 
 func (d *draft) printAt(offset int) (stream.Print, bool) {

@@ -38,7 +38,7 @@ func (d *draft) readNode() {
 		edits = d.strip(edits)
 	}
 	if d.doc.Invalid == nil {
-		d.doc.Object = d.printed.Object.Annotated(edits)
+		d.doc.Object, d.doc.Ref = d.printed.Object.Annotated(edits), kube.RefOf(d.printed.Object)
 	}
 }
 
@@ -47,10 +47,10 @@ func (d *draft) readIdentity() {
 	if d.masked == nil {
 		return
 	}
-	d.doc.Care.OnOutage = OnOutageOf(kube.Annotations(object.Of(d.masked.parsed.Object)))
 	masked := object.Of(d.masked.parsed.Object)
-	if name := masked.Get("metadata", "name").Str(); name != "" && !hasHole(name) {
-		d.doc.Identity = masked
+	d.doc.Care.OnOutage = OnOutageOf(kube.Annotations(masked))
+	if ref := kube.RefOf(masked); ref.Name != "" && !hasHole(ref.Name) {
+		d.doc.RefBesideHoles = new(ref)
 	}
 }
 

@@ -17,9 +17,9 @@ type objectID struct{ group, kind, namespace, name string }
 func (r *reader) noteSharedObjects() {
 	// A namespaced XR's resources go into its namespace, whatever they say.
 	xrNamespace := r.options.XR.Get("metadata", "namespace").Str()
-	first := make(map[objectID]*Document, len(r.set.Documents))
+	first := map[objectID]*Document{}
 	for _, doc := range r.set.Documents {
-		id, isNamed := idOf(doc.Object, xrNamespace)
+		id, isNamed := idOf(doc.Ref, xrNamespace)
 		isWaiting := r.set.Waits && doc.Provenance.Incomplete()
 		if !isNamed || doc.Role != Resource || isWaiting {
 			continue
@@ -30,12 +30,12 @@ func (r *reader) noteSharedObjects() {
 			first[id] = doc
 		}
 	}
-	if len(first) == 0 {
+	if len(first) == 0 || len(r.options.Request.GetDesired().GetResources()) == 0 {
 		return
 	}
 	earlier, live := r.earlierResources(), r.options.Request.GetObserved().GetResources()
 	for _, name := range slices.Sorted(maps.Keys(earlier)) {
-		id, _ := idOf(earlier[name], xrNamespace)
+		id, _ := idOf(kube.RefOf(earlier[name]), xrNamespace)
 		doc := first[id]
 		if doc == nil {
 			continue
@@ -63,11 +63,10 @@ func (r *reader) earlierResources() map[string]object.View {
 }
 
 // idOf reports false for a name that Crossplane will generate, or that lacks a value.
-func idOf(obj object.View, xrNamespace string) (id objectID, isNamed bool) {
-	metadata := obj.Get("metadata")
-	name, namespace := metadata.Get("name").Str(), cmp.Or(xrNamespace, metadata.Get("namespace").Str())
+func idOf(ref kube.Ref, xrNamespace string) (id objectID, isNamed bool) {
+	name, namespace := ref.Name, cmp.Or(xrNamespace, ref.Namespace)
 	if name == "" || message.ShowsMissing(name) || message.ShowsMissing(namespace) {
 		return objectID{}, false
 	}
-	return objectID{kube.Group(obj.Get("apiVersion").Str()), obj.Get("kind").Str(), namespace, name}, true
+	return objectID{kube.Group(ref.APIVersion), ref.Kind, namespace, name}, true
 }

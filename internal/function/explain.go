@@ -25,7 +25,7 @@ func (r *Runner) Explain(ctx context.Context, req *fnv1.RunFunctionRequest, assu
 	}
 	mode := value.Mode{Traced: true, Evidence: assumed.Tests || assumed.Blocks || assumed.Standings || assumed.Readers, AssumeAddress: assumed.address}
 	c := &Call{runner: r, req: req, mode: mode, asPeer: assumed.AsPeer, outOfTurn: assumed.OutOfTurn, assumedSecrets: assumed.secretAddresses()}
-	e := explainer{Explanation: &Explanation{}, copies: map[*value.Lookup]*Lookup{}, releases: map[string]string{}, withTests: assumed.Tests}
+	e := explainer{Explanation: &Explanation{}, releases: map[string]string{}, withTests: assumed.Tests}
 	e.Response = r.answer(ctx, c, ReadInput, RenderTemplate, ReadDocuments, assumed.apply, PlanRollout, Respond)
 	hasDocuments := c.Set != nil && len(c.Set.Documents) > 0
 	e.FatalPlaces, e.MayRenderMore = message.PlacesOf(c.Err), c.Err != nil && !hasDocuments
@@ -96,28 +96,27 @@ var (
 // An explainer copies what the stages made into plain values.
 type explainer struct {
 	*Explanation
-	copies map[*value.Lookup]*Lookup
 	// releases has each gate's release, by the gate's name.
 	releases  map[string]string
 	withTests bool
 }
 
 func (e explainer) addRun(s *stream.Stream) {
-	e.Lookups = e.lookups(s.Lookups)
+	e.Lookups = plainLookups(s.Lookups)
 	if e.withTests {
 		e.Tests = allTests(s)
 	}
 	for _, f := range s.Faults {
 		fault := Fault{
 			Place: f.Place, Expression: f.Expression, Deliberate: f.Deliberate, Lacks: len(f.Inputs.Absent()) > 0,
-			Lacking: e.lookups(f.Inputs.Absent()), Flows: e.lookups(f.Inputs.Flows()), Reads: composed(f.Inputs.Reads()),
+			Lacking: plainLookups(f.Inputs.Absent()), Flows: plainLookups(f.Inputs.Flows()), Reads: composed(f.Inputs.Reads()),
 			OfShape: f.OfShape, TurnsOn: partsOf(f.Inputs, false),
 		}
 		e.Faults = append(e.Faults, fault)
 		e.Lacking = append(e.Lacking, fault.Lacking...)
 	}
 	for _, piece := range s.Pieces {
-		e.Lacking = append(e.Lacking, e.lookups(piece.Provenance.Absent())...)
+		e.Lacking = append(e.Lacking, plainLookups(piece.Provenance.Absent())...)
 		for _, p := range piece.Prints {
 			if p.Provenance.Secret() {
 				e.PrintedSecrets = append(e.PrintedSecrets, piece.Text[p.Start:p.End])
@@ -131,11 +130,11 @@ func (e explainer) addDocuments(set *document.Set, pieces []*stream.Piece) {
 	for _, d := range set.Documents {
 		from := d.Provenance
 		plain := &Document{
-			Role: roles[d.Role], Place: d.Place, Name: d.Name, Kind: d.Object.Get("kind").Str(), NameLacks: len(d.NameAbsent) > 0,
+			Role: roles[d.Role], Place: d.Place, Name: d.Name, Kind: d.Ref.Kind, NameLacks: len(d.NameAbsent) > 0,
 			Secret: from.Secret(), Malformed: d.Invalid != nil && !from.Unknown() && len(from.Absent()) == 0, Readiness: d.Readiness,
-			Reads: composed(from.Reads()), Needs: composed(from.Needs()), Flows: e.lookups(from.Flows()), Gate: GateTerms{Condition: true},
+			Reads: composed(from.Reads()), Needs: composed(from.Needs()), Flows: plainLookups(from.Flows()), Gate: GateTerms{Condition: true},
 		}
-		plain.Lacking, plain.piece = e.lookups(from.Absent()), d.Piece
+		plain.Lacking, plain.piece = plainLookups(from.Absent()), d.Piece
 		plain.LacksInput = len(plain.Lacking) == 0 && len(from.Absent()) > 0
 		for _, s := range from.Reads() {
 			if !slices.Contains(plain.Sources, sources[s.Kind]) {
@@ -143,7 +142,7 @@ func (e explainer) addDocuments(set *document.Set, pieces []*stream.Piece) {
 			}
 		}
 		// Documents are in the order of their pieces, though not every piece has one.
-		if i := slices.IndexFunc(pieces, func(p *stream.Piece) bool { return p.Place() == d.Place }); i >= 0 {
+		if i := slices.IndexFunc(pieces, func(p *stream.Piece) bool { return p == d.Piece || p.Place() == d.Place }); i >= 0 {
 			plain.Text, plain.PlaceOfLine, pieces = pieces[i].Text, pieces[i].PlaceOfLine, pieces[i+1:]
 		}
 		if piece := d.Piece; e.withTests && piece != nil && !piece.Skipped {
@@ -160,15 +159,18 @@ func (e explainer) addDocuments(set *document.Set, pieces []*stream.Piece) {
 	}
 }
 
-func (e explainer) lookups(all []*value.Lookup) (plain []*Lookup) {
-	for _, l := range all {
+// plainLookups gives the same copy each time that it meets a lookup.
+func plainLookups(all []*value.Lookup) (plain []*Lookup) {
+	for i, l := range all {
 		if l.Source == nil {
 			continue
 		}
-		if e.copies[l] == nil {
-			e.copies[l] = &Lookup{Source: sources[l.Source.Kind], Name: l.Source.Name, Path: l.Path, Place: l.Place, Missing: l.Missing, Use: uses[l.Use]}
+		copied, isCopied := l.Label.(*Lookup)
+		if !isCopied {
+			copied = &Lookup{Source: sources[l.Source.Kind], Name: l.Source.Name, Path: l.Path, Site: l.Site, Missing: l.Missing, Use: uses[l.Use]}
+			l.Label = copied
 		}
-		plain = append(plain, e.copies[l])
+		plain = append(slices.Grow(plain, len(all)-i), copied)
 	}
 	return plain
 }

@@ -54,8 +54,9 @@ func (e explainer) addOutcome(r *plan.Resource, d *plan.Decision) {
 var sourceRules = []plan.Rule{plan.LostValue, plan.SourceNotDone, plan.StatusFlipped, plan.NewPrerequisite, plan.PredecessorNotDone}
 
 func (e explainer) addPending(r *plan.Resource, d *plan.Decision) {
-	pending := Pending{Name: r.Name, Place: r.Place, Action: string(r.Action), Token: d.Token}
-	for _, w := range d.Blocking(r) {
+	waits := d.Blocking(r)
+	pending := Pending{Name: r.Name, Place: r.Place, Action: string(r.Action), Token: d.Token, Waits: slices.Grow([]Wait(nil), len(waits))}
+	for _, w := range waits {
 		wait := Wait{Rule: string(w.Rule), Reason: w.Reason.String(), On: w.On, Key: w.Key, Why: w.Why, Advice: w.Advice}
 		wait.ForSource = slices.Contains(sourceRules, w.Rule)
 		cause := request.Address(w.Key)

@@ -263,9 +263,20 @@ type Lookup struct {
 	Name string
 	// Path leads to the key. That of a composed resource starts with resource or connectionDetails.
 	Path    []string
-	Place   message.Place
+	Site    Site
 	Missing bool
 	Use     Use
+}
+
+// A Site says where a lookup is written. That costs time, and few are ever shown.
+type Site interface {
+	Describe() (where message.Place, expression string)
+}
+
+// Place returns where the lookup is written.
+func (l *Lookup) Place() message.Place {
+	where, _ := l.Site.Describe()
+	return where
 }
 
 // A Fault is an error that the template ran on past.

@@ -21,6 +21,27 @@ func MayHoldSecrets(kind string) bool { return kind == "Secret" }
 // Annotations returns an object's annotations.
 func Annotations(obj object.View) object.View { return obj.Get("metadata", "annotations") }
 
+// A Ref is what names an object.
+type Ref struct{ APIVersion, Kind, Namespace, Name string }
+
+// RefOf returns the zero Ref for an object that is missing.
+func RefOf(obj object.View) (ref Ref) {
+	for key, v := range obj.Fields() {
+		switch key {
+		case "apiVersion":
+			ref.APIVersion = v.Str()
+		case "kind":
+			ref.Kind = v.Str()
+		case "metadata":
+			ref.Namespace, ref.Name = v.Get("namespace").Str(), v.Get("name").Str()
+		}
+	}
+	return ref
+}
+
+// Is reports whether the object is of a kind, in any version.
+func (r Ref) Is(group, kind string) bool { return r.Kind == kind && Group(r.APIVersion) == group }
+
 // Condition returns the condition of that type in a status. It is missing if there is none.
 func Condition(status object.View, conditionType string) object.View {
 	return OfType(status.Get("conditions"), conditionType)

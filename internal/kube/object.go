@@ -156,13 +156,15 @@ func (o Object) Merge(other Object) {
 // Walk calls visit for each scalar, in the order of the keys. The path is
 // valid only during the call.
 func (o Object) Walk(visit func(path []string, scalar any)) {
-	walk(map[string]any(o), nil, visit)
+	walk(map[string]any(o), make([]string, 0, 16), visit)
 }
 
 func walk(v any, path []string, visit func([]string, any)) {
 	switch v := v.(type) {
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
+		keys := slices.AppendSeq(make([]string, 0, len(v)), maps.Keys(v))
+		slices.Sort(keys)
+		for _, key := range keys {
 			walk(v[key], append(path, key), visit)
 		}
 	case []any:
@@ -234,19 +236,19 @@ func IndexOf(key string) (int, bool) {
 
 // Dotted writes a path as people do: spec.ports[0].name, or labels[a.b/c].
 func Dotted(path ...string) string {
-	var text strings.Builder
+	text := make([]byte, 0, 128)
 	for i, key := range path {
 		_, isIndex := IndexOf(key)
 		switch {
 		case i == 0 || isIndex:
-			text.WriteString(key)
+			text = append(text, key...)
 		case strings.ContainsAny(key, "./ "):
-			text.WriteString("[" + key + "]")
+			text = append(append(append(text, '['), key...), ']')
 		default:
-			text.WriteString("." + key)
+			text = append(append(text, '.'), key...)
 		}
 	}
-	return text.String()
+	return string(text)
 }
 
 // HasPrefix reports whether path starts with those keys.

@@ -55,9 +55,9 @@ func (q *inquiry) examineUnprinted(m *member) examination {
 	case m.owner == plan.Nobody, m.isProtectedStray():
 		return examination{}
 	case m.role == plan.Dropped:
-		return q.whyUnprinted(m, m.live.Get("kind").Str(), m.Name)
+		return q.whyUnprinted(m, m.ref.Kind, m.Name)
 	case m.record != nil && !m.record.ExistenceInputs.Empty(): // This step used to print its own version of it.
-		return q.whyUnprinted(m, m.live.Get("kind").Str(), m.Name)
+		return q.whyUnprinted(m, m.ref.Kind, m.Name)
 	default:
 		return q.examineForeignUpdate(m)
 	}

@@ -16,7 +16,7 @@ func (c *call) stepFollowsOutages() bool { return c.Config.OnOutage == v1beta1.O
 // followsOutages reports whether outages are meant to change a member. Its document has the say, or
 // else what earlier steps desire, or else the live object. The step's input gives the default.
 func (q *inquiry) followsOutages(m *member) bool {
-	onOutage := document.OnOutageOf(m.annotations)
+	onOutage := m.onOutage
 	switch {
 	case m.role == plan.Dropped: // It has only the live object's.
 	case m.document == nil:

@@ -46,7 +46,7 @@ func (ms *memos) host() (h hosting) {
 // countsOwnTokens reports whether the snapshot's resource at an index has a memo that can count its spent
 // tokens. A new one doesn't do: it may be deleted with its memo, and be held again in the next outage.
 func (ms *memos) countsOwnTokens(i int) bool {
-	return i < len(ms.members) && ms.members[i].isLive() && !reactsToAnnotations(ms.members[i].live)
+	return i < len(ms.members) && ms.members[i].isLive() && !reactsToAnnotations(ms.members[i].ref)
 }
 
 func (h *hosting) addTo(next *memo.Record, m *member) {
@@ -70,7 +70,7 @@ func (ms *memos) appendHosts(hosts []*member, fits func(*member) bool) []*member
 			break
 		}
 		stays := ms.decision(m).Outcome == plan.Emitted || ms.decision(m).Outcome == plan.Kept
-		if stays && fits(m) && !slices.Contains(hosts, m) && !reactsToAnnotations(m.live) && !reactsToAnnotations(m.rendering()) {
+		if stays && fits(m) && !slices.Contains(hosts, m) && !reactsToAnnotations(m.ref) && !reactsToAnnotations(m.renderedRef()) {
 			hosts = append(hosts, m)
 		}
 	}
@@ -170,10 +170,9 @@ func (ms *memos) replaced() []memo.Replaced {
 			continue
 		}
 		old := ms.replacedBy(m)
-		if metadata := m.live.Get("metadata"); m.isLive() {
+		if m.isLive() {
 			old = memo.Replaced{
-				Resource: memo.Key(m.Name), UID: metadata.Get("uid").Str(), APIVersion: m.live.Get("apiVersion").Str(),
-				Kind: m.live.Get("kind").Str(), Namespace: metadata.Get("namespace").Str(), Name: metadata.Get("name").Str(),
+				Resource: memo.Key(m.Name), UID: m.uid, APIVersion: m.ref.APIVersion, Kind: m.ref.Kind, Namespace: m.ref.Namespace, Name: m.ref.Name,
 			}
 		}
 		if old.Name != "" && old.APIVersion != "" && old.Kind != "" {

@@ -171,7 +171,8 @@ func problemOf(d *document.Document, absent *value.Lookup, noun string) (problem
 	case d.Provenance.Unknown():
 		return d.Provenance.Faults()[0].Problem().About(noun), true
 	case absent != nil:
-		return message.Problem{Place: absent.Place, Subject: noun, Cause: message.Text(absent.Expression + " has no value" + within(absent.Source))}, true
+		place, expression := absent.Site.Describe()
+		return message.Problem{Place: place, Subject: noun, Cause: message.Text(expression + " has no value" + within(absent.Source))}, true
 	default:
 		return errors.AsType[message.Problem](d.Invalid)
 	}

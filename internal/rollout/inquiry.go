@@ -118,7 +118,7 @@ func (q *inquiry) recall() (all memory) {
 		all.findings = append(all.findings, slices.DeleteFunc(before, (*memo.Findings).Empty)...)
 		all.addGraces(m.record.Graces)
 		for _, loss := range losses {
-			all.mayHaveGrace[loss.Address] = all.mayHaveGrace[loss.Address] || !reactsToAnnotations(m.live)
+			all.mayHaveGrace[loss.Address] = all.mayHaveGrace[loss.Address] || !reactsToAnnotations(m.ref)
 			if !loss.Shrunk && !gone[loss.Gone] {
 				gone[loss.Gone] = true
 				all.lost = append(all.lost, loss)
@@ -140,7 +140,7 @@ func (all *memory) addGraces(graces []memo.Grace) {
 }
 
 func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
-	if m.owner == plan.LaterStep && !q.Set.Printable.Has(m.live.Get("kind").Str(), m.Name) {
+	if m.owner == plan.LaterStep && !q.Set.Printable.Has(m.ref.Kind, m.Name) {
 		return nil
 	}
 	losses := q.sources.Losses(before)

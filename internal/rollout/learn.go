@@ -59,7 +59,7 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 	if next.FindingsUnknown || l.followsOutages(m) || l.needsNoFindings(m) {
 		return false
 	}
-	how := evidence.Recording{Before: before, ListsAbsent: reactsToAnnotations(d.Object)}
+	how := evidence.Recording{Before: before, ListsAbsent: reactsToAnnotations(d.Ref)}
 	if readsKind(d.Provenance, request.XRStatus) {
 		how.Provisional = l.origins.readsStaleStatus(d.Provenance)
 	}

@@ -5,6 +5,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/syncwaves/function-sync-waves/input/v1beta1"
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -34,8 +35,15 @@ type member struct {
 	// isKeptEarlier says that an earlier step keeps it, so that desired is only what was last applied.
 	isKeptEarlier bool
 
-	// live is missing unless the object exists. annotations and memo are its own.
+	// reads counts the sources that its document reads.
+	reads int
+
+	// live is missing unless the object exists. What follows is its own.
 	live, annotations object.View
+	ref               kube.Ref
+	uid               string
+	isProtected       bool
+	onOutage          v1beta1.OnOutage
 	memo              memo.Memo
 	// record is this step's in the memo, or nil.
 	record *memo.Record
@@ -72,6 +80,14 @@ func (m *member) rendering() object.View {
 		return m.document.Object
 	}
 	return object.Of(m.desired.GetResource())
+}
+
+// renderedRef is that of the rendering.
+func (m *member) renderedRef() kube.Ref {
+	if m.document != nil {
+		return m.document.Ref
+	}
+	return kube.RefOf(m.rendering())
 }
 
 // removedFields returns the paths of the live object's fields that its document lacks.

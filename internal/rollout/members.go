@@ -96,7 +96,9 @@ func (l *memberList) add(n graph.Node, role plan.Role) *member {
 		if observed.GetResource() != nil {
 			m.live = object.Of(observed.GetResource())
 		}
-		m.annotations = kube.Annotations(m.live)
+		metadata := m.live.Get("metadata")
+		m.ref, m.uid, m.annotations = kube.RefOf(m.live), metadata.Get("uid").Str(), metadata.Get("annotations")
+		m.isProtected, m.onOutage = document.IsProtected(m.annotations), document.OnOutageOf(m.annotations)
 		m.memo = memo.Read(m.annotations.Get(keys.Memo).Str(), l.pipeline)
 		for old, name := range l.Renamed {
 			m.memo.Rename(old, name)
@@ -124,7 +126,7 @@ func (l *memberList) addDocument(d *document.Document, isUnnamed bool) *member {
 		kind, role = graph.Gate, plan.Gate
 	}
 	m := l.add(nodeOf(name, kind, d.Order), role)
-	m.document = d
+	m.document, m.reads = d, len(d.Provenance.Reads())
 	if role == plan.Printed && l.isReprint(d) {
 		m.desired = l.desired[name]
 	}
@@ -214,9 +216,9 @@ func (l *memberList) ownerOf(m *member) (owner plan.Owner, isStray bool) {
 		return plan.LaterStep, false
 	case len(m.memo) > 0:
 		return plan.ThisStep, false
-	case l.Set.Printable.Has(m.live.Get("kind").Str(), m.Name):
+	case l.Set.Printable.Has(m.ref.Kind, m.Name):
 		return plan.ThisStep, false
-	case document.IsProtected(m.annotations):
+	case m.isProtected:
 		// It is passed on with this step's memo. If no later step prints it, that makes it this step's in the next call.
 		return plan.LaterStep, true
 	case l.usesWaves:

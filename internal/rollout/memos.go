@@ -38,7 +38,7 @@ func newMemos(o *outcome) *memos {
 // appendEdits appends the annotations of ours for a resource that is emitted or kept as obj.
 func (ms *memos) appendEdits(edits []object.Edit, m *member, obj object.View) []object.Edit {
 	isEmitted := ms.decision(m).Outcome == plan.Emitted
-	if m.isLive() && reactsToAnnotations(m.live) && !ms.isWrittenAnyway(m, obj) {
+	if m.isLive() && reactsToAnnotations(m.ref) && !ms.isWrittenAnyway(m, obj) {
 		return ms.appendLive(edits, m, keys.Memo, keys.Revision, keys.DependsOn)
 	}
 	if !isEmitted {
@@ -139,7 +139,7 @@ func (ms *memos) textOf(m *member, obj object.View, next memo.Memo, own int) str
 		return live
 	}
 	// Of Kubernetes' kinds, only a Deployment gets a new generation for an annotation.
-	if isKind(m.live, "apps", "Deployment") && !applied.WouldChange(m.live, obj) {
+	if m.ref.Is("apps", "Deployment") && !applied.WouldChange(m.live, obj) {
 		next[own].Restamp = memo.Restamp{From: generationOf(m.liveForReadiness()), To: generationOf(m.live) + 1}
 	}
 	return ms.printer.Text(next)

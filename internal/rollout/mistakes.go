@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 )
@@ -19,7 +18,7 @@ func (q *inquiry) addMistakes(s *plan.Snapshot) {
 		if !inCluster || m.role != plan.Printed || !m.isLive() || m.mayBeReplaced() {
 			continue
 		}
-		if was, is := typeOf(m.live), typeOf(m.document.Object); was != is && was.isKnown() && is.isKnown() {
+		if was, is := typeOf(m.ref), typeOf(m.document.Ref); was != is && was.isKnown() && is.isKnown() {
 			s.Resources[m.ID()].Retyped = "the template makes the " + was.String() + " a " + is.String()
 		}
 	}
@@ -34,7 +33,7 @@ func (q *inquiry) addMistakes(s *plan.Snapshot) {
 			if next := q.named(lost.By.Name); next != nil && next.document == lost.By && next.isLive() {
 				s.Resources[next.ID()].Mistake = mistake
 			}
-		case s.Resources[m.ID()].Retyped != "" && lost.Kind == m.live.Get("kind").Str():
+		case s.Resources[m.ID()].Retyped != "" && lost.Kind == m.ref.Kind:
 			what := fmt.Sprintf("its name is used twice: for its %s at %s, and for another kind at %s", lost.Kind, lost.Place, lost.By.Place)
 			s.Resources[m.ID()].Mistake = &plan.Mistake{What: what, Remedy: "Give the other one a name of its own."}
 		}
@@ -45,12 +44,11 @@ func (q *inquiry) addMistakes(s *plan.Snapshot) {
 // An objectType is a kind and its group. It is zero for an object that doesn't say both.
 type objectType struct{ kind, group string }
 
-func typeOf(obj object.View) objectType {
-	kind, apiVersion := obj.Get("kind"), obj.Get("apiVersion")
-	if !kind.Exists() || !apiVersion.Exists() {
+func typeOf(ref kube.Ref) objectType {
+	if ref.Kind == "" || ref.APIVersion == "" {
 		return objectType{}
 	}
-	return objectType{kind: kind.Str(), group: kube.Group(apiVersion.Str())}
+	return objectType{kind: ref.Kind, group: kube.Group(ref.APIVersion)}
 }
 
 func (t objectType) isKnown() bool { return t != objectType{} }
@@ -69,11 +67,11 @@ func (q *inquiry) addSuccessors(s *plan.Snapshot) {
 		if s.Resources[m.ID()].Action != plan.Create {
 			continue
 		}
-		obj := m.rendering()
-		if !obj.Exists() && m.document != nil {
-			obj = m.document.Identity
+		ref := m.renderedRef()
+		if m.document != nil && m.document.RefBesideHoles != nil {
+			ref = *m.document.RefBesideHoles
 		}
-		if id := q.identify(obj); id.name != "" {
+		if id := q.identify(ref); id.name != "" {
 			successors[id] = m
 		}
 	}
@@ -82,13 +80,13 @@ func (q *inquiry) addSuccessors(s *plan.Snapshot) {
 		if m.role != plan.Dropped || isLaterSteps {
 			continue
 		}
-		r, successor := &s.Resources[m.ID()], successors[q.identify(m.live)]
+		r, successor := &s.Resources[m.ID()], successors[q.identify(m.ref)]
 		if successor == nil {
 			continue
 		}
 		r.Successor, r.Owner = successor.ID()+1, plan.ThisStep
 		isRenamed := q.Set.Printable.Spells(successor.Name) && !q.Set.Printable.Spells(m.Name)
-		if isRenamed && !isKind(m.live, "batch", "Job") && r.Mistake == nil && r.Earlier == nil {
+		if isRenamed && !m.ref.Is("batch", "Job") && r.Mistake == nil && r.Earlier == nil {
 			r.Mistake = &plan.Mistake{
 				What:   "the template now gives its object the resource name " + successor.Name,
 				Remedy: fmt.Sprintf("To keep the object and its data, put renamed: {%s: %s} in the input.", m.Name, successor.Name),
@@ -103,12 +101,11 @@ type identity struct {
 	namespace, name string
 }
 
-func (c *call) identify(obj object.View) identity {
-	metadata := obj.Get("metadata")
-	id := identity{kind: typeOf(obj), name: metadata.Get("name").Str()}
+func (c *call) identify(ref kube.Ref) identity {
+	id := identity{kind: typeOf(ref), name: ref.Name}
 	// A namespaced XR composes in its own namespace, whatever a document says.
 	if c.xr.Get("metadata", "namespace").Str() == "" {
-		id.namespace = metadata.Get("namespace").Str()
+		id.namespace = ref.Namespace
 	}
 	return id
 }

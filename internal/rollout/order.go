@@ -107,11 +107,8 @@ func (o *order) blame(cycle *graph.CycleError) *member {
 func (o *order) all(yield func(*member) bool) {
 	const perStep = 64
 	for i := range o.members {
-		m, work := &o.members[i], len(o.members)
-		if m.document != nil {
-			work += 4 * len(m.document.Provenance.Reads())
-		}
-		limit.Must(o.Budget.Work(work / perStep))
+		m := &o.members[i]
+		limit.Must(o.Budget.Work((len(o.members) + 4*m.reads) / perStep))
 		if !yield(m) {
 			return
 		}

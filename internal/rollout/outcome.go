@@ -104,7 +104,7 @@ func (o *outcome) emitted(m *member) object.View {
 		}
 	}
 	// The API server would refuse a Job another Pod template, and chance is no reason to replace it.
-	if o.differsByChance(m) && isKind(m.live, "batch", "Job") {
+	if o.differsByChance(m) && m.ref.Is("batch", "Job") {
 		kept = append(kept, slices.DeleteFunc(applied.Changes(m.live, doc), func(c applied.Change) bool { return !c.Path.IsUnder("spec", "template") })...)
 	}
 	if len(kept) == 0 {

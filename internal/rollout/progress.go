@@ -71,7 +71,7 @@ func (o *order) progressOf(m *member, s *state) (p progress) {
 // the document reads from its own resource, since each new object would then call for another.
 func (o *order) needsNewObject(m *member, p progress) bool {
 	digest, withoutSelf := p.digest, p.digestWithoutSelf
-	was, is := m.live.Get("apiVersion").Str(), m.document.Object.Get("apiVersion").Str()
+	was, is := m.ref.APIVersion, m.document.Ref.APIVersion
 	if was != is && kube.Group(was) == kube.Group(is) {
 		digest, withoutSelf = o.digestsOf(m, was)
 	}
@@ -110,7 +110,7 @@ func (o *order) followChange(m *member, t memo.Timeline, isReady bool) (next mem
 	}
 	t.Changing = false
 	// The memo of a kind that reacts to annotations isn't written for this, so the time would move on every call.
-	if !reactsToAnnotations(m.live) {
+	if !reactsToAnnotations(m.ref) {
 		t.Finished = o.Now.Truncate(time.Second)
 	}
 	return t, ""
@@ -140,8 +140,8 @@ func (m *member) isReadBy(p *value.Provenance) bool {
 
 // isRenamed reports whether the document gives a live object another metadata.name.
 func (m *member) isRenamed() bool {
-	name, live := m.rendering().Get("metadata", "name").Str(), m.live.Get("metadata", "name")
-	return name != "" && live.Exists() && name != live.Str()
+	name := m.renderedRef().Name
+	return name != "" && m.ref.Name != "" && name != m.ref.Name
 }
 
 // liveForReadiness returns the live resource as its readiness is judged: a generation that
@@ -162,21 +162,8 @@ func generationOf(obj object.View) int64 {
 	return generation
 }
 
-func isKind(obj object.View, group, kind string) bool {
-	return obj.Get("kind").Str() == kind && groupOf(obj) == group
-}
-
-func groupOf(obj object.View) string { return kube.Group(obj.Get("apiVersion").Str()) }
-
 // reactsToAnnotations reports whether any change to an object's annotations makes something happen. External
 // Secrets then generates a new password, and Istio copies a Gateway's to its Pods, which restarts them.
-func reactsToAnnotations(obj object.View) bool {
-	switch obj.Get("kind").Str() {
-	case "ExternalSecret", "PushSecret":
-		return groupOf(obj) == "external-secrets.io"
-	case "Gateway":
-		return groupOf(obj) == "gateway.networking.k8s.io"
-	default:
-		return false
-	}
+func reactsToAnnotations(ref kube.Ref) bool {
+	return ref.Is("external-secrets.io", "ExternalSecret") || ref.Is("external-secrets.io", "PushSecret") || ref.Is("gateway.networking.k8s.io", "Gateway")
 }

@@ -54,7 +54,7 @@ func (q *inquiry) addUses(r *plan.Resource, user *member, dropped []*member) {
 			r.SameWave = append(r.SameWave, m.ID())
 		}
 		hasRead := q.usesWaves && hasFindings && user.record.ContentInputs.HasFound(request.ComposedRoot.Child(m.Name))
-		if hasRead || hasName(text, m.live.Get("metadata", "name").Str()) {
+		if hasRead || hasName(text, m.ref.Name) {
 			r.RefersTo = append(r.RefersTo, m.ID())
 		}
 	}
@@ -84,7 +84,7 @@ func (o *order) endsOf(m *member) []int {
 	var ids []int
 	for _, end := range usage.Ends(m.live) {
 		for other := range o.all {
-			isEnd := other.live.Get("kind").Str() == end[0] && other.live.Get("metadata", "name").Str() == end[1]
+			isEnd := other.ref.Kind == end[0] && other.ref.Name == end[1]
 			if isEnd && !other.isStray && other.owner == plan.ThisStep {
 				ids = append(ids, other.ID())
 			}

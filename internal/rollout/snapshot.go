@@ -161,7 +161,7 @@ func (q *inquiry) liveOf(m *member, needsTimes bool) plan.Live {
 	s := q.state(m)
 	live := plan.Live{
 		Ready: s.ready, Troubled: s.troubled, Status: s.verdict.Reason, Failed: s.verdict.State == health.Failed,
-		UID: m.live.Get("metadata", "uid").Str(), Protected: q.Protects && document.IsProtected(m.annotations),
+		UID: m.uid, Protected: q.Protects && m.isProtected,
 		Unfinished: s.unfinished, ChangeBegan: s.timeline.Began,
 		CloudLags: s.unfinished != "" && len(s.timeline.Mirrors) > 0, Updating: s.unfinished != "" && !s.timeline.Began.IsZero(),
 	}
@@ -173,7 +173,7 @@ func (q *inquiry) liveOf(m *member, needsTimes bool) plan.Live {
 	}
 	switch {
 	case s.ready:
-	case !m.NonBlocking && isKind(m.live, "", "PersistentVolumeClaim") && m.live.Get("spec", "volumeName").Str() == "":
+	case !m.NonBlocking && m.ref.Is("", "PersistentVolumeClaim") && m.live.Get("spec", "volumeName").Str() == "":
 		live.Trap = &message.UnboundClaim
 	case s.verdict.Unknowable:
 		live.Trap = &message.UnknownReadiness

@@ -80,7 +80,7 @@ func (q *inquiry) mayBlank(m *member) bool {
 	if erasesName {
 		return true
 	}
-	return len(m.document.Blanks) > 0 && applied.WouldShowMissing(m.live, m.document.Object)
+	return len(m.document.Blanks()) > 0 && applied.WouldShowMissing(m.live, m.document.Object)
 }
 
 func blankCause(change applied.Change) plan.Cause {
@@ -149,7 +149,7 @@ func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan
 	// What is made from a missing value with no guard is as good as blank, even if it is encoded or hashed.
 	isBlank := !change.Adds && inputs.Incomplete()
 	causes = f.fieldCauses(m, content, f.existence, change.Loses || isBlank)
-	if reactsToAnnotations(m.live) && !change.Adds && !f.followsOutages(m) {
+	if reactsToAnnotations(m.ref) && !change.Adds && !f.followsOutages(m) {
 		// Its memo may be out of date, so a value that it doesn't know to have been missing may have been there.
 		causes = append(causes, f.lossCauses(content, f.sources.Unaccounted(content, m.remembered()), evidence.ByKey)...)
 	}
@@ -198,7 +198,7 @@ func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, 
 	}
 	if existence != nil {
 		causes = append(causes, q.lossCauses(existence, q.lost, evidence.ByKey)...)
-	} else if reactsToAnnotations(m.live) {
+	} else if reactsToAnnotations(m.ref) {
 		causes = append(causes, q.lossCauses(content, q.sources.Unaccounted(content, before), evidence.ByKey)...)
 	}
 	if q.anyNotDone && m.HasPredecessors() {

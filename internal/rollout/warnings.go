@@ -62,7 +62,8 @@ func (o *outcome) unprintedWarnings() []message.Problem {
 		for _, l := range m.document.Provenance.Absent() {
 			if l.Source != nil && l.Source.Kind == request.Composed && o.named(l.Source.Name) == nil && !slices.Contains(m.DependsOn, l.Source.Name) {
 				cause := message.Textf(unprinted, "needs a value from", l.Source.Name, o.hint(l.Source.Name, m, len(warnings)))
-				warnings = append(warnings, message.Problem{Place: l.Place, Subject: m.noun(), Cause: cause})
+				place, _ := l.Site.Describe()
+				warnings = append(warnings, message.Problem{Place: place, Subject: m.noun(), Cause: cause})
 			}
 		}
 	}
@@ -119,7 +120,7 @@ func (o *outcome) unappliableWarnings() []message.Problem {
 		case retyped != "":
 			text = retyped + ", so Crossplane creates a new object, and abandons the old one with all that it holds"
 		case !o.usesWaves || o.differsByChance(m) || len(o.decision(m).KeptFields) > 0:
-		case isKind(m.live, "batch", "Job") && applied.WouldChange(m.live, m.document.Object, "spec", "template"):
+		case m.ref.Is("batch", "Job") && applied.WouldChange(m.live, m.document.Object, "spec", "template"):
 			text = "a Job's Pod template can't be changed: " + o.remedyFor(m, "which ends its Pods and loses their logs")
 		case m.isRenamed():
 			text = "Crossplane ignores another metadata.name for a live resource. Keep the old name, or else " +

@@ -1,10 +1,17 @@
 package simulate
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // followRenames gives each resource the name that the last run's templates have for it.
 func (w *World) followRenames(c *composite) {
 	if c.run.Fatal != nil {
+		return
+	}
+	isRenamed := func(r *resource) bool { return r.name != r.stored }
+	if len(c.run.Renamed) == 0 && !slices.ContainsFunc(c.resources, isRenamed) {
 		return
 	}
 	clear(c.byName)

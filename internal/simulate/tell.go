@@ -115,7 +115,15 @@ func (w *World) record(c *composite, reconcile *story.Reconcile) {
 
 // describe completes the changes, and sorts them as they are shown.
 func (w *World) describe(c *composite, changes []story.Change) {
-	waves := c.run.Waves()
+	waves := make(map[string]*int64, len(changes))
+	for _, change := range changes {
+		waves[change.Name] = nil
+	}
+	for name, wave := range c.run.Waves() {
+		if _, isChanged := waves[name]; isChanged {
+			waves[name] = new(wave)
+		}
+	}
 	for i := range changes {
 		change := &changes[i]
 		change.Wave, change.Protection = waves[change.Name], function.IsProtection(change.Name)

@@ -14,8 +14,6 @@ import (
 // BOM is the byte order mark, in UTF-8.
 const BOM = "\uFEFF"
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Decode returns a file's text as UTF-8, with no byte order mark and with \n
 // for CRLF and CR. It reads UTF-8, and UTF-16 that has a byte order mark.
 func Decode(raw []byte) (string, error) {
@@ -40,5 +38,6 @@ func DecodeLoosely(raw []byte) (string, error) {
 	case err != nil, strings.Contains(text, "\uFFFD") && !utf8.Valid(raw):
 		return "", errors.New("it is damaged or cut short: save the file as UTF-8")
 	}
-	return lineEnds.Replace(strings.TrimLeft(text, BOM)), nil
+	text = strings.ReplaceAll(strings.TrimLeft(text, BOM), "\r\n", "\n")
+	return strings.ReplaceAll(text, "\r", "\n"), nil
 }

@@ -52,12 +52,12 @@ func Mistakes(step step.Config, set *document.Set, decided *rollout.Result) []me
 	found := slices.Concat(step.Mistakes, set.Mistakes)
 	for _, doc := range set.Documents {
 		if doc.Role != document.Resource {
-			found = append(found, doc.Blanks...)
+			found = append(found, doc.Blanks()...)
 		}
 	}
 	for _, r := range decided.Resources {
 		if r.Document != nil && r.Outcome == plan.Emitted {
-			found = append(found, r.Document.Blanks...)
+			found = append(found, r.Document.Blanks()...)
 		}
 	}
 

@@ -109,7 +109,7 @@ func (e *Earlier) Next(usesWaves bool) (Step, memo.Pipeline) {
 
 // With returns the new value of the context's key, with the step's own entry.
 func (e *Earlier) With(step Step, own *Entry) *structpb.Value {
-	const perNode, perName = 192, 32
+	const perNode, perName = 256, 32
 	w := &writer{wire.WriterIn(make([]byte, perNode*(1+len(own.Nodes))+perName*len(own.Done)))}
 	w.entry(e.keyOf(), func() { w.nested(func() { w.writeEntry(own, step) }) })
 	lastWithWaves := 0

@@ -58,9 +58,9 @@ func (a *Adviser) checkPathsRead(r Reconcile) {
 		for _, l := range provider.Leaves(call.Lookups) {
 			s, path, subject := r.schemaAt(l)
 			if f := s.CheckRead(path...); f != nil && l.Missing {
-				wrong = append(wrong, finding.NeverSet.At(l.Place, "%s never has the value that is read: %v", subject, f).OnceForLine(f.Error()))
+				wrong = append(wrong, finding.NeverSet.At(l.Place(), "%s never has the value that is read: %v", subject, f).OnceForLine(f.Error()))
 			} else if subject != "" {
-				right[l.Place] = true
+				right[l.Place()] = true
 			}
 		}
 		a.Add(slices.DeleteFunc(wrong, func(f finding.Finding) bool { return right[f.Place] })...)

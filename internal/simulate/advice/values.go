@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/message"
@@ -17,19 +18,28 @@ import (
 
 // checkReads warns of a resource that needs a value from one that it doesn't wait for.
 func (a *Adviser) checkReads(call *pipeline.Call) {
-	nodes := map[function.NodeID]*function.Node{}
-	for _, n := range call.Nodes {
-		nodes[n.NodeID] = n
+	if len(call.Nodes) == 0 {
+		return
 	}
+	nodes := sync.OnceValue(func() map[function.NodeID]*function.Node {
+		byID := map[function.NodeID]*function.Node{}
+		for _, n := range call.Nodes {
+			byID[n.NodeID] = n
+		}
+		return byID
+	})
 	for _, d := range call.Documents {
 		for _, name := range d.Needs {
-			from, n := nodes[function.NodeID{Name: name}], nodes[function.NodeID{Name: d.Name}]
-			if d.Role != function.ResourceRole || n == nil || from == nil || from == n || call.Precedes(name, d.Name) {
+			if d.Role != function.ResourceRole || call.Precedes(name, d.Name) {
+				continue
+			}
+			from, n := nodes()[function.NodeID{Name: name}], nodes()[function.NodeID{Name: d.Name}]
+			if n == nil || from == nil || from == n {
 				continue
 			}
 			where := d.Place
 			if i := slices.IndexFunc(d.Flows, func(l *function.Lookup) bool { return l.Source == function.ComposedSource && l.Name == name }); i >= 0 {
-				where = d.Flows[i].Place
+				where = d.Flows[i].Place()
 			}
 			f := finding.WrongOrder.At(where, "%s (wave %d) reads %s, which %s, so it doesn't wait for it. Give %[1]s a higher wave, or depends-on.", d.Name, n.Wave, name, relation(from, n))
 			a.Add(f.OnceFor(where.String()))
@@ -143,9 +153,9 @@ func hint(r Reconcile, call *pipeline.Call, l *function.Lookup) string {
 			return lackingInReal(live, l)
 		case strings.HasPrefix(name, "/") || call.Request.GetObserved().GetResources()[name] != nil || slices.Contains(names, name):
 		case run.Skips() && message.Hint(name, names) == "":
-			return fmt.Sprintf("%s: the template reads %q. If a skipped step composes that, --observed-resources gives it.", l.Place, name)
+			return fmt.Sprintf("%s: the template reads %q. If a skipped step composes that, --observed-resources gives it.", l.Place(), name)
 		case !run.MayRenderMore():
-			return fmt.Sprintf("%s: the template reads %q, and no resource has that name%s.", l.Place, name, message.Hint(name, names))
+			return fmt.Sprintf("%s: the template reads %q, and no resource has that name%s.", l.Place(), name, message.Hint(name, names))
 		}
 	}
 	return ""
@@ -156,7 +166,7 @@ func lackingInReal(r *provider.Controlled, l *function.Lookup) string {
 	for steps := 1; steps < len(l.Path); steps++ {
 		if r.Value(l.Path[:steps+1]) == nil {
 			fields, _ := r.Value(l.Path[:steps]).(map[string]any)
-			return fmt.Sprintf("%s: the observed %s has no %s%s.", l.Place, r.Path, provider.Field(l.Path[:steps+1]), message.Hint(l.Path[steps], slices.Collect(maps.Keys(fields))))
+			return fmt.Sprintf("%s: the observed %s has no %s%s.", l.Place(), r.Path, provider.Field(l.Path[:steps+1]), message.Hint(l.Path[steps], slices.Collect(maps.Keys(fields))))
 		}
 	}
 	return ""

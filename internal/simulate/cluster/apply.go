@@ -35,6 +35,9 @@ func (r *LiveObject) Apply(next kube.Object, kept bool) []Edit {
 	before := r.Object
 	r.Replace(merger{builtIn: isBuiltIn(r.Group())}.fields(before, r.applied, next, ""))
 	r.store()
+	if r.reference != nil && r.APIVersion() != before.APIVersion() {
+		r.reference = referenceTo(r.Object, r.reference.entry["namespace"] != nil)
+	}
 	edits := differences(map[string]any(before), map[string]any(r.Object), nil)
 	changesGeneration := slices.ContainsFunc(edits, func(e Edit) bool { return e.Path[0] != "metadata" })
 	if changesGeneration {

@@ -27,6 +27,8 @@ type LiveObject struct {
 	// applied is what manager last applied. It is nil while that isn't known.
 	applied kube.Object
 	manager string
+	// reference is nil unless it is composed.
+	reference *reference
 	// encoding is that of Object and applied. Each write starts a new one.
 	encoding *encoding
 }
@@ -97,8 +99,11 @@ func (r *LiveObject) ConnectionSecret() kube.Object {
 // Adopt stores a composed resource that was live before the simulation. Applied is
 // the part of it that Crossplane last applied, or nil if that isn't known.
 func (xr *XR) Adopt(o, applied kube.Object, now time.Time) *LiveObject {
-	r := Create(o, now, 0)
-	r.applied, r.manager = applied, xr.manager()
+	return xr.own(Create(o, now, 0), applied)
+}
+
+func (xr *XR) own(r *LiveObject, applied kube.Object) *LiveObject {
+	r.applied, r.manager, r.reference = applied, xr.manager(), referenceTo(r.Object, xr.Namespace() == "")
 	return r
 }
 
@@ -110,9 +115,7 @@ func (xr *XR) NewResource(applied, existing kube.Object, now time.Time, seed int
 		whole = existing.Clone()
 		whole.Merge(applied)
 	}
-	r := Create(whole, now, seed)
-	r.applied, r.manager = applied, xr.manager()
-	return r
+	return xr.own(Create(whole, now, seed), applied)
 }
 
 // IsManaged reports whether the object is one of a Crossplane provider's.

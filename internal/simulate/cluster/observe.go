@@ -23,28 +23,38 @@ type encoding struct {
 // Observe returns the resource as a function's request holds it.
 func (r *LiveObject) Observe() (*fnv1.Resource, error) {
 	e := r.encoding
-	e.once.Do(func() { e.packed, e.err = pack(r.withManagedFields()) })
+	e.once.Do(func() { e.packed, e.err = r.pack() })
 	return &fnv1.Resource{Resource: e.packed, ConnectionDetails: maps.Clone(r.ConnectionDetails)}, e.err
 }
 
-// A fieldSet is written as managedFields lists the fields of a map: {a: {b: 1}} as {f:a: {f:b: {}}}.
+// An overlay is written as a map in which one key has another value.
+type overlay struct {
+	fields map[string]any
+	key    string
+	value  any
+}
+
+// A fieldSet is written as managedFields lists the fields of an object: {a: {b: 1}} as {f:a: {f:b: {}}}.
 type fieldSet map[string]any
 
-func (r *LiveObject) withManagedFields() kube.Object {
+func (r *LiveObject) writeWithManagedFields(w *wire.Writer) error {
 	if r.applied == nil {
-		return r.Object
+		return writeFields(w, r.Object)
 	}
-	// An object's identity has no manager.
-	owned := without(r.applied, "apiVersion", "kind")
-	if metadata := owned.Map("metadata"); metadata != nil {
-		owned["metadata"] = map[string]any(without(metadata, "name", "namespace"))
+	record := map[string]any{"manager": r.manager, "operation": "Apply", "apiVersion": r.APIVersion(), "fieldsType": "FieldsV1", "fieldsV1": fieldSet(r.applied)}
+	return overlay{r.Object, "metadata", overlay{r.Map("metadata"), "managedFields", []any{record}}}.write(w)
+}
+
+func (o overlay) write(w *wire.Writer) error {
+	for key, v := range o.fields {
+		if key == o.key {
+			continue
+		}
+		if err := writeEntry(w, key, v); err != nil {
+			return err
+		}
 	}
-	o, metadata := maps.Clone(r.Object), maps.Clone(r.Map("metadata"))
-	metadata["managedFields"] = []any{map[string]any{
-		"manager": r.manager, "operation": "Apply", "apiVersion": r.APIVersion(), "fieldsType": "FieldsV1", "fieldsV1": fieldSet(owned),
-	}}
-	o["metadata"] = map[string]any(metadata)
-	return o
+	return writeEntry(w, o.key, o.value)
 }
 
 func without(o kube.Object, keys ...string) kube.Object {
@@ -55,12 +65,12 @@ func without(o kube.Object, keys ...string) kube.Object {
 	return o
 }
 
-// pack encodes an object as the server's codec leaves one, which the function reads in place.
-func pack(o kube.Object) (*structpb.Struct, error) {
+// pack encodes the object as the server's codec leaves one, which the function reads in place.
+func (r *LiveObject) pack() (*structpb.Struct, error) {
 	var usualSize [2048]byte
 	w := wire.WriterIn(usualSize[:])
-	if err := writeFields(&w, o); err != nil {
-		return nil, fmt.Errorf("cannot encode %s %s: %w", o.Kind(), o.Name(), err)
+	if err := r.writeWithManagedFields(&w); err != nil {
+		return nil, fmt.Errorf("cannot encode %s %s: %w", r.Kind(), r.Name(), err)
 	}
 	s := &structpb.Struct{}
 	wire.Pack(s, string(w.Bytes()))
@@ -69,13 +79,18 @@ func pack(o kube.Object) (*structpb.Struct, error) {
 
 func writeFields(w *wire.Writer, fields map[string]any) error {
 	for key, v := range fields {
-		mark := w.Len()
-		if err := writeValue(w, v); err != nil {
+		if err := writeEntry(w, key, v); err != nil {
 			return err
 		}
-		w.Entry(wire.ValidText(key), mark)
 	}
 	return nil
+}
+
+func writeEntry(w *wire.Writer, key string, v any) error {
+	mark := w.Len()
+	err := writeValue(w, v)
+	w.Entry(wire.ValidText(key), mark)
+	return err
 }
 
 func writeValue(w *wire.Writer, v any) error {
@@ -88,7 +103,12 @@ func writeValue(w *wire.Writer, v any) error {
 	case int64:
 		w.Number(float64(v))
 	case fieldSet:
-		writeFieldSet(w, v)
+		writeFieldSet(w, v, identity)
+	case overlay:
+		if err := v.write(w); err != nil {
+			return err
+		}
+		w.Wrap(wire.TagStruct, mark)
 	case map[string]any:
 		if err := writeFields(w, v); err != nil {
 			return err
@@ -114,12 +134,21 @@ func writeValue(w *wire.Writer, v any) error {
 	return nil
 }
 
-func writeFieldSet(w *wire.Writer, fields map[string]any) {
+// unmanaged are the fields that no manager owns. One with a nil value is so as a whole.
+type unmanaged map[string]unmanaged
+
+var identity = unmanaged{"apiVersion": nil, "kind": nil, "metadata": {"name": nil, "namespace": nil}}
+
+func writeFieldSet(w *wire.Writer, fields map[string]any, except unmanaged) {
 	start := w.Len()
 	for key, v := range fields {
+		inside, isExcepted := except[key]
+		if isExcepted && inside == nil {
+			continue
+		}
 		mark := w.Len()
 		inner, _ := v.(map[string]any)
-		writeFieldSet(w, inner)
+		writeFieldSet(w, inner, inside)
 		w.Entry("f:"+wire.ValidText(key), mark)
 	}
 	w.Wrap(wire.TagStruct, start)

@@ -28,7 +28,7 @@ func TestPackAgreesWithTheLibrary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := pack(o)
+	got, err := (&LiveObject{Object: o}).pack()
 	if diff := cmp.Diff(kube.FromStruct(want), kube.FromStruct(got)); diff != "" || err != nil {
 		t.Errorf("error %v, -want +got:\n%s", err, diff)
 	}

@@ -16,18 +16,28 @@ func (r *LiveObject) Replace(o kube.Object) { r.Object, r.encoding = o, &encodin
 // Writable returns the object, in which the maps that lead to path, and all that is
 // below it, may be changed in place until the next call of any other method.
 func (r *LiveObject) Writable(path ...string) kube.Object {
-	r.Replace(unshared(map[string]any(r.Object), path).(map[string]any))
+	r.Replace(unshared(map[string]any(r.Object), path, kube.Copy).(map[string]any))
 	return r.Object
 }
 
-func unshared(v any, path []string) any {
+// replaceable is Writable for a value that is about to be replaced or removed, and so needs no copy.
+func (r *LiveObject) replaceable(path []string) kube.Object {
+	r.Replace(unshared(map[string]any(r.Object), path, func(v any) any { return v }).(map[string]any))
+	return r.Object
+}
+
+// unshared copies what leads to a path, and puts what atEnd gives in the place of its value.
+func unshared(v any, path []string, atEnd func(any) any) any {
 	fields, isMap := v.(map[string]any)
-	if !isMap || len(path) == 0 {
+	switch {
+	case len(path) == 0:
+		return atEnd(v)
+	case !isMap:
 		return kube.Copy(v)
 	}
 	fields = maps.Clone(fields)
 	if inner, found := fields[path[0]]; found {
-		fields[path[0]] = unshared(inner, path[1:])
+		fields[path[0]] = unshared(inner, path[1:], atEnd)
 	}
 	return fields
 }
@@ -37,11 +47,11 @@ func (r *LiveObject) Set(v any, path ...string) bool {
 	if v != nil && kube.Equal(v, r.Get(path...)) {
 		return true
 	}
-	return r.Writable(path...).Set(v, path...)
+	return r.replaceable(path).Set(v, path...)
 }
 
 // Remove is that of kube.Object.
-func (r *LiveObject) Remove(path ...string) { r.Writable(path...).Remove(path...) }
+func (r *LiveObject) Remove(path ...string) { r.replaceable(path).Remove(path...) }
 
 // Merge is that of kube.Object.
 func (r *LiveObject) Merge(other kube.Object) {

@@ -268,23 +268,31 @@ func digest(text string) string {
 
 // Refer records the composed resources in the XR's spec.
 func (xr *XR) Refer(resources []*LiveObject) {
-	type reference struct{ apiVersion, kind, name, namespace string }
-	sorted := make([]reference, len(resources))
+	sorted := make([]*reference, len(resources))
 	for i, r := range resources {
-		sorted[i] = reference{r.APIVersion(), r.Kind(), r.Name(), r.Namespace()}
+		sorted[i] = r.reference
 	}
-	slices.SortFunc(sorted, func(a, b reference) int {
-		return cmp.Or(cmp.Compare(a.apiVersion, b.apiVersion), cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name))
-	})
-	refs, clusterScoped := make([]any, len(sorted)), xr.Namespace() == ""
+	slices.SortFunc(sorted, func(a, b *reference) int { return strings.Compare(a.order, b.order) })
+	refs := make([]any, len(sorted))
 	for i, r := range sorted {
-		ref := map[string]any{"apiVersion": r.apiVersion, "kind": r.kind, "name": r.name}
-		if clusterScoped && r.namespace != "" {
-			ref["namespace"] = r.namespace
-		}
-		refs[i] = ref
+		refs[i] = r.entry
 	}
 	xr.Set(refs, xr.machinery("resourceRefs")...)
+}
+
+// A reference is a composed resource's entry in its XR's resourceRefs.
+type reference struct {
+	entry map[string]any
+	// order is what the entries are sorted by.
+	order string
+}
+
+func referenceTo(o kube.Object, withNamespace bool) *reference {
+	entry := map[string]any{"apiVersion": o.APIVersion(), "kind": o.Kind(), "name": o.Name()}
+	if withNamespace && o.Namespace() != "" {
+		entry["namespace"] = o.Namespace()
+	}
+	return &reference{entry: entry, order: o.APIVersion() + "\x00" + o.Kind() + "\x00" + o.Name()}
 }
 
 // ApplyStatus applies the status that the pipeline desires.

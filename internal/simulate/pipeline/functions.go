@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
@@ -32,6 +33,9 @@ type Player struct {
 	By PlayedBy
 	// Findings say why the step isn't played as the user may expect.
 	Findings []finding.Finding
+
+	// ownInput is the step's input, if this function plays it.
+	ownInput func() (*structpb.Struct, error)
 
 	// mayReadSecrets is worked out from the step's text when it is first needed.
 	mayReadSecrets bool
@@ -93,6 +97,7 @@ func (f *Functions) player(ctx context.Context, c *project.Composition, step *pr
 		p, err = f.open(ctx, step.Function, target)
 	} else if step.IsGoTemplate() {
 		p = &Player{By: ThisFunction, AsPeer: f.isPeer(ctx, step.Function), own: f.newRunner(c, step)}
+		p.ownInput = sync.OnceValues(func() (*structpb.Struct, error) { return packed(step.Input) })
 	} else {
 		p, err = f.otherPlayer(ctx, step)
 	}

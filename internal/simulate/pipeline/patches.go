@@ -10,6 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
+	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/simulate/project"
 )
 
@@ -55,9 +56,14 @@ func patchReads(step *project.PipelineStep) (reads []*function.Lookup) {
 		for _, field := range fields {
 			if path := project.ParsePath(field); path != nil {
 				path = append([]string{"resource"}, path...)
-				reads = append(reads, &function.Lookup{Source: function.ComposedSource, Name: entry.Str("name"), Path: path, Place: step.Place, Missing: true})
+				reads = append(reads, &function.Lookup{Source: function.ComposedSource, Name: entry.Str("name"), Path: path, Site: stepSite(step.Place), Missing: true})
 			}
 		}
 	}
 	return reads
 }
+
+// A stepSite is that of a lookup which no template makes.
+type stepSite message.Place
+
+func (s stepSite) Describe() (message.Place, string) { return message.Place(s), "" }

@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/function"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
@@ -107,16 +108,8 @@ func (p *Pipeline) prepare(call *Call) (err error) {
 		req.Context = &structpb.Struct{Fields: maps.Clone(req.GetContext().GetFields())}
 		req.Context.Fields[keys.EnvironmentContext] = structpb.NewStructValue(&structpb.Struct{})
 	}
-	input := call.Step.Input
-	if p.AddWaves && call.By == ThisFunction && input["waves"] == nil {
-		input = kube.Object{}
-		maps.Copy(input, call.Step.Input)
-		input["waves"] = map[string]any{}
-	}
-	if input != nil {
-		if req.Input, err = input.Struct(); err != nil {
-			return err
-		}
+	if req.Input, err = p.inputOf(call); err != nil {
+		return err
 	}
 	if err = p.addCredentials(call); err != nil {
 		return err
@@ -126,6 +119,28 @@ func (p *Pipeline) prepare(call *Call) (err error) {
 	}
 	req.RequiredResources, err = p.fetch(declaredRequirements(call.Step))
 	return err
+}
+
+func (p *Pipeline) inputOf(call *Call) (*structpb.Struct, error) {
+	switch given := call.Step.Input; {
+	case p.AddWaves && call.By == ThisFunction && given["waves"] == nil:
+		input := kube.Object{}
+		maps.Copy(input, given)
+		input["waves"] = map[string]any{}
+		return packed(input)
+	case given == nil:
+		return nil, nil
+	case call.By == ThisFunction:
+		return call.ownInput()
+	default:
+		return given.Struct()
+	}
+}
+
+// packed returns an input as the server's codec leaves it. The function would encode any other each time that it reads it.
+func packed(input kube.Object) (*structpb.Struct, error) {
+	s, err := input.Struct()
+	return object.Of(s).Packed(), err
 }
 
 // callUntilStable calls a step until its requirements stop changing, and returns its

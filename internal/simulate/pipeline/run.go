@@ -181,18 +181,19 @@ func (r *Run) InOrder(names iter.Seq[string]) []string {
 	return sorted
 }
 
-// Waves returns the wave of each resource that is in one, if the XR has more
-// waves than the default.
-func (r *Run) Waves() map[string]*int64 {
-	waves := map[string]*int64{}
-	for _, call := range r.Calls {
-		for _, n := range call.Nodes {
-			if call.Numbered && n.InWave && !n.Gate && !n.Last {
-				waves[n.Name] = new(n.Wave)
+// Waves yields the wave of each resource that is in one, if the XR has more
+// waves than the default. A later step's comes later.
+func (r *Run) Waves() iter.Seq2[string, int64] {
+	return func(yield func(string, int64) bool) {
+		for _, call := range r.Calls {
+			for _, n := range call.Nodes {
+				isInWave := call.Numbered && n.InWave && !n.Gate && !n.Last
+				if isInWave && !yield(n.Name, n.Wave) {
+					return
+				}
 			}
 		}
 	}
-	return waves
 }
 
 // Reporting returns the first call whose own condition isn't true, or else the

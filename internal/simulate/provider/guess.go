@@ -72,7 +72,7 @@ func (r *Controlled) supply(l *function.Lookup) bool {
 	if r.mirror(l.Path) || r.lengthen(l.Path) || r.supplyTyped(l) {
 		return true
 	}
-	g := &Guess{Path: l.Path, Place: l.Place, guarded: l.Use == function.AsCondition}
+	g := &Guess{Path: l.Path, Place: l.Place(), guarded: l.Use == function.AsCondition}
 	r.guesses[Field(l.Path)] = g
 	switch {
 	case l.Path[0] == DetailsKey && r.Get("spec", "writeConnectionSecretToRef") == nil:
@@ -99,7 +99,7 @@ func (r *Controlled) supplyList(l *function.Lookup) bool {
 	if !r.put(l.Path, []any{}) {
 		return false
 	}
-	r.guesses[Field(l.Path)] = &Guess{Path: l.Path, Place: l.Place, shape: listShape}
+	r.guesses[Field(l.Path)] = &Guess{Path: l.Path, Place: l.Place(), shape: listShape}
 	return true
 }
 
@@ -161,7 +161,7 @@ func (r *Controlled) hasGuessOn(path []string, matches func(*Guess) bool) bool {
 func (r *Controlled) recurs(l *function.Lookup) bool {
 	last := len(l.Path) - 1
 	for steps, key := range l.Path[:last] {
-		if g := r.guesses[Field(l.Path[:steps+1])]; g != nil && g.Place == l.Place && key == l.Path[last] {
+		if g := r.guesses[Field(l.Path[:steps+1])]; g != nil && g.Place == l.Place() && key == l.Path[last] {
 			return true
 		}
 	}

@@ -54,13 +54,20 @@ type supplier struct {
 	changed bool
 	// reshaped keeps two errors of one run from costing a guess two shapes.
 	reshaped map[*Guess]bool
+	// lastOwner is that of the last lookup.
+	last      *function.Lookup
+	lastOwner *Controlled
 }
 
 func (s *supplier) owner(l *function.Lookup) *Controlled {
 	if l.Source != function.ComposedSource || len(l.Path) == 0 {
 		return nil
 	}
-	return s.find(l.Name)
+	// The steps of one path follow each other.
+	if s.last == nil || s.last.Name != l.Name {
+		s.last, s.lastOwner = l, s.find(l.Name)
+	}
+	return s.lastOwner
 }
 
 // missing returns the ends of the paths that a call followed in vain, in resources that can be supplied.
@@ -113,13 +120,13 @@ func (s *supplier) checkUse(l *function.Lookup) {
 		s.changed = r.reshape(g, mapShape) || s.changed
 	case unfit == "", g != nil && g.shape == listShape, g != nil && g.Typed():
 	case g != nil:
-		g.Unfit, g.Place = unfit, l.Place
+		g.Unfit, g.Place = unfit, l.Place()
 		s.changed = r.reshape(g, noShape) || s.changed
 	case l.Missing && r.reports(l.Path) && !r.isOrdinarilyAbsent(l):
 		if r.Value(l.Path) != nil || r.mirror(l.Path) || r.supplyTyped(l) {
 			s.changed = true
 		} else {
-			r.guesses[Field(l.Path)] = &Guess{Path: l.Path, Place: l.Place, Unfit: unfit}
+			r.guesses[Field(l.Path)] = &Guess{Path: l.Path, Place: l.Place(), Unfit: unfit}
 		}
 	}
 }

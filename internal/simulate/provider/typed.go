@@ -29,7 +29,7 @@ func (r *Controlled) supplyTyped(l *function.Lookup) bool {
 	if !r.put(l.Path, r.sample(l.Path)) {
 		return false
 	}
-	r.guesses[Field(l.Path)] = &Guess{Path: l.Path, Place: l.Place, shape: typedShape, guarded: l.Use == function.AsCondition}
+	r.guesses[Field(l.Path)] = &Guess{Path: l.Path, Place: l.Place(), shape: typedShape, guarded: l.Use == function.AsCondition}
 	return true
 }
 

@@ -3,6 +3,7 @@ package provider
 import (
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/function"
@@ -35,19 +36,22 @@ func Leaves(lookups []*function.Lookup) []*function.Lookup {
 		kind       function.Source
 		name, path string
 	}
-	keyOf := func(l *function.Lookup, steps int) key {
-		return key{l.Source, l.Name, strings.Join(l.Path[:steps], "\x00")}
-	}
-	passed := map[key]bool{}
-	for _, l := range lookups {
-		for steps := range l.Path {
-			passed[keyOf(l, steps)] = true
+	keys, passed := make([]key, len(lookups)), map[key]bool{}
+	for i, l := range lookups {
+		keys[i] = key{l.Source, l.Name, strings.Join(l.Path, "\x00")}
+		k := keys[i]
+		for _, step := range slices.Backward(l.Path) {
+			k.path = k.path[:max(0, len(k.path)-len(step)-1)]
+			if passed[k] { // So is all that leads there.
+				break
+			}
+			passed[k] = true
 		}
 	}
 	var leaves []*function.Lookup
-	for _, l := range lookups {
-		if k := keyOf(l, len(l.Path)); !passed[k] {
-			passed[k], leaves = true, append(leaves, l)
+	for i, l := range lookups {
+		if !passed[keys[i]] {
+			passed[keys[i]], leaves = true, append(leaves, l)
 		}
 	}
 	return leaves

@@ -124,25 +124,36 @@ func (t *Tracker) lookUp(prov *Provenance, key string, missing bool, site Site) 
 	if prov.Unknown() || prov.partOf == nil || !isNoted {
 		return prov
 	}
-	where, text := site.Describe()
 	i, repeated := absentFrom(prov.absent, prov.partOf)
-	if repeated && !t.Traced && prov.absent[i].Place == where {
+	if repeated && !t.Traced && prov.absent[i].Site == site {
 		return prov
 	}
-	l := &Lookup{Source: prov.partOf, Place: where, Expression: text, Missing: missing}
-	c := prov.fork()
+	l, c := newLookup(prov.partOf, site, missing), prov.fork()
 	if t.Traced && prov.rare().at != &t.recoded {
 		t.trace(c, l, key)
 	}
 	if missing {
-		c.absent = make([]*Lookup, len(prov.absent), len(prov.absent)+1)
-		copy(c.absent, prov.absent)
-		if !repeated {
-			c.absent = slices.Insert(c.absent, i, l)
+		before, after := prov.absent[:i], prov.absent[i:]
+		if repeated {
+			after = after[1:]
 		}
-		c.absent[i] = l
+		c.absent = l.between(before, after)
 	}
 	return c
+}
+
+func newLookup(source *Source, site Site, missing bool) *Lookup {
+	l := &Lookup{Source: source, Site: site, Missing: missing}
+	l.alone[0] = l
+	return l
+}
+
+// between returns a list with the lookup between others.
+func (l *Lookup) between(before, after []*Lookup) []*Lookup {
+	if len(before)+len(after) == 0 {
+		return l.alone[:]
+	}
+	return slices.Concat(before, l.alone[:], after)
 }
 
 // trace records l as the step from prov's own lookup to one of its keys.
@@ -162,8 +173,11 @@ func (t *Tracker) trace(prov *Provenance, l *Lookup, key string) {
 		l.Path = append(l.Path, key)
 	}
 	r := prov.ownRare()
-	r.flows = slices.DeleteFunc(slices.Clone(r.flows), func(f *Lookup) bool { return f == whole })
-	r.at, r.flows = l, append(r.flows, l)
+	others := r.flows
+	if i := slices.Index(others, whole); i >= 0 {
+		others = slices.Concat(others[:i], others[i+1:])
+	}
+	r.at, r.flows = l, l.between(others, nil)
 }
 
 // Recoded returns prov, the provenance of a value that encodes or decodes another, with
@@ -198,8 +212,7 @@ func (p *Provenance) noteUse(u Use) {
 // PrintedNoValue returns the provenance of the <no value> that a site prints for a value
 // with provenance prov.
 func PrintedNoValue(prov *Provenance, site Site) *Provenance {
-	where, text := site.Describe()
-	return Join(prov, &Provenance{absent: []*Lookup{{Place: where, Expression: text, Missing: true}}})
+	return Join(prov, &Provenance{absent: newLookup(nil, site, true).alone[:]})
 }
 
 // Guarded returns v once a guard has let it through. The guard excuses an absent

@@ -70,9 +70,7 @@ const (
 type Lookup struct {
 	// Source holds the key. It is nil for a printed <no value> of other data.
 	Source *Source
-	Place  message.Place
-	// Expression is the template's own text.
-	Expression string
+	Site   Site
 
 	// The rest is filled in only when the run is traced.
 
@@ -81,6 +79,11 @@ type Lookup struct {
 	// Missing says that the key is missing or null.
 	Missing bool
 	Use     Use
+	// Label is free for the caller to remember its copy of the lookup in.
+	Label any
+
+	// alone is the list of just this lookup.
+	alone [1]*Lookup
 }
 
 // A Site is an expression of a template.
