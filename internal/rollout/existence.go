@@ -175,10 +175,20 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before eviden
 	}
 	for _, source := range awaited {
 		if source != name {
-			causes = append(causes, q.resourceCause(plan.NewTest, source, q.findings))
+			c := q.resourceCause(plan.NewTest, source, q.findings)
+			c.Foreign = c.Foreign || q.mayProveOthers(source)
+			causes = append(causes, c)
 		}
 	}
 	return causes
+}
+
+// mayProveOthers reports whether a resource that only fits a pattern of this step's text may yet turn out to be
+// a later step's. That can't be seen, so it is believed only while something moves.
+func (q *inquiry) mayProveOthers(name string) bool {
+	m := q.named(name)
+	isKnown := m != nil && len(m.memo) > 0 || q.findings.HasFound(request.ComposedRoot.Child(name))
+	return !isKnown && !q.Set.Printable.Spells(name) && q.isUnderWay()
 }
 
 // expected returns what the blocks that wait for a source could print, for later steps.

@@ -109,14 +109,18 @@ func (o *order) canComeFirst(source *value.Source, p *value.Provenance, m *membe
 	if isOverdue {
 		return false
 	}
-	return kube.HasNewSpec(o.xr) || o.isAnyUnready()
+	return o.isUnderWay()
 }
 
 func (c *call) mayYetBePrinted(name string) bool {
 	return c.Set.Printable.Spells(name) || c.Earlier.MayPrint(name)
 }
 
-func (c *call) isAnyUnready() bool {
+// isUnderWay reports whether the XR has just been edited, as by a new revision, or some resource isn't ready.
+func (c *call) isUnderWay() bool {
+	if kube.HasNewSpec(c.xr) {
+		return true
+	}
 	for _, r := range c.observed {
 		if verdict, _ := health.Check(object.Of(r.GetResource()), kube.Readiness{}, c.Budget); verdict.State == health.NotReady {
 			return true

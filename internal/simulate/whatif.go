@@ -95,11 +95,16 @@ func (w *World) Switch(to *Simulator) (err error) {
 				r.nested = nil
 			}
 		}
+		old := c.composition
 		if c.composition, err = to.project.CompositionOf(c.Object, near); err != nil {
 			return err
 		}
 		if err := checkTemplates(to.project, c.composition); err != nil {
 			return err
+		}
+		// Crossplane first puts a Composition's new revision into the XR's spec.
+		if !kube.Equal(old.Map("spec"), c.composition.Map("spec")) {
+			c.Set(c.Generation()+1, "metadata", "generation")
 		}
 		c.forgetDesired()
 		clear(c.waitedFor)

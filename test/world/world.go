@@ -65,6 +65,8 @@ type World struct {
 	t        testing.TB
 	function served.Function
 	moved    bool
+	// revision stands for the Steps of the last reconcile.
+	revision string
 	// creations counts the objects so far, for their uids.
 	creations int
 	// lingering are the deleted objects that are still there, by resource name.
@@ -123,6 +125,13 @@ func (w *World) Settle() []string {
 func (w *World) Reconcile() (deeds string) {
 	w.t.Helper()
 	w.moved, w.Responses = false, nil
+	// Crossplane first puts a Composition's new revision into the XR's spec.
+	if revision := fmt.Sprint(w.Steps); revision != w.revision {
+		if w.revision != "" {
+			w.SetSpec(Child(w.XR, "spec"))
+		}
+		w.revision = revision
+	}
 	maps.DeleteFunc(w.lingering, func(name string, _ Object) bool { return w.Troubles[name] != Lingering })
 	observed := &fnv1.State{Composite: &fnv1.Resource{Resource: w.toStruct(w.XR), ConnectionDetails: w.Details}, Resources: map[string]*fnv1.Resource{}}
 	for name, r := range w.Live {

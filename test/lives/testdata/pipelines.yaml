@@ -192,3 +192,18 @@ a new key of a map gets its resource while another key is missing:
     environment: {subnets: {a: one, c: three}}
     story: [+subnet-a +subnet-c]
   - {environment: {subnets: {b: two, c: three}}, story: [+subnet-b]}
+
+a guard comes to test a later step's new resource, in a step that could print any name:
+  - steps: ["{{ range $xr.spec.names }}\n=== {{.}}\n{{ end }}\n=== app", "=== other"]
+    spec: {names: [web]}
+    story: [+app +other +web]
+  - steps: ["{{ range $xr.spec.names }}\n=== {{.}}\n{{ end }}\n{{ if $db.status.id }}\n=== app\n{{ end }}", "=== other\n=== db"]
+    statuses: {db: {id: db-1}}
+    story: [+db]
+
+a guard comes to test a resource that never comes, in a step that could print any name:
+  - steps: ["{{ range $xr.spec.names }}\n=== {{.}}\n{{ end }}\n=== app"]
+    spec: {names: [web]}
+    story: [+app +web]
+  - steps: ["{{ range $xr.spec.names }}\n=== {{.}}\n{{ end }}\n{{ if $db.status.id }}\n=== app\n{{ end }}"]
+    story: [-app]
