@@ -5,8 +5,11 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"weak"
 
+	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/step/source"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -16,6 +19,34 @@ func heapInUse() int64 {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc) //nolint:gosec // It is far below the largest int64.
+}
+
+// A string of a request keeps all of that request alive, with its credentials.
+func TestACachedProgramHoldsNothingOfItsRequest(t *testing.T) {
+	request := make([]byte, 0, 1024)
+	inRequest := func(text string) string {
+		request = append(request, text...)
+		return wire.String(request[len(request)-len(text):])
+	}
+	part := func(text string) []source.Part {
+		return []source.Part{{Name: inRequest("name"), Text: inRequest(text)}}
+	}
+	given := Template{
+		Parts: part(`a: << include "b" .c >>`), Libraries: [][]source.Part{part(`<< define "b" >>b<< end >>`)},
+		LeftDelim: inRequest("<<"), RightDelim: inRequest(">>"), Options: []string{inRequest("missingkey=zero")},
+	}
+	renderer, alive := New(DefaultCacheSize), weak.Make(&request[0])
+	if _, err := renderer.Compile(given, limit.NewBudget(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+	request, given = nil, Template{}
+	runtime.GC()
+	if alive.Value() != nil {
+		t.Error("the request is still alive")
+	}
+	if renderer.Size() == 0 {
+		t.Error("the program isn't cached")
+	}
 }
 
 func TestProgramSizeIsCloseToTheHeap(t *testing.T) {
