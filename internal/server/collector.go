@@ -15,7 +15,7 @@ import (
 const (
 	gcPercent = 10
 	// leastGarbage is what the ballast lets build up between two collections.
-	leastGarbage = 26 * limit.MiB
+	leastGarbage = 32 * limit.MiB
 	ballastSize  = leastGarbage * 100 / gcPercent
 )
 
