@@ -147,6 +147,9 @@ func (w *World) Compositions() (all []*project.Composition) {
 // StartsFromOutput reports whether the live state is what --output yaml wrote, with its secrets masked.
 func (w *World) StartsFromOutput() bool { return w.fromOutput }
 
+// StartsFromLiveResources reports whether any observed object but the XR became a part of the world.
+func (w *World) StartsFromLiveResources() bool { return len(w.adopted) > 1 }
+
 // Fork returns a copy that can change by itself. It shares the files and the compiled templates.
 func (w *World) Fork() *World {
 	fork := *w

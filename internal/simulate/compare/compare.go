@@ -49,6 +49,9 @@ func Run(ctx context.Context, edit Edit, progress story.Progress) (*Result, erro
 		return nil, err
 	}
 	madeUp, gaps := c.forUnplayedCompositions(chosen.fromExport, outcomes)
+	if chosen.hasResourcesOnly && !slices.ContainsFunc(outcomes, func(o *outcome) bool { return o.sawLive }) {
+		gaps = append(gaps, finding.PartialExport.Says("None of the observed resources belongs to an XR among the files. Add their XRs to --observed-resources."))
+	}
 	if c.Explore && !chosen.fromExport {
 		variations, err := c.forUnrunBlocks(ctx, progress)
 		if err != nil {

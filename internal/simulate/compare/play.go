@@ -21,6 +21,8 @@ type outcome struct {
 	subject subject
 	remarks []finding.Finding
 	skipped []string
+	// sawLive says that some of the observed resources are the XR's.
+	sawLive bool
 	// played are the Compositions of the XR and of those nested in it: the new ones, and then the old.
 	played []*project.Composition
 	// shape is set if a new XR like it should be tried. XRs that have the same would come up alike.
@@ -90,7 +92,7 @@ func (c *comparison) play(ctx context.Context, s subject) (*outcome, error) {
 	}
 
 	o := &outcome{XR: &XR{Name: name, showsNothing: w.ShowsNothing()}, subject: s, skipped: w.Skipped(), played: w.Compositions()}
-	o.Changes = c.changes(old, w)
+	o.Changes, o.sawLive = c.changes(old, w), w.StartsFromLiveResources()
 	o.Events = slices.Concat(whyItMayNotApply(s, w), w.Events(old.start), stillWaiting(w))
 	if old.settled != nil {
 		o.played = append(o.played, old.settled.Compositions()...)
@@ -131,7 +133,7 @@ func (c *comparison) removal(name string, s subject, w *simulate.World) (*outcom
 		why = "The new files have no Composition for this XR, so it is taken to be deleted."
 	}
 	xr := &XR{Name: name, Changes: effects, Events: []string{why}, showsNothing: w.ShowsNothing()}
-	return &outcome{XR: xr, subject: s, played: w.Compositions(), remarks: finding.Of(w.Findings(), finding.Gap)}, err
+	return &outcome{XR: xr, subject: s, sawLive: w.StartsFromLiveResources(), played: w.Compositions(), remarks: finding.Of(w.Findings(), finding.Gap)}, err
 }
 
 // whyItMayNotApply says what keeps a live XR from taking the edit by itself.

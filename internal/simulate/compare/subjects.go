@@ -25,7 +25,9 @@ type selection struct {
 	subjects []subject
 	// fromExport says that they stand for all that is live.
 	fromExport bool
-	notes      []finding.Finding
+	// hasResourcesOnly says that there is an export, with composed resources and no XR.
+	hasResourcesOnly bool
+	notes            []finding.Finding
 }
 
 func (c *comparison) selectXRs() (selection, error) {
@@ -43,9 +45,9 @@ func (c *comparison) selectXRs() (selection, error) {
 	}
 	if len(exported) == 0 {
 		// An export may hold only the resources of an XR that is in the files.
-		hasResources := p.ObservesResources()
+		chosen.hasResourcesOnly = p.ObservesResources()
 		for _, s := range written {
-			s.exported = hasResources
+			s.exported = chosen.hasResourcesOnly
 			chosen.subjects = append(chosen.subjects, c.onEachComposition(s)...)
 		}
 		return chosen, nil
