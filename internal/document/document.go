@@ -36,11 +36,10 @@ type Set struct {
 	SpoiltRequirements map[string]*fnv1.ResourceSelector
 	// Mistakes are likely mistakes that don't change the result.
 	Mistakes []message.Problem
-	// DocumentConditions joins all that decides which documents there are. UntakenBranches is
-	// the part of it that kept some from being printed.
-	DocumentConditions, UntakenBranches *value.Provenance
-	// Deciders is DocumentConditions, part by part.
-	Deciders []stream.Decider
+	// Deciders are all that decides which documents there are. UntakenBranches joins
+	// those that kept some from being printed.
+	Deciders        stream.Deciders
+	UntakenBranches *value.Provenance
 	// Printable is all that the template's text could print.
 	Printable stream.Printable
 	// Overwritten are the resources whose documents are lost to a mistake, by name.

@@ -24,7 +24,7 @@ func testsOf(from *value.Provenance) (tests []Test) {
 }
 
 func allTests(s *stream.Stream) []Test {
-	tests := testsOf(s.DocumentConditions)
+	tests := testsOf(s.Deciders.Conditions())
 	for _, piece := range s.Pieces {
 		tests = append(tests, testsOf(piece.Provenance)...)
 	}

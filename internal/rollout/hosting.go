@@ -94,7 +94,7 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 	}
 	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !ms.isAnyInTrouble(how.Before)
 	if mayLearn && len(hosts) > 0 {
-		mayLearn = len(ms.learner.stillRemembered(hosts[0], ms.withDetails(ms.Set.DocumentConditions), how.Before)) == 0
+		mayLearn = len(ms.learner.stillRemembered(hosts[0], ms.conditions(), how.Before)) == 0
 	}
 	// A new resource is written anyway, so it can be the first host even in an outage.
 	isNewHost := func(m *member) bool { return m.isNew() && !ms.followsOutages(m) }
@@ -130,7 +130,7 @@ func (ms *memos) isAnyInTrouble(hosted evidence.Before) bool {
 	if len(ms.findings) == 0 {
 		return false
 	}
-	e := ms.origins.Gather(ms.withDetails(ms.Set.DocumentConditions))
+	e := ms.origins.Gather(ms.conditions())
 	for _, t := range e.Tests {
 		if ms.sources.IsTroubled(t.Subject, hosted) && ms.findings.HasTested(t.Subject) && !ms.learner.isDroppedOnPurpose(t.Subject.Resource()) {
 			return true

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
@@ -9,6 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // An inquiry says what each member would change, and what in the sources may be why.
@@ -23,6 +25,8 @@ type inquiry struct {
 	details examination
 	// conditionEvidence has the evidence of each of the set's Deciders, once it is asked for.
 	conditionEvidence []*evidence.Evidence
+	// conditions returns all that decides which documents and connection details there are.
+	conditions func() *value.Provenance
 	// anyNotDone says that some member isn't done, so that others may not be due.
 	anyNotDone bool
 }
@@ -59,6 +63,7 @@ func inquire(o *observation) *inquiry {
 	if !o.Protects {
 		return q
 	}
+	q.conditions = sync.OnceValue(func() *value.Provenance { return q.withDetails(q.Set.Deciders.Conditions()) })
 	q.memory = q.recall()
 	q.sources.Written = q.findings.Written()
 	// A new resource may stand in for a dropped one, so those come first.
@@ -155,7 +160,7 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
 	}
 	isUnprintedAndCoarse := m.document == nil && m.record.ExistenceInputs.Coarse()
 	if isUnprintedAndCoarse || m.record.StepInputs.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.withDetails(q.Set.DocumentConditions)), before)...)
+		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.conditions()), before)...)
 	}
 	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
 }

@@ -68,8 +68,13 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 		how.ListsAllTests, how.Losses = true, l.stillRemembered(m, existence, existenceBefore)
 		next.ExistenceInputs = l.record(existence, how)
 	}
-	how.ListsAllTests, how.Losses = false, l.stillRemembered(m, d.Provenance, before)
-	next.ContentInputs = evidence.Without(l.record(d.Provenance, how), next.ExistenceInputs)
+	isAllExistence := d.Piece.Existence == d.Provenance && len(l.losses[m.ID()]) == 0
+	content := next.ExistenceInputs
+	if !isAllExistence {
+		how.ListsAllTests, how.Losses = false, l.stillRemembered(m, d.Provenance, before)
+		content = l.record(d.Provenance, how)
+	}
+	next.ContentInputs = evidence.Without(content, next.ExistenceInputs)
 	return true
 }
 

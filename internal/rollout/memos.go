@@ -214,7 +214,7 @@ func (ms *memos) needsOwner(m *member) bool {
 	}
 	mayPassForEarlierSteps := ms.step.Number > 1 && m.desired == nil
 	hasOwnMark := !ms.usesWaves && markToStore(d.Readiness) != ""
-	return mayPassForEarlierSteps || ms.Set.DocumentConditions != nil || ms.graph.HasGate() || hasOwnMark
+	return mayPassForEarlierSteps || len(ms.Set.Deciders) > 0 || ms.graph.HasGate() || hasOwnMark
 }
 
 // timelineOf returns what a resource's memo is to say of its changes.

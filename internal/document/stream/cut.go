@@ -48,9 +48,9 @@ type cutter struct {
 	out    *eval.Output
 	budget *limit.Budget
 	parts  []part
-	// documentConditions and untakenBranches are for the Stream.
-	documentConditions, untakenBranches value.Sum
-	deciders                            []Decider
+	// These are for the Stream.
+	untakenBranches value.Sum
+	deciders        Deciders
 }
 
 // Cut cuts output into pieces. It fails only if it passes a limit.
@@ -68,7 +68,7 @@ func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
 	}
 	c.assignEdges()
 	s := &Stream{Faults: out.Faults, Pieces: c.pieces()}
-	s.DocumentConditions, s.UntakenBranches, s.Deciders = c.documentConditions.Provenance(), c.untakenBranches.Provenance(), slices.Compact(c.deciders)
+	s.UntakenBranches, s.Deciders = c.untakenBranches.Provenance(), slices.Compact(c.deciders)
 	s.Unused = unused(s)
 	return s, nil
 }

@@ -41,7 +41,6 @@ func (c *cutter) noteDecider(n *eval.Note) {
 	if !shapes {
 		return
 	}
-	c.documentConditions.Add(n.Provenance)
 	if hasIdleCourse := n.Block && (silent || n.Outline.HasElse()); hasIdleCourse {
 		decider.hasUntakenBranch = true
 		c.untakenBranches.Add(n.Provenance)

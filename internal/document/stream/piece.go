@@ -22,11 +22,10 @@ type Stream struct {
 	Faults []*value.Fault
 	// Unused are the Faults that no piece's provenance holds.
 	Unused []*value.Fault
-	// DocumentConditions joins all that decides which documents there are. UntakenBranches is
-	// the part of it that kept some from being printed.
-	DocumentConditions, UntakenBranches *value.Provenance
-	// Deciders is DocumentConditions, part by part.
-	Deciders []Decider
+	// Deciders are all that decides which documents there are. UntakenBranches joins
+	// those that kept some from being printed.
+	Deciders        Deciders
+	UntakenBranches *value.Provenance
 	// Lookups are all the lookups in tracked sources, in a traced run.
 	Lookups []*value.Lookup
 	// Choices say which way each block went, in a traced run.

@@ -22,6 +22,18 @@ type Decider struct {
 	hasUntakenBranch bool
 }
 
+// Deciders are in the order of the output.
+type Deciders []Decider
+
+// Conditions joins all that they depend on.
+func (all Deciders) Conditions() *value.Provenance {
+	var sum value.Sum
+	for _, d := range all {
+		sum.Add(d.Provenance)
+	}
+	return sum.Provenance()
+}
+
 // What a document may write to, besides composed resources, as a word that its text must have.
 const (
 	WritesStatus  = "status"

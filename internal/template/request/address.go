@@ -48,6 +48,8 @@ func AddressOf(p *value.Path) Address {
 
 func appendAddress(text []byte, p *value.Path) []byte {
 	switch {
+	case p.Label != "":
+		return append(text, p.Label...)
 	case p.Parent != nil:
 		return append(append(appendAddress(text, p.Parent), '/'), Escaped(p.Key)...)
 	case p.Source.Name != "":
@@ -109,11 +111,19 @@ func (a Address) Under(root Address) string {
 	if len(a) == len(root) || !root.Holds(a) {
 		return ""
 	}
-	key, _, _ := strings.Cut(string(a[len(root)+1:]), "/")
-	if strings.Contains(key, "~") {
+	key := string(a.childOf(root)[len(root)+1:])
+	if strings.IndexByte(key, '~') >= 0 {
 		return unescaper.Replace(key)
 	}
 	return key
+}
+
+// childOf returns the start of the address that is one step longer than a root which holds it.
+func (a Address) childOf(root Address) Address {
+	if length := strings.IndexByte(string(a[len(root)+1:]), '/'); length >= 0 {
+		return a[:len(root)+1+length]
+	}
+	return a
 }
 
 // Resource returns the name of the composed resource that the address is in, or "".
@@ -123,8 +133,7 @@ func (a Address) Resource() string { return a.Under(ComposedRoot) }
 func (a Address) Subject() Address {
 	for _, root := range [...]Address{ComposedRoot, RequiredRoot, FetchedRoot} {
 		if len(a) > len(root) && root.Holds(a) {
-			name, _, _ := strings.Cut(string(a[len(root)+1:]), "/")
-			return a[:len(root)+1+len(name)]
+			return a.childOf(root)
 		}
 	}
 	return ""

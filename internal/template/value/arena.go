@@ -8,6 +8,7 @@ import (
 // An arena allocates in batches the small things that one run makes by the thousand.
 type arena struct {
 	provenances slab[Provenance]
+	ties        slab[ties]
 	evidence    slab[Evidence]
 	paths       slab[Path]
 	outcomes    slab[Outcome]
@@ -43,7 +44,9 @@ func (a *arena) countPinned(c *Census) {
 	}
 	for _, chunk := range a.provenances.close() {
 		for i := range chunk {
-			c.Provenance(&chunk[i])
+			if chunk[i].ties != nil {
+				c.Provenance(&chunk[i])
+			}
 		}
 	}
 }
@@ -97,13 +100,15 @@ func (s *slab[T]) refill(t *Tracker, n int) bool {
 	return true
 }
 
-// newProvenance returns an empty one, from the arena of the run that has those reads.
-func newProvenance(reads []*Source) *Provenance {
-	if len(reads) == 0 {
-		return new(Provenance)
+// newProvenance returns one with only those ties, from the arena of the run that has their reads.
+func newProvenance(of *ties) *Provenance {
+	if len(of.reads) == 0 {
+		return &Provenance{ties: of}
 	}
-	t := reads[0].tracker
-	return t.arena.provenances.one(t)
+	t := of.reads[0].tracker
+	p := t.arena.provenances.one(t)
+	p.ties = of
+	return p
 }
 
 // newEvidence returns a copy of e, from the arena of the run that has its paths.

@@ -177,7 +177,7 @@ func (c *Census) open(x any) {
 }
 
 func (c *Census) openProvenance(p *Provenance) {
-	c.size += int64(unsafe.Sizeof(*p))
+	c.size += int64(unsafe.Sizeof(*p) + unsafe.Sizeof(*p.ties))
 	countSet(c, p.reads)
 	countSet(c, p.needs)
 	countSet(c, p.absent)

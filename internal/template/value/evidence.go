@@ -220,8 +220,8 @@ func (t *Tracker) Outcome(of *Provenance, kind TestKind, holds bool, site Site) 
 		outcomes = append(outcomes, t.outcomeAt(p, kind, holds, site))
 	}
 	slices.SortFunc(outcomes, func(a, b *Outcome) int { return a.id - b.id })
-	e, decision := of.evidence, newProvenance(of.reads)
-	decision.reads, decision.decision = of.reads, decision
+	e, decision := of.evidence, newProvenance(of.readsAlone())
+	decision.decision = decision
 	decision.evidence = newEvidence(Evidence{Tested: union(e.Tested, e.Values), Tests: union(e.Tests, outcomes)})
 	first.of, first.decision = of, decision
 	return decision

@@ -78,7 +78,7 @@ func (t *Tracker) step(of *Provenance, key string) *Provenance {
 	part := t.child(of.path, key)
 	if part.from != of {
 		c := of.fork()
-		c.reads, c.needs = union(c.reads, of.partOf.needed.reads), union(c.needs, of.partOf.needed.needs)
+		c.ties = of.ties.join(of.partOf.needed.ties)
 		c.path, c.evidence = part, of.evidence.moved(of.path, part)
 		part.from, part.found = of, c
 	}
@@ -137,7 +137,7 @@ func (t *Tracker) lookUp(prov *Provenance, key string, missing bool, site Site) 
 		if repeated {
 			after = after[1:]
 		}
-		c.absent = l.between(before, after)
+		c.ties = ties{reads: prov.reads, needs: prov.needs, absent: l.between(before, after)}.kept()
 	}
 	return c
 }
@@ -212,7 +212,7 @@ func (p *Provenance) noteUse(u Use) {
 // PrintedNoValue returns the provenance of the <no value> that a site prints for a value
 // with provenance prov.
 func PrintedNoValue(prov *Provenance, site Site) *Provenance {
-	return Join(prov, &Provenance{absent: newLookup(nil, site, true).alone[:]})
+	return Join(prov, &Provenance{ties: &ties{absent: newLookup(nil, site, true).alone[:]}})
 }
 
 // Guarded returns v once a guard has let it through. The guard excuses an absent

@@ -341,7 +341,7 @@ func (m *Map) room(n int) []Entry {
 
 func (m *Map) add(e Entry) {
 	if n := len(m.entries); n == cap(m.entries) && m.tracker != nil {
-		m.entries = append(m.room(2*n+3), m.entries...)
+		m.entries = append(m.room(2*n+2), m.entries...)
 	}
 	m.entries = append(m.entries, e)
 	if m.index != nil {

@@ -9,10 +9,9 @@ const maxFaults = 32
 // changes, and nil is that of a value that depends on nothing. It
 // belongs to one run.
 type Provenance struct {
-	reads, needs []*Source // Sorted by id.
+	*ties
 	// rarities is nil for most. Read it through rare.
 	rarities *rarities
-	absent   []*Lookup
 
 	// partOf is the source that the value is a part of, so a key that the value
 	// lacks is absent from that source.
@@ -31,10 +30,10 @@ type Provenance struct {
 }
 
 // Secret returns the provenance of a secret.
-func Secret() *Provenance { return &Provenance{secret: true} }
+func Secret() *Provenance { return &Provenance{ties: &noTies, secret: true} }
 
 // Volatile returns the provenance of a value from the clock or from chance.
-func Volatile() *Provenance { return &Provenance{volatile: true} }
+func Volatile() *Provenance { return &Provenance{ties: &noTies, volatile: true} }
 
 // Volatile reports whether the value may differ from call to call by itself.
 func (p *Provenance) Volatile() bool { return p != nil && p.volatile }
@@ -63,7 +62,7 @@ func (p *Provenance) Unknown() bool {
 // Secret reports whether the value is made from a secret.
 func (p *Provenance) Secret() bool { return p != nil && p.secret }
 
-var noProvenance Provenance
+var noProvenance = Provenance{ties: &noTies}
 
 func (p *Provenance) orEmpty() *Provenance {
 	if p == nil {
@@ -74,7 +73,7 @@ func (p *Provenance) orEmpty() *Provenance {
 
 // fork returns a copy that may be changed.
 func (p *Provenance) fork() *Provenance {
-	c := newProvenance(p.Reads())
+	c := newProvenance(p.orEmpty().ties)
 	*c = *p.orEmpty()
 	c.decision, c.afterGuard, c.derived, c.visited, c.enlisted = nil, nil, nil, 0, false
 	return c
@@ -92,17 +91,17 @@ func Join(a, b *Provenance) *Provenance {
 }
 
 func joinUnlike(a, b *Provenance) *Provenance {
-	if len(a.reads) > smallSet {
+	if len(a.reads) > 0 {
 		return a.reads[0].tracker.joins.of(a, b)
 	}
-	if len(b.reads) > smallSet {
+	if len(b.reads) > 0 {
 		return b.reads[0].tracker.joins.of(a, b)
 	}
 	return join(a, b)
 }
 
-// recentJoins are a run's last few large joins. A change under a condition joins
-// that to many entries, most of which have the same provenance.
+// recentJoins are a run's last few joins. A change under a condition joins that to many entries,
+// most of which have the same provenance. So do the documents in two nested blocks.
 type recentJoins struct {
 	all  [8]struct{ a, b, joined *Provenance }
 	next int
@@ -129,12 +128,10 @@ func join(a, b *Provenance) *Provenance {
 	case evidence.size() == b.evidence.size() && b.isSamePart(whole) && b.coversBesidesEvidence(a):
 		return b
 	}
-	reads := union(a.reads, b.reads)
-	joined := newProvenance(reads)
-	joined.reads, joined.needs, joined.evidence = reads, union(a.needs, b.needs), evidence
-	joined.partOf, joined.path = whole.partOf, whole.path
+	joined := newProvenance(a.ties.join(b.ties))
+	joined.partOf, joined.path, joined.evidence = whole.partOf, whole.path, evidence
 	joined.secret, joined.volatile = a.secret || b.secret, a.volatile || b.volatile
-	joined.absent, joined.rarities = joinAbsent(a.absent, b.absent), joinRarities(a, b, whole.rare().at)
+	joined.rarities = joinRarities(a, b, whole.rare().at)
 	return joined
 }
 
@@ -160,9 +157,7 @@ func (p *Provenance) covers(o *Provenance) bool {
 }
 
 func (p *Provenance) coversBesidesEvidence(o *Provenance) bool {
-	return (p.secret || !o.secret) && (p.volatile || !o.volatile) &&
-		subset(o.reads, p.reads) && (len(o.needs) == 0 || subset(o.needs, p.needs)) &&
-		coversAbsent(p.absent, o.absent) && p.rare().covers(o.rare())
+	return (p.secret || !o.secret) && (p.volatile || !o.volatile) && p.ties.covers(o.ties) && p.rare().covers(o.rare())
 }
 
 // Decision returns the provenance of a decision taken on the value. It reads what the
@@ -176,11 +171,11 @@ func (p *Provenance) Decision() *Provenance {
 			return nil
 		}
 		p.noteUse(AsCondition)
-		p.decision = newProvenance(p.reads)
-		p.decision.reads, p.decision.evidence = p.reads, p.evidence.decided()
+		p.decision = newProvenance(p.readsAlone())
+		p.decision.evidence = p.evidence.decided()
 		p.decision.rarities = rarities{faults: p.rare().faults, aliases: p.rare().aliases}.kept()
 		if p.Unknown() { // A guard excuses a missing value, but not an error.
-			p.decision.needs = p.needs
+			p.decision.ties = ties{reads: p.reads, needs: p.needs}.kept()
 		}
 		p.decision.decision = p.decision
 	}
@@ -195,7 +190,7 @@ func (p *Provenance) AfterGuard() *Provenance {
 	if p.afterGuard == nil {
 		p.noteUse(AsCondition)
 		p.afterGuard = p.fork()
-		p.afterGuard.needs, p.afterGuard.absent = nil, nil
+		p.afterGuard.ties = p.readsAlone()
 	}
 	return p.afterGuard
 }
@@ -210,7 +205,7 @@ func (p *Provenance) GuardedBy(condition *Provenance) *Provenance {
 		return p
 	}
 	c := p.fork()
-	c.needs = slices.DeleteFunc(slices.Clone(p.needs), checked)
+	c.ties = ties{reads: p.reads, needs: slices.DeleteFunc(slices.Clone(p.needs), checked), absent: p.absent}.kept()
 	return c
 }
 
@@ -300,6 +295,7 @@ func (p *Provenance) outsideGroup() *Provenance {
 	if p.path != nil {
 		c.evidence = p.evidence.moved(p.path, nil)
 	}
-	c.reads = slices.DeleteFunc(append(p.partOf.room(len(p.reads))[:0], p.reads...), func(s *Source) bool { return s == p.partOf })
+	others := slices.DeleteFunc(append(p.partOf.room(len(p.reads))[:0], p.reads...), func(s *Source) bool { return s == p.partOf })
+	c.ties = ties{reads: others, needs: p.needs, absent: p.absent}.kept()
 	return c
 }

@@ -63,9 +63,9 @@ func (s *Sum) add(p *Provenance) {
 // Provenance returns the join of all that was added.
 func (s *Sum) Provenance() *Provenance {
 	if a := s.many; a != nil {
-		all := newProvenance(s.first.reads)
+		all := newProvenance(s.first.ties)
 		*all = a.rest
-		all.reads, all.needs, all.rarities = a.reads.union(), a.needs.union(), a.rare.kept()
+		all.ties, all.rarities = ties{reads: a.reads.union(), needs: a.needs.union()}.kept(), a.rare.kept()
 		all.evidence = newEvidence(Evidence{Values: a.values.union(), Tested: a.tested.union(), Tests: a.tests.union()})
 		s.first, s.many = Join(Join(s.first, all), reduce(a.unusual, Join)), nil
 	}

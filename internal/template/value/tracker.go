@@ -159,9 +159,9 @@ func (t *Tracker) Source(kind SourceKind, name string) *Source {
 	if s == nil {
 		t.Keep(sourceSize + int64(len(name)))
 		s = t.arena.sources.one(t)
-		*s = Source{Kind: kind, Name: name, id: len(t.sources), prov: t.arena.provenances.one(t), group: t.groups[kind], tracker: t, namesake: latest, alone: [1]*Source{s}}
-		s.prov.reads, s.prov.needs, s.prov.partOf = s.alone[:], s.alone[:], s
-		s.needed = s.prov
+		*s = Source{Kind: kind, Name: name, id: len(t.sources), group: t.groups[kind], tracker: t, namesake: latest, alone: [1]*Source{s}}
+		s.prov = newProvenance(ties{reads: s.alone[:], needs: s.alone[:]}.kept())
+		s.prov.partOf, s.needed = s, s.prov
 		if t.Evidence {
 			s.prov = s.needed.fork()
 			s.prov.path = t.newPath(s, nil, "")
@@ -177,7 +177,8 @@ func (t *Tracker) Source(kind SourceKind, name string) *Source {
 // kind members with that name. A lookup in it reads that member alone.
 func (t *Tracker) Group(kind, members SourceKind) *Source {
 	s := t.Source(kind, "")
-	s.members, s.prov.needs, s.needed.needs, t.groups[members] = members, nil, nil, s
+	s.members, t.groups[members] = members, s
+	s.prov.ties, s.needed.ties = s.prov.readsAlone(), s.needed.readsAlone()
 	return s
 }
 
