@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"slices"
+	"sync"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
@@ -34,6 +35,8 @@ type call struct {
 	// origins follows the values that the pipeline passes on, and finder looks into the request.
 	origins *origins
 	finder  *request.Finder
+	// isUnderWay remembers its answer, which takes a look at every resource.
+	isUnderWay func() bool
 }
 
 func newCall(in Input) *call {
@@ -47,6 +50,7 @@ func newCall(in Input) *call {
 		hasIncompleteLookup: in.Set.Waits && slices.ContainsFunc(in.Set.Documents, isIncompleteLookup),
 		finder:              request.NewFinder(in.Request),
 	}
+	c.isUnderWay = sync.OnceValue(c.isEditedOrUnready)
 	c.Protects = c.Protects || c.usesWaves
 	c.step, c.pipeline = in.Earlier.Next(c.usesWaves)
 	c.finder.Given = in.Earlier.Given

@@ -116,8 +116,8 @@ func (c *call) mayYetBePrinted(name string) bool {
 	return c.Set.Printable.Spells(name) || c.Earlier.MayPrint(name)
 }
 
-// isUnderWay reports whether the XR has just been edited, as by a new revision, or some resource isn't ready.
-func (c *call) isUnderWay() bool {
+// isEditedOrUnready reports whether the XR has just been edited, as by a new revision, or some resource isn't ready.
+func (c *call) isEditedOrUnready() bool {
 	if kube.HasNewSpec(c.xr) {
 		return true
 	}

@@ -39,7 +39,7 @@ func TestACachedProgramHoldsNothingOfItsRequest(t *testing.T) {
 	if _, err := renderer.Compile(given, limit.NewBudget(t.Context())); err != nil {
 		t.Fatal(err)
 	}
-	request, given = nil, Template{}
+	request = nil
 	runtime.GC()
 	if alive.Value() != nil {
 		t.Error("the request is still alive")

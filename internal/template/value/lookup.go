@@ -78,7 +78,7 @@ func (t *Tracker) step(of *Provenance, key string) *Provenance {
 	part := t.child(of.path, key)
 	if part.from != of {
 		c := of.fork()
-		c.ties = of.ties.join(of.partOf.needed.ties)
+		c.ties = joinTies(of.ties, of.partOf.needed.ties)
 		c.path, c.evidence = part, of.evidence.moved(of.path, part)
 		part.from, part.found = of, c
 	}

@@ -128,7 +128,7 @@ func join(a, b *Provenance) *Provenance {
 	case evidence.size() == b.evidence.size() && b.isSamePart(whole) && b.coversBesidesEvidence(a):
 		return b
 	}
-	joined := newProvenance(a.ties.join(b.ties))
+	joined := newProvenance(joinTies(a.ties, b.ties))
 	joined.partOf, joined.path, joined.evidence = whole.partOf, whole.path, evidence
 	joined.secret, joined.volatile = a.secret || b.secret, a.volatile || b.volatile
 	joined.rarities = joinRarities(a, b, whole.rare().at)

@@ -26,15 +26,15 @@ func (t *ties) covers(o *ties) bool {
 	return t == o || subset(o.reads, t.reads) && subset(o.needs, t.needs) && coversAbsent(t.absent, o.absent)
 }
 
-// join keeps t's lookup where both lack something from one source.
-func (t *ties) join(o *ties) *ties {
+// joinTies keeps a's lookup where both lack something from one source.
+func joinTies(a, b *ties) *ties {
 	switch {
-	case t.covers(o):
-		return t
-	case len(t.absent) == 0 && o.covers(t):
-		return o
+	case a.covers(b):
+		return a
+	case len(a.absent) == 0 && b.covers(a):
+		return b
 	default:
-		return ties{reads: union(t.reads, o.reads), needs: union(t.needs, o.needs), absent: joinAbsent(t.absent, o.absent)}.kept()
+		return ties{reads: union(a.reads, b.reads), needs: union(a.needs, b.needs), absent: joinAbsent(a.absent, b.absent)}.kept()
 	}
 }
 
