@@ -318,3 +318,24 @@ func TestEndedLoopsHoldNothing(t *testing.T) {
 		t.Errorf("the heap grew from %d to %d MiB", before, after)
 	}
 }
+
+// Each turn leaves ever larger sets behind, which the arena's chunks would keep alive.
+func TestDeadProvenanceIsCollected(t *testing.T) {
+	const turns = `{{ $ids := "" }}{{ range $i := 4000 }}` +
+		`{{ $ids = print $ids (getComposedResource $ (print "a" (sub 4000 $i))).status.id | trunc 8 }}{{ end }}{{ $ids }}`
+	budget := limit.NewBudget(t.Context())
+	program, err := compile(inline(turns), budget)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := heapInUse()
+	output, err := program.Run(requestOf(t, nil), budget, value.Mode{Evidence: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The first census comes at 16 MiB, and no chunk is added after it.
+	if held := (heapInUse() - before) / limit.MiB; held > 24 {
+		t.Errorf("the run holds %d MiB", held)
+	}
+	runtime.KeepAlive(output)
+}

@@ -49,6 +49,16 @@ func (a *arena) countPinned(c *Census) {
 			}
 		}
 	}
+	for _, chunk := range a.ties.close() {
+		for i := range chunk {
+			c.ties(&chunk[i])
+		}
+	}
+	for _, chunk := range a.evidence.close() {
+		for i := range chunk {
+			c.evidence(&chunk[i])
+		}
+	}
 }
 
 // A slab's chunks grow with the demand, within these bounds in bytes. Past mostChunked

@@ -177,15 +177,10 @@ func (c *Census) open(x any) {
 }
 
 func (c *Census) openProvenance(p *Provenance) {
-	c.size += int64(unsafe.Sizeof(*p) + unsafe.Sizeof(*p.ties))
-	countSet(c, p.reads)
-	countSet(c, p.needs)
-	countSet(c, p.absent)
-	if e := p.evidence; e != nil {
-		c.size += int64(unsafe.Sizeof(*e))
-		countSet(c, e.Values)
-		countSet(c, e.Tested)
-		countSet(c, e.Tests)
+	c.size += int64(unsafe.Sizeof(*p))
+	c.ties(p.ties)
+	if p.evidence != nil {
+		c.evidence(p.evidence)
 	}
 	if p.rarities != nil {
 		c.openRarities(p.rarities)
@@ -193,6 +188,20 @@ func (c *Census) openProvenance(p *Provenance) {
 	c.Provenance(p.decision)
 	c.Provenance(p.afterGuard)
 	c.Provenance(p.derived)
+}
+
+func (c *Census) ties(t *ties) {
+	c.size += int64(unsafe.Sizeof(*t))
+	countSet(c, t.reads)
+	countSet(c, t.needs)
+	countSet(c, t.absent)
+}
+
+func (c *Census) evidence(e *Evidence) {
+	c.size += int64(unsafe.Sizeof(*e))
+	countSet(c, e.Values)
+	countSet(c, e.Tested)
+	countSet(c, e.Tests)
 }
 
 func (c *Census) openRarities(r *rarities) {
