@@ -165,7 +165,11 @@ func (b *Budget) Nest(depth int) error {
 
 // Close gives up the call's turns.
 func (b *Budget) Close() {
-	if b.large {
+	switch {
+	case b.large && b.spent != nil:
+		b.live = nil
+		go b.pool.collectAndFreeLargeTurn()
+	case b.large:
 		<-b.pool.large
 	}
 	if b.slow {

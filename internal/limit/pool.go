@@ -2,6 +2,7 @@ package limit
 
 import (
 	"context"
+	"runtime"
 	"time"
 )
 
@@ -32,6 +33,13 @@ func NewPool(limits Limits, heavyCalls int) *Pool {
 // Start returns the budget of a call that starts now. The caller must Close it.
 func (p *Pool) Start(ctx context.Context) *Budget {
 	return &Budget{pool: p, ctx: ctx, started: time.Now(), review: min(heavyMemory, p.limits.Memory)}
+}
+
+// collectAndFreeLargeTurn follows a large call that was stopped, and so may have left its
+// whole limit behind as garbage. The next would grow beside that faster than the collector frees it.
+func (p *Pool) collectAndFreeLargeTurn() {
+	runtime.GC()
+	<-p.large
 }
 
 // NewBudget returns a budget with the default limits that shares no pool.

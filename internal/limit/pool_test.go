@@ -2,9 +2,12 @@ package limit
 
 import (
 	"errors"
+	"runtime"
+	"runtime/debug"
 	"testing"
 	"testing/synctest"
 	"time"
+	"weak"
 )
 
 func limitOf(err error) string {
@@ -33,6 +36,28 @@ func TestLargeCallsTakeTurns(t *testing.T) {
 			t.Errorf("a large call whose turn comes got %v", err)
 		}
 	})
+}
+
+func TestARefusedCallsMemoryIsFreeBeforeTheNextLargeCall(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	pool := NewPool(Defaults(), 1)
+	refused, held := pool.Start(t.Context()), new([1024]byte)
+	alive := weak.Make(held)
+	if err := refused.Charge(2 * heavyMemory); err != nil {
+		t.Fatal(err)
+	}
+	refused.CountLive(func() int64 { return int64(held[0]) })
+	if got := limitOf(refused.Charge(2 * Defaults().Memory)); got != "memory" {
+		t.Fatalf("a call past its limit got %s", got)
+	}
+	refused.Close()
+	if err := pool.Start(t.Context()).Charge(2 * heavyMemory); err != nil {
+		t.Fatal(err)
+	}
+	if alive.Value() != nil {
+		t.Error("what the refused call held is still there")
+	}
+	runtime.KeepAlive(refused)
 }
 
 func TestDetachedWorkKeepsItsTurn(t *testing.T) {
