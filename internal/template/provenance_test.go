@@ -91,6 +91,12 @@ func TestMarks(t *testing.T) {
 		"SetInABranchNotTaken":      {`{{ $s := dict "k" 1 }}{{ if $gone }}{{ $s = set $s "id" 2 }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`, "a|b reads=gone"},
 		"MergedInABranchNotTaken":   {`{{ $s := dict "k" 1 }}{{ if $gone }}{{ $_ := mergeOverwrite $s (dict "id" 2) }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`, "a|b reads=gone"},
 		"MergedFromAVariable":       {`{{ $s := dict "k" 1 }}{{ if $gone }}{{ $o := dict "id" 2 }}{{ $_ := mergeOverwrite $s $o }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`, "a|b reads=gone"},
+		"SetByComputedText":         {`{{ $s := dict }}{{ $t := "{{ set . \"id\" 1 }}" }}{{ if $gone }}{{ $_ := tpl $t $s }}{{ end }}a {{ quote $s.id }}`, "a reads=gone"},
+		"SetByPiecedText":           {`{{ $s := dict }}{{ if $gone }}{{ $_ := tpl (print "{{ set . " "1 1 }}") $s }}{{ end }}a {{ quote $s.id }}`, "a reads=gone"},
+		"SetByTextInAHelper":        {`{{ define "h" }}{{ tpl "{{ set . \"id\" 1 }}" . }}{{ end }}{{ $s := dict }}{{ if $gone }}{{ $_ := include "h" $s }}{{ end }}a {{ quote $s.id }}`, "a reads=gone"},
+		"SetByAHelperInText":        {`{{ define "h" }}{{ set . "id" 1 }}{{ end }}{{ $s := dict }}{{ if $gone }}{{ $_ := tpl "{{ include \"h\" . }}" $s }}{{ end }}a {{ quote $s.id }}`, "a reads=gone"},
+		"TextSetsAnotherKey":        {`{{ $s := dict }}{{ $t := "{{ set . \"x\" 1 }}" }}{{ if $gone }}{{ $_ := tpl $t $s }}{{ end }}a {{ quote $s.id }}`, "a"},
+		"TextSetsItsOwnDict":        {`{{ $s := dict }}{{ if $gone }}{{ $_ := tpl "{{ set (dict) \"id\" .settings }}" $s }}{{ end }}a {{ quote $s.id }}`, "a"},
 		"SetByATplNotRun":           {`{{ $s := dict }}{{ if $gone }}{{ $_ := tpl "{{ set . 1 1 }}" $s }}{{ end }}a {{ quote $s.id }}`, "a reads=gone"},
 		"SetByAHelperNotRun": {
 			`{{ define "h" }}{{ $_ := set .state "id" 1 }}{{ end }}{{ $s := dict "k" 1 }}{{ if $gone }}{{ $_ := include "h" (dict "state" $s) }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`,

@@ -1,10 +1,6 @@
 package eval
 
-import (
-	"strings"
-
-	"github.com/syncwaves/function-sync-waves/internal/template/value"
-)
+import "github.com/syncwaves/function-sync-waves/internal/template/value"
 
 func (jump) analyse(*analysis) {}
 
@@ -66,13 +62,20 @@ func (h *helperCall) analyse(a *analysis) {
 	}
 }
 
-// made allows for a template that is compiled at run time. Only a literal one
-// can be read, and only for the names of functions that change maps.
+// made allows for a template that is compiled at run time. If its text is computed, it may be any of the program's strings.
 func (a *analysis) made(text expression, dot aliases) {
-	for name, fn := range a.program.options.Funcs {
-		if fn.Changes != ChangesNothing && strings.Contains(helperName(text), name) {
-			a.changeAll(dot)
+	literal, program := helperName(text), a.program
+	for _, candidate := range program.allChangingTexts() {
+		switch {
+		case !a.spend(1):
 			return
+		case literal != anyHelper && literal != candidate.text:
+		case candidate.program == nil:
+			a.changeAll(dot)
+		default:
+			a.program = candidate.program
+			a.helper(madeName, dot)
+			a.program = program
 		}
 	}
 }

@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"text/template/parse"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
@@ -109,6 +111,9 @@ func (c *compiler) operand(node parse.Node, site Site) expression {
 	if err != nil {
 		return &mistake{err.Error(), site}
 	}
+	if text, _ := x.(string); strings.Contains(text, cmp.Or(c.program.options.LeftDelim, "{{")) {
+		c.program.textsWithActions = append(c.program.textsWithActions, text)
+	}
 	return c.constant(x)
 }
 
@@ -151,6 +156,7 @@ func (c *compiler) call(n *parse.IdentifierNode, words []parse.Node, piped expre
 		c.writes++
 		c.program.mutable = true
 		c.routine.changes = c.routine.changes || fn.Changes != ChangesNothing
+		c.routine.runsText = c.routine.runsText || fn.Runs == RunsText
 	}
 	c.program.decodes = c.program.decodes || fn.Decodes
 	if fn.Runs == RunsHelper && call.problem == "" {

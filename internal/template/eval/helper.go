@@ -181,30 +181,3 @@ func (r *run) compile(text string, site *Site) (*Program, error) {
 	}
 	return p, nil
 }
-
-// mayChange reports whether the helper, or one that it uses, may change a map.
-func (p *Program) mayChange(name string, seen map[string]bool) bool {
-	if seen[name] {
-		return false
-	}
-	seen[name] = true
-	var next []string
-	if name == anyHelper {
-		for _, other := range p.helperNames() {
-			if other != p.main.name {
-				next = append(next, other)
-			}
-		}
-	} else if t := p.helper(name); t != nil {
-		if t.changes {
-			return true
-		}
-		next = t.calls
-	}
-	for _, other := range next {
-		if p.mayChange(other, seen) {
-			return true
-		}
-	}
-	return false
-}

@@ -69,8 +69,11 @@ type Program struct {
 	mutable bool
 	// decodes says that it may decode YAML or JSON.
 	decodes bool
-	size    int64
-	room    room
+	// textsWithActions are the strings that may be meant for tpl. Once it is compiled, only the changingTexts are left.
+	textsWithActions []string
+	changingTexts    []changingText
+	size             int64
+	room             room
 }
 
 // A routine is the main template or a helper.
@@ -84,6 +87,8 @@ type routine struct {
 	// uses, in which anyHelper stands for a computed name.
 	changes bool
 	calls   []string
+	// runsText says that it has a tpl.
+	runsText bool
 
 	loops  []*loop
 	shape  shape.Shape
@@ -114,6 +119,9 @@ func compile(p *Program, main Text, libraries []Text, b *limit.Budget) (*Program
 		for _, l := range t.loops {
 			p.noteRest(l.body(), nil, shape.Shape{}, l)
 		}
+	}
+	if err := p.compileChangingTexts(b); err != nil {
+		return nil, err
 	}
 	return p, nil
 }
