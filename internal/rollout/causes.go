@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
@@ -55,6 +56,10 @@ func (q *inquiry) lossCauses(e *evidence.Evidence, losses []evidence.Loss, scope
 		c.Settable = request.EnvironmentRoot.Holds(loss.Address) || isInLookedUpObject
 		c.LooksRemoved = q.mayHaveGrace[loss.Address] && q.sources.LooksRemoved(loss)
 		c.MissingSince = q.graces[graceKey(c.Key)]
+		if loss.Unnamed && read == loss.Address {
+			inMap, _ := read.Parent().Split()
+			c.Part = strings.TrimSuffix("a key of "+inMap, " of ")
+		}
 		if loss.Shrunk {
 			c.Kind = plan.Shrunk
 		}

@@ -41,8 +41,37 @@ func (q *inquiry) examineCreation(m *member, dropped []*examination) (e examinat
 		}
 		e.causes = append(e.causes, q.lossCauses(existence, original.emptied, evidence.ByKey)...)
 	}
-	e.causes = distinct(e.causes)
+	e.causes = distinct(append(e.causes, q.flipsWithNothingLive(existence, dropped)...))
 	return e
+}
+
+// flipsWithNothingLive returns the flips that print a new resource in place of others, of which none is live. Those
+// have no memo to tell of the flip, but the step's hosts remember the tests of each block that has an else.
+func (q *inquiry) flipsWithNothingLive(existence *evidence.Evidence, dropped []*examination) (causes []plan.Cause) {
+	isOnTroubled := func(t evidence.Test) bool { return q.sources.IsTroubled(t.Subject, q.findings) }
+	for _, flip := range q.sources.Flips(existence, q.findings, isOnTroubled) {
+		dropsLive := slices.ContainsFunc(dropped, func(e *examination) bool { return slices.ContainsFunc(e.flips, flip.IsOfSameTest) })
+		if flip.Outright && !dropsLive && q.withholdsProtected(flip.Test) {
+			c := q.flipCause(flip, q.findings)
+			c.HidesNothingLive = true
+			causes = append(causes, c)
+		}
+	}
+	return causes
+}
+
+// withholdsProtected reports whether a test keeps a block from printing resources, of which no live one follows outages.
+func (q *inquiry) withholdsProtected(test evidence.Test) bool {
+	for i, block := range q.Set.Deciders {
+		limit.Must(q.Budget.Tick())
+		failsOver := func(m *member) bool {
+			return m.role == plan.Dropped && q.followsOutages(m) && block.Withholds(m.ref.Kind, m.Name)
+		}
+		if len(block.Withheld()) > 0 && q.evidenceOfCondition(i).Has(test) {
+			return !q.any(failsOver)
+		}
+	}
+	return false
 }
 
 // examineUnprinted is for a live resource that this step doesn't print, though an earlier one may.

@@ -92,7 +92,8 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		findings = hosts[0].record.StepInputs
 		how.Before = evidence.Before{&findings}
 	}
-	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !ms.isAnyInTrouble(how.Before)
+	how.Provisional = ms.origins.readsStaleStatus(from)
+	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !how.Provisional && !ms.isAnyInTrouble(how.Before)
 	if mayLearn && len(hosts) > 0 {
 		mayLearn = len(ms.learner.stillRemembered(hosts[0], ms.conditions(), how.Before)) == 0
 	}
@@ -101,7 +102,9 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 	getsFirstHost := len(hosts) == 0 && ms.any(isNewHost)
 	hasLearned = mayLearn || getsFirstHost
 	if hasLearned {
-		how.Provisional = ms.origins.readsStaleStatus(from)
+		if !mayLearn { // The old hosts are gone, so the other memos stand in for theirs.
+			how.Before, how.Losses = ms.findings, ms.lostFrom(from)
+		}
 		findings, _ = ms.sources.Record(ms.origins.Gather(from), how)
 	}
 	hosts = ms.appendHosts(hosts, isNewHost)
@@ -109,6 +112,14 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.followsOutages(m) })
 	}
 	return findings, hosts, hasLearned
+}
+
+// lostFrom returns the step's losses on which a value depends.
+func (ms *memos) lostFrom(p *value.Provenance) []evidence.Loss {
+	return lossesWhere(ms.lost, func(loss evidence.Loss) bool {
+		_, turnsOn := ms.sources.TurnsOn(ms.origins.Gather(p), loss, evidence.Merged)
+		return turnsOn && !ms.learner.hasEnded(loss, ms.findings)
+	})
 }
 
 // hostedBlocks returns the conditions that the hosts must remember: those of the blocks that didn't run, and those

@@ -151,12 +151,7 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
 	losses := q.sources.Losses(before)
 	// Coarse findings can only be asked about what is read now.
 	if m.document != nil && before.Coarse() {
-		e := q.origins.Gather(m.document.Provenance)
-		losses = append(losses, q.sources.CoarseLosses(e, before)...)
-		usesWholeMap := func(r evidence.Read) bool { return r.UsesContent() && q.finder.Find(r.Address).IsMap() }
-		if slices.ContainsFunc(e.Reads, usesWholeMap) {
-			losses = append(losses, q.sources.CoarseKeyLosses(e, before, m.removedFields())...)
-		}
+		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(m.document.Provenance), before)...)
 	}
 	isUnprintedAndCoarse := m.document == nil && m.record.ExistenceInputs.Coarse()
 	if isUnprintedAndCoarse || m.record.StepInputs.Coarse() {

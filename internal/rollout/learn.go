@@ -20,6 +20,8 @@ type learner struct {
 	anyOutage bool
 	// confirmed has the keys of the lost values that a thaw has let go, and that nothing else waits for.
 	confirmed map[string]bool
+	// leaving names the step's own resources that this response deletes on purpose.
+	leaving map[string]bool
 	// begun has the graces that begin now, by their causes' keys.
 	begun map[string]time.Time
 	// recorded saves doing it again, as the documents of one block share a provenance.
@@ -33,7 +35,14 @@ type recordingKey struct {
 }
 
 func newLearner(o *outcome) *learner {
-	l := &learner{outcome: o, confirmed: map[string]bool{}, begun: map[string]time.Time{}, recorded: map[recordingKey]memo.Findings{}}
+	l := &learner{
+		outcome: o, confirmed: map[string]bool{}, leaving: map[string]bool{}, begun: map[string]time.Time{}, recorded: map[recordingKey]memo.Findings{},
+	}
+	for m := range o.all {
+		if d := o.decision(m); d.Outcome == plan.Deleted && d.OnPurpose && m.owner == plan.ThisStep && m.record != nil && !o.followsOutages(m) {
+			l.leaving[m.Name] = true
+		}
+	}
 	for i := range o.decisions.Resources {
 		d := &o.decisions.Resources[i]
 		for _, w := range d.Waits {
@@ -74,8 +83,24 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 		how.ListsAllTests, how.Losses = false, l.stillRemembered(m, d.Provenance, before)
 		content = l.record(d.Provenance, how)
 	}
-	next.ContentInputs = evidence.Without(content, next.ExistenceInputs)
+	next.ContentInputs = l.withoutLeaving(evidence.Without(content, next.ExistenceInputs))
 	return true
+}
+
+// withoutLeaving forgets the values of the resources that this response deletes on purpose. Once such a
+// resource is gone, so is its memo, and nothing may be left to tell that its values weren't lost.
+func (l *learner) withoutLeaving(f memo.Findings) memo.Findings {
+	if len(l.leaving) > 0 {
+		f.Found = slices.DeleteFunc(slices.Clone(f.Found), func(found memo.Found) bool { return l.leaving[found.Address.Resource()] })
+		f.Tests = slices.DeleteFunc(slices.Clone(f.Tests), func(t memo.Test) bool { return l.leaving[t.Subject.Resource()] })
+	}
+	return f
+}
+
+// readsLeaving reports whether a document has its last chance to learn from a resource.
+func (l *learner) readsLeaving(m *member) bool {
+	isLeaving := func(r evidence.Read) bool { return l.leaving[r.Address.Resource()] }
+	return len(l.leaving) > 0 && l.origins.Gather(m.document.Provenance).HasRead(isLeaving)
 }
 
 // needsNoFindings reports whether the document is made only from values of its
@@ -202,7 +227,7 @@ func (l *learner) gracesOf(m *member, next *memo.Record) []memo.Grace {
 
 // withoutOutage returns the record with its old findings, if writing the new ones is all that an outage would do to the resource.
 func (l *learner) withoutOutage(m *member, next memo.Record, changesResource func() bool) memo.Record {
-	if m.remembered() == nil || m.document == nil {
+	if m.remembered() == nil || m.document == nil || l.readsLeaving(m) {
 		return next
 	}
 	mayBeOutage := l.isTouchedByOutage(m) || l.canPutOffLearning(m, &next)

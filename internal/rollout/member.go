@@ -10,7 +10,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/message"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/graph"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
@@ -88,16 +87,6 @@ func (m *member) renderedRef() kube.Ref {
 		return m.document.Ref
 	}
 	return kube.RefOf(m.rendering())
-}
-
-// removedFields returns the paths of the live object's fields that its document lacks.
-func (m *member) removedFields() (paths [][]string) {
-	for _, change := range applied.Changes(m.live, m.rendering()) {
-		if change.Removes && m.rendering().Exists() {
-			paths = append(paths, change.Path.Keys())
-		}
-	}
-	return paths
 }
 
 // desiredAnnotations are those that earlier steps desire.

@@ -129,7 +129,7 @@ type fieldSources struct {
 func (f *fieldSources) at(path applied.Path) *stream.Field {
 	if f.root == nil {
 		root, existence := f.ByField(f.document.Piece).Fields()
-		f.root, f.existence, f.testedForExistence = root, f.origins.Gather(existence), existence.Evidence().Tested
+		f.root, f.existence, f.testedForExistence = root, f.evidenceOf(existence), existence.Evidence().Tested
 	}
 	field := f.root
 	for _, step := range path {
@@ -142,10 +142,14 @@ func (f *fieldSources) at(path applied.Path) *stream.Field {
 	return field
 }
 
+func (f *fieldSources) evidenceOf(p *value.Provenance) *evidence.Evidence {
+	return f.sources.WithoutIdlePreconditions(f.origins.Gather(p), f.findings)
+}
+
 func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan.Cause, isEntangled bool) {
 	field := f.at(change.Path)
 	inputs := field.Inputs()
-	content := f.origins.Gather(inputs)
+	content := f.evidenceOf(inputs)
 	// What is made from a missing value with no guard is as good as blank, even if it is encoded or hashed.
 	isBlank := !change.Adds && inputs.Incomplete()
 	causes = f.fieldCauses(m, content, f.existence, change.Loses || isBlank)
@@ -156,8 +160,9 @@ func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan
 	if !f.usesWaves {
 		causes = append(causes, slices.Concat(f.staleCauses(m, content), f.staleCauses(m, f.existence))...)
 	}
-	if !change.Adds && !change.Removes {
-		inputs = field.ValueInputs()
+	inputs = field.ValueInputs()
+	if change.Adds || change.Removes {
+		inputs = field.LikelyInputs()
 	}
 	isIdentity := change.Path[0].Key == "kind" || change.Path[0].Key == "apiVersion"
 	return distinct(causes), isIdentity || f.isMadeFromSpec(value.Join(inputs, field.Unprinted()))

@@ -74,15 +74,18 @@ func TestStories(t *testing.T) {
 			t.Fatalf("%s: %v", file, err)
 		}
 		for name, events := range stories {
-			t.Run(name, func(t *testing.T) {
-				w, pipeline := world.New(t), event{}
-				for i, e := range events {
-					e.happen(t, w, &pipeline)
-					if problems := e.check(w, e.play(w)); len(problems) > 0 {
-						t.Fatalf("event %d: %s\nThe condition says %q\nThe memos say %q", i+1, strings.Join(problems, "\n"), w.Condition().GetMessage(), memosOf(w))
-					}
-				}
-			})
+			t.Run(name, func(t *testing.T) { playStory(t, events) })
+		}
+	}
+}
+
+func playStory(t *testing.T, events []event) {
+	t.Helper()
+	w, pipeline := world.New(t), event{}
+	for i, e := range events {
+		e.happen(t, w, &pipeline)
+		if problems := e.check(w, e.play(w)); len(problems) > 0 {
+			t.Fatalf("event %d: %s\nThe condition says %q\nThe memos say %q", i+1, strings.Join(problems, "\n"), w.Condition().GetMessage(), memosOf(w))
 		}
 	}
 }

@@ -29,6 +29,8 @@ type Field struct {
 	notes []note
 	// own is what the field is made from besides, and guards what only decides that it is printed.
 	own, guards *value.Provenance
+	// perhaps is what might print a missing field too, besides the blocks that spell it out.
+	perhaps *value.Provenance
 	// unprinted is what it would be made from in the courses that didn't run.
 	unprinted *value.Provenance
 	// encoded are the values that toYaml or toJson wrote it from.
@@ -77,10 +79,13 @@ func (p *Piece) Fields() (root *Field, around *value.Provenance) {
 	return root, around
 }
 
-// Inputs returns all that the field is made from.
-func (f *Field) Inputs() *value.Provenance { return value.Join(f.ValueInputs(), f.guards) }
+// Inputs returns all that the field may be made from.
+func (f *Field) Inputs() *value.Provenance { return value.Join(f.LikelyInputs(), f.perhaps) }
 
-// ValueInputs is Inputs less the blocks that could only leave the field out.
+// LikelyInputs is Inputs less what could print any key, if the field is missing and some block spells its key out.
+func (f *Field) LikelyInputs() *value.Provenance { return value.Join(f.ValueInputs(), f.guards) }
+
+// ValueInputs is LikelyInputs less the blocks that could only leave the field out.
 func (f *Field) ValueInputs() *value.Provenance {
 	inputs := f.own
 	for _, n := range f.notes {
@@ -164,7 +169,22 @@ func (f *Field) itemOf(list encodedValue, name string) value.Value {
 // child returns the entry at a place among the entries, or with -1 one that isn't there.
 // descend finds it in an encoded value.
 func (f *Field) child(place int, key string, descend func(encodedValue) value.Value) *Field {
-	child := &Field{tracker: f.tracker, text: f.text, own: f.own, guards: f.guards, unprinted: f.unprinted}
+	child := f.childBy(f.notes, place, key, descend)
+	if place >= 0 {
+		return child
+	}
+	spelling := slices.DeleteFunc(slices.Clone(f.notes), func(n note) bool { return !f.couldPrint(n, key, false) })
+	if len(spelling) == 0 {
+		return child
+	}
+	likely := f.childBy(spelling, place, key, descend)
+	likely.perhaps = child.Inputs()
+	return likely
+}
+
+// childBy is child, going by some of the notes.
+func (f *Field) childBy(notes []note, place int, key string, descend func(encodedValue) value.Value) *Field {
+	child := &Field{tracker: f.tracker, text: f.text, own: f.own, guards: f.guards, perhaps: f.perhaps, unprinted: f.unprinted}
 	for _, e := range f.encoded {
 		child.encoded = append(child.encoded, encodedValue{descend(e), e.site})
 	}
@@ -173,7 +193,7 @@ func (f *Field) child(place int, key string, descend func(encodedValue) value.Va
 		entry = f.entries[place]
 		child.from, child.to = entry.Value, entry.End
 	}
-	for _, n := range f.notes {
+	for _, n := range notes {
 		n.Provenance.Tick()
 		printsKey := place >= 0 && n.end > entry.Start && n.start < max(entry.Value, entry.Start+1)
 		switch original, since := n.Encoded(); {

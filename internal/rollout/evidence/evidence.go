@@ -74,6 +74,11 @@ func (e *Evidence) Touches(a request.Address) bool {
 	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Address.Overlaps(a) })
 }
 
+// readsInside reports whether something was read inside the map at an address.
+func (e *Evidence) readsInside(a request.Address) bool {
+	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Address != a && a.Holds(r.Address) })
+}
+
 // HasRead reports whether a read fits, among its own or those of its preconditions.
 func (e *Evidence) HasRead(fits func(Read) bool) bool {
 	hasRead := func(part *Evidence) bool { return slices.ContainsFunc(part.Reads, fits) }

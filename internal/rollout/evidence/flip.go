@@ -23,6 +23,9 @@ type Flip struct {
 	Outright bool
 }
 
+// IsOfSameTest reports whether two flips are of one test, on one subject.
+func (f Flip) IsOfSameTest(other Flip) bool { return f.withOutcome("") == other.withOutcome("") }
+
 // Flips returns the tests that have flipped, among those that matter.
 func (s *Sources) Flips(now *Evidence, before Before, matters func(Test) bool) []Flip {
 	if len(before) == 0 {

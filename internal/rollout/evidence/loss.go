@@ -20,6 +20,10 @@ type Loss struct {
 	Shrunk bool
 	// Foreign says that it is in a resource which no step so far rendered.
 	Foreign bool
+	// Unnamed says that it is some key of a map, which only a tally knew of.
+	Unnamed bool
+	// hasGrace is LooksRemoved for such a key.
+	hasGrace bool
 }
 
 // Losses returns what is lost of the findings, as far as they can be listed.
@@ -34,6 +38,9 @@ func (s *Sources) Losses(before Before) []Loss {
 			case now.Size < found.Size:
 				losses = s.appendLoss(losses, Loss{Found: found, Gone: found.Address, Shrunk: true}, before)
 			}
+		}
+		for _, tally := range f.Tallies {
+			losses = s.appendTallied(losses, tally, before)
 		}
 	}
 	return losses
@@ -54,26 +61,6 @@ func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
 			}
 			if before.HasFound(loss.Address) {
 				losses = s.appendLoss(losses, loss, before)
-			}
-		}
-	}
-	return losses
-}
-
-// CoarseKeyLosses is CoarseLosses for the maps that some evidence uses whole. Their keys aren't read one
-// by one, so it asks about the keys that end the paths of some fields, which an update would remove.
-func (s *Sources) CoarseKeyLosses(now *Evidence, before Before, removed [][]string) []Loss {
-	var losses []Loss
-	for _, r := range now.Reads {
-		if !r.UsesContent() {
-			continue
-		}
-		for _, path := range removed {
-			limit.Must(s.Budget.Work(len(path)))
-			for from := range path {
-				if a := r.Address.Child(path[from:]...); before.HasFound(a) && s.Find(a).Found == 0 {
-					losses = s.appendLoss(losses, Loss{Found: foundOnce(a), Gone: s.outermostMissing(a)}, before)
-				}
 			}
 		}
 	}
@@ -117,13 +104,18 @@ func (s *Sources) appendLoss(losses []Loss, loss Loss, before Before) []Loss {
 // LooksRemoved reports whether a lost value looks removed on purpose: its map still has
 // other values, that map isn't the top level of its source, and the value was no secret.
 func (s *Sources) LooksRemoved(loss Loss) bool {
+	if loss.Unnamed {
+		return loss.hasGrace
+	}
 	parent := loss.Address.Parent()
 	return !loss.Shrunk && loss.Gone == loss.Address && !isTopLevel(parent) && s.Find(parent).Missing == 0 && !s.IsSecret(loss)
 }
 
 // IsSecret reports whether a lost value is known to have been a secret.
-func (s *Sources) IsSecret(loss Loss) bool {
-	return s.Find(loss.Address).Secret || loss.Address.Under(loss.Address.Subject()) == "connectionDetails"
+func (s *Sources) IsSecret(loss Loss) bool { return s.isSecret(loss.Address) }
+
+func (s *Sources) isSecret(a request.Address) bool {
+	return s.Find(a).Secret || a.Under(a.Subject()) == "connectionDetails"
 }
 
 // isTopLevel reports whether an address is that of a whole source or object, or leads to one.
@@ -163,6 +155,8 @@ func (s *Sources) TurnsOn(now *Evidence, loss Loss, scope Scope) (read request.A
 				if !does || isMoreExact {
 					read, does = r.Address, true
 				}
+			case scope > ByKey && s.mayBeUnnamedKey(r, loss):
+				read, does = r.Address, true
 			case !does && r.Address.Holds(loss.Gone.Parent()) && usesWhole(e, r, loss, scope):
 				read, does = loss.Address, true
 			}
@@ -202,7 +196,7 @@ func usesWhole(e *Evidence, r Read, loss Loss, scope Scope) bool {
 		return false
 	}
 	// A test on the way to a key, as in `with $env`, turns only on that key.
-	return !slices.ContainsFunc(e.Reads, func(inner Read) bool { return inner.Address != r.Address && r.Address.Holds(inner.Address) })
+	return !e.readsInside(r.Address)
 }
 
 // Unaccounted returns the missing values that the evidence reads, and of which the

@@ -35,6 +35,7 @@ func (s *Sources) Record(e *Evidence, how Recording) (f memo.Findings, general b
 		r.addRead(read)
 	}
 	r.findings.Found = innermost(r.findings.Found)
+	slices.SortFunc(r.findings.Tallies, func(a, b *memo.Tally) int { return cmp.Compare(a.Address, b.Address) })
 	r.findings.Written, r.findings.Absent = sortedSet(r.findings.Written), sortedSet(r.findings.Absent)
 	r.addTests(e.Tests, r.untestable(e.Reads))
 	r.addSubjects()
@@ -68,9 +69,8 @@ func (r *recorder) addRead(read Read) {
 		f.Absent = append(f.Absent, a)
 	case p.Found > 0:
 		f.Found = append(f.Found, memo.Found{Address: a, Having: p.Found, Lacking: p.Missing, Size: p.Size})
-		// A map that is used whole may lose a value that nothing looks up by its key.
-		if !read.Tested && !inStatus {
-			f.Found = r.appendInside(f.Found, a)
+		if read.UsesContent() && !inStatus {
+			r.addContents(read)
 		}
 	}
 }
@@ -81,14 +81,7 @@ func (r *recorder) isWritten(read Read, isThere bool) bool {
 	if isThere {
 		return read.Written || r.Written[read.Address] || r.before().IsWritten(read.Address)
 	}
-	return read.Written && r.before().IsWritten(read.Address)
-}
-
-func (r *recorder) appendInside(found []memo.Found, a request.Address) []memo.Found {
-	for _, inner := range r.Inside(a) {
-		found = append(found, memo.Found{Address: inner, Having: 1, Size: r.Find(inner).Size})
-	}
-	return found
+	return read.Written
 }
 
 // untestable returns anyTest for each resource that lacks something which is read, and has never been seen done.
@@ -212,6 +205,7 @@ func Without(f, others memo.Findings) memo.Findings {
 	}
 	f.Found, f.Tests = without(f.Found, others.Found, byAddress), without(f.Tests, others.Tests, byTest)
 	f.Written, f.Absent = without(f.Written, others.Written, cmp.Compare), without(f.Absent, others.Absent, cmp.Compare)
+	f.Tallies = slices.DeleteFunc(slices.Clone(f.Tallies), func(t *memo.Tally) bool { return tallyAt(others.Tallies, t.Address) != nil })
 	return f
 }
 

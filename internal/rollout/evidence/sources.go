@@ -27,7 +27,8 @@ type Sources struct {
 	// Written has the fields of the XR's status that any of the step's memos knows the pipeline to write.
 	Written map[request.Address]bool
 
-	lookups map[request.Address]lookup
+	lookups  map[request.Address]lookup
+	contents map[request.Address]contents
 }
 
 // A lookup is what one has found now.
@@ -137,6 +138,26 @@ func (b Before) lookup(a request.Address) (memo.Lookup, bool) {
 		}
 	}
 	return memo.Lookup{}, false
+}
+
+// WithoutIdlePreconditions drops the evidence's preconditions if they can explain nothing: each value that a block
+// might write is still where the findings had it. They list only what this function's steps didn't write.
+func (s *Sources) WithoutIdlePreconditions(e *Evidence, before Before) *Evidence {
+	mayLackWriter := func(r Read) bool {
+		if request.ComposedRoot.Holds(r.Address) || r.Address.InSpec() {
+			return false
+		}
+		if !r.UsesContent() && e.readsInside(r.Address) {
+			return false // A test on the way to a key turns only on that key.
+		}
+		now := s.Find(r.Address)
+		isAsFound := now.Missing == 0 && !now.IsMap() && before.HasFound(r.Address)
+		return !isAsFound || r.Written || before.IsWritten(r.Address)
+	}
+	if len(e.Preconditions) == 0 || slices.ContainsFunc(e.Reads, mayLackWriter) {
+		return e
+	}
+	return &Evidence{Reads: e.Reads, Tests: e.Tests}
 }
 
 // pointsElsewhere reports whether a lookup now finds objects, and none of those that it did.

@@ -40,7 +40,7 @@ func (f *Findings) coarsened(room int) Findings {
 	for _, item := range items {
 		coarse.add(item)
 	}
-	return Findings{Lookups: f.Lookups, filter: coarse}
+	return Findings{Lookups: f.Lookups, Tallies: f.Tallies, filter: coarse}
 }
 
 // appendStarts appends the hashes of an address and of the maps that hold it. It skips those that hold last, which it has appended already.

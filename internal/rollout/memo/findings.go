@@ -19,7 +19,9 @@ type Findings struct {
 	Written []request.Address
 	// Absent are the addresses that had no value. Only a memo that may go out of date lists them.
 	Absent []request.Address
-	// filter holds all but Lookups in place of those, where they would be too long.
+	// Tallies are those of the maps that were used whole.
+	Tallies []*Tally
+	// filter holds all but Lookups and Tallies in place of those, where they would be too long.
 	filter filter
 }
 
@@ -68,7 +70,8 @@ func (f *Findings) Coarse() bool { return len(f.filter) > 0 }
 
 // HasFound reports whether there was a value at an address, or inside it.
 func (f *Findings) HasFound(a request.Address) bool {
-	return f.filter.has(string(a)) || slices.ContainsFunc(f.Found, func(found Found) bool { return a.Holds(found.Address) })
+	isListed := slices.ContainsFunc(f.Found, func(found Found) bool { return a.Holds(found.Address) })
+	return isListed || f.filter.has(string(a)) || slices.ContainsFunc(f.Tallies, func(t *Tally) bool { return a.Holds(t.AnyKey()) })
 }
 
 // HasTest reports whether a test came out so.
@@ -110,6 +113,11 @@ func (m Memo) Rename(old, name string) {
 			for j, found := range f.Found {
 				if from.Holds(found.Address) {
 					f.Found[j].Address = to + found.Address[len(from):]
+				}
+			}
+			for _, t := range f.Tallies {
+				if from.Holds(t.Address) {
+					t.Address = to + t.Address[len(from):]
 				}
 			}
 			for j := range f.Tests {

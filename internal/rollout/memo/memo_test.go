@@ -20,7 +20,7 @@ var someTime = time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 func one(a request.Address) Found { return Found{Address: a, Having: 1, Size: 1} }
 
 func diffMemos(want, got Memo) string {
-	return cmp.Diff(want, got, cmp.AllowUnexported(Findings{}), cmpopts.EquateEmpty())
+	return cmp.Diff(want, got, cmp.AllowUnexported(Findings{}, Tally{}), cmpopts.EquateEmpty())
 }
 
 // Clusters store this text, so every later release must read it the same way.
@@ -42,6 +42,7 @@ lookup 0a0a0a0a,0b0b0b0b 1 /required/site
 foreign /resources/later
 written /status/host
 absent /context/size
+keys CgEzAVQBfwE= /context/tags
 elsewhere
 found /resources/db/connectionDetails/password
 step 3
@@ -61,6 +62,10 @@ replaced ffffffff uid-1 batch/v1 Job team migrate
 replaced abababab - example.org/v1 Thing - a name`
 
 func TestTheFormatIsPinned(t *testing.T) {
+	tally := &Tally{Address: "/context/tags", Unlisted: true}
+	for key, kind := range map[string]KeyKind{"team": KeyWithGrace, "tier": KeyWithoutGrace, "more": KeyOfMap, "off": BlankKey} {
+		tally.Add(tally.Address.Child(key), kind)
+	}
 	want := Memo{{
 		Step: 1, Mark: "true", Restamp: Restamp{4, 5}, Spent: []Spent{{"01020304", 2}}, Graces: []Grace{{"0a1b2c3d", someTime}},
 		ExistenceInputs: Findings{
@@ -72,7 +77,8 @@ func TestTheFormatIsPinned(t *testing.T) {
 				{Address: request.RequiredRoot.Child("site", "items", value.AnyKey, "resource", "data", "a key/b"), Having: 2, Lacking: 1, Size: 2},
 				one("/resources/later/resource/status/id"),
 			},
-			Tests: []Test{{"/required/site", "99aabbcc", WasTrue}}, Lookups: []Lookup{{"/required/site", "0a0a0a0a,0b0b0b0b", 1}},
+			Tallies: []*Tally{tally},
+			Tests:   []Test{{"/required/site", "99aabbcc", WasTrue}}, Lookups: []Lookup{{"/required/site", "0a0a0a0a,0b0b0b0b", 1}},
 			Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Absent: []request.Address{"/context/size"},
 		},
 		Hosted: Hosted{StepInputs: Findings{Found: []Found{one("/resources/db/connectionDetails/password")}}},
@@ -104,6 +110,7 @@ func TestADamagedMemoIsNone(t *testing.T) {
 	for _, body := range []string{
 		"inside", "step x", "step 1 2", "step 1\nfound /a", "step 1\ninside\nfound a", "step 1\ninside\nfound 1 /a", "step 1\ninside\ntest k maybe /resources/a",
 		"step 1\ninside\ntest k true /resources/a/resource", "step 1\ngrace soon k", "step 1\nspent k -1", "step 1\ninside\nfilter ?", "step 1\nnew word",
+		"step 1\ninside\nkeys ? /a", "step 1\ninside\nkeys /wE= /a", "step 1\ninside\nkeys AQ== /a",
 	} {
 		texts = append(texts, "version 1\n"+body, "version 2\n"+body)
 	}

@@ -173,6 +173,11 @@ func (r *reader) findingsLine(word string, f *Findings) {
 		f.Written = append(f.Written, r.address())
 	case absentWord:
 		f.Absent = append(f.Absent, r.address())
+	case tallyWord:
+		t := &Tally{Unlisted: true}
+		r.expect(t.decodeCounts(r.word()))
+		t.Address = r.address()
+		f.Tallies = append(f.Tallies, t)
 	case filterWord:
 		var err error
 		f.filter, err = base64.StdEncoding.DecodeString(r.word())

@@ -40,6 +40,7 @@ const (
 	foreignWord     = "foreign"
 	writtenWord     = "written"
 	absentWord      = "absent"
+	tallyWord       = "keys"
 	filterWord      = "filter"
 	// none stands for an empty word.
 	none = "-"
@@ -204,6 +205,11 @@ func (w *writer) findings(title string, f *Findings, end int) bool {
 	}
 	for _, a := range f.Absent {
 		w.line(absentWord, string(a))
+	}
+	for _, t := range f.Tallies {
+		if t.Unlisted || f.Coarse() {
+			w.line(tallyWord, t.encodedCounts(), string(t.Address))
+		}
 	}
 	if f.Coarse() {
 		w.line(filterWord, base64.StdEncoding.EncodeToString(f.filter))

@@ -228,4 +228,5 @@ func (c Cause) that(edit func(*Cause)) Cause {
 
 func looksRemoved(c *Cause)     { c.LooksRemoved = true }
 func isForeign(c *Cause)        { c.Foreign = true }
+func hidesNothingLive(c *Cause) { c.HidesNothingLive = true }
 func decidesExistence(c *Cause) { c.DecidesExistence = true }

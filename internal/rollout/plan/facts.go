@@ -101,6 +101,8 @@ const (
 	sourceRemoved
 )
 
+func (s sourceState) isTroubled() bool { return s == sourceUndone || s == sourceUnsynced }
+
 func (f *facts) sourceOf(c Cause) sourceState {
 	source := f.named(c.Resource)
 	switch {

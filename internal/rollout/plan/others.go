@@ -18,24 +18,23 @@ func (p *secondPass) each(waitsOf func(*Resource, *Decision) []Wait) iter.Seq2[i
 
 func noWaits(func(int, []Wait) bool) {}
 
-// substitutes holds a new resource that is printed for the very cause for which another
-// is kept, such as the one in the else of its guard.
+// substitutes holds a new resource that is printed for the very cause for which another is
+// kept, such as the one in the else of its guard. Or would be kept, if it were live.
 func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
-	keptFor := map[string]Wait{}
+	keptFor := map[string]bool{}
 	for i := range p.Resources {
 		for _, w := range p.decisions[i].Blocking(&p.Resources[i]) {
 			if w.Rule == SourceNotDone && p.Resources[i].Role == Dropped {
-				keptFor[w.Key] = w
+				keptFor[w.Key] = true
 			}
 		}
 	}
-	if len(keptFor) == 0 {
-		return noWaits
-	}
 	return p.each(func(r *Resource, _ *Decision) []Wait {
 		for _, c := range r.Causes {
-			if w, kept := keptFor[c.Key]; kept && r.Action == Create && c.Kind != Lost && !p.isNeededBy(r, c, true) {
-				return []Wait{{On: w.On, Key: w.Key, Why: w.Why, Reason: Waiting, Whole: true, Substitute: true}}
+			standsIn := keptFor[c.Key] || c.HidesNothingLive && p.sourceOf(c).isTroubled()
+			if standsIn && r.Action == Create && c.Kind != Lost && !p.isNeededBy(r, c, true) {
+				why := "since " + c.Source + " isn't done"
+				return []Wait{{On: c.Resource, Key: c.Key, Why: why, Reason: Waiting, Whole: true, Substitute: true}}
 			}
 		}
 		return nil

@@ -7,6 +7,14 @@ var substituteCases = cases{
 		given{live("db", unready), dropped("app", because(in("db", Flipped))), fresh("placeholder", because(in("db", Flipped)))},
 		want{"app": "kept: source-not-done", "placeholder": "held: substitute"},
 	},
+	"nor if its if has nothing live": {
+		given{live("db", unready), fresh("placeholder", because(in("db", Flipped).that(hidesNothingLive)))},
+		want{"placeholder": "held: substitute"},
+	},
+	"but it is when the tested resource is done": {
+		given{live("db"), fresh("placeholder", because(in("db", Flipped).that(hidesNothingLive)))},
+		want{"placeholder": "emitted"},
+	},
 	"what is printed for another cause is no substitute": {
 		given{live("db", unready), live("cache", unready), dropped("app", because(in("db", Flipped))), fresh("alarm", because(in("cache", Flipped)))},
 		want{"app": "kept: source-not-done", "alarm": "emitted"},

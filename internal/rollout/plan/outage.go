@@ -76,12 +76,10 @@ func unrememberedLoss(f *facts, r *Resource) []Wait {
 // emptied value or a shorter list, while their resource isn't done. Adding is no harm.
 func sourceNotDone(f *facts, r *Resource) []Wait {
 	judge := func(c Cause, field *Change) *Wait {
-		source := f.sourceOf(c)
 		// A resource's own change may be what heals it.
 		mayHeal := c.Kind == Flipped && c.Resource == r.Name && r.Role != Dropped
-		isTroubled := source == sourceUndone || source == sourceUnsynced
 		addsField := field != nil && field.Adds
-		if !isTroubled || r.Action == Create || addsField || mayHeal {
+		if !f.sourceOf(c).isTroubled() || r.Action == Create || addsField || mayHeal {
 			return nil
 		}
 		return &Wait{Why: "since " + c.Source + " isn't done", Reason: Waiting}

@@ -290,4 +290,6 @@ type Cause struct {
 	Settable bool
 	// DecidesExistence says that a new resource is printed, or has its name, because of it.
 	DecidesExistence bool
+	// HidesNothingLive says that a flipped test prints a new resource in place of others, of which none is live.
+	HidesNothingLive bool
 }

@@ -2,6 +2,8 @@ package request
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,39 +74,52 @@ func (f *Finder) Find(a Address) Presence {
 	return p
 }
 
-// Inside returns the addresses of the first values in the map at an address.
-// Of a whole resource, it gives those in its status.
-func (f *Finder) Inside(a Address) []Address {
-	const most = 256
-	if !f.Find(a).inside.Exists() && !strings.HasSuffix(string(a), "/connectionDetails") {
-		return nil
-	}
-	var found []Address
-	var walk func(at Address, v object.View)
-	walk = func(at Address, v object.View) {
-		if v.Kind() != object.Map {
-			if v.Kind() > object.Null {
-				found = append(found, at)
-			}
+// MayHaveInside reports whether there is one map at an address, or a resource's connection details.
+func (f *Finder) MayHaveInside(a Address) bool {
+	p := f.Find(a)
+	isOneMap := p.IsMap() && p.Found+p.Missing == 1 && !DesiredRoot.Holds(a)
+	return isOneMap || isDetails(a)
+}
+
+func isDetails(a Address) bool {
+	return a.Resource() != "" && a[len(a.Subject()):] == "/connectionDetails"
+}
+
+// Inside yields the address of each value in the map at such an address, and whether
+// that is false, "" or []. Of a whole object, it gives those in its status and its data.
+func (f *Finder) Inside(a Address) iter.Seq2[Address, bool] {
+	return func(yield func(Address, bool) bool) {
+		if !isDetails(a) {
+			yieldValues(a, f.Find(a).inside, yield)
 			return
 		}
-		isObject := v.Get("metadata").Exists() && v.Get("kind").Exists()
-		for key, inner := range v.Sorted() {
-			hasAddress, isOutput := key != "" && key[0] != '[', !isObject || key == "status" || key == "data"
-			if len(found) < most && hasAddress && isOutput {
-				walk(at.Child(key), inner)
+		details := f.req.GetObserved().GetResources()[a.Resource()].GetConnectionDetails()
+		for _, key := range slices.Sorted(maps.Keys(details)) {
+			if !yield(a.Child(key), len(details[key]) == 0) {
+				return
 			}
 		}
 	}
-	if p := f.Find(a); p.inside.Exists() && p.Found+p.Missing == 1 && !DesiredRoot.Holds(a) {
-		walk(a, p.inside)
+}
+
+func yieldValues(at Address, v object.View, yield func(Address, bool) bool) bool {
+	switch v.Kind() {
+	case object.Missing, object.Null:
+		return true
+	case object.Map:
+	case object.Bool:
+		return yield(at, !v.Bool())
+	default:
+		return yield(at, v.Size() == 0)
 	}
-	if name := a.Resource(); name != "" && a == ComposedRoot.Child(name, "connectionDetails") {
-		for key := range f.req.GetObserved().GetResources()[name].GetConnectionDetails() {
-			found = append(found, a.Child(key))
+	isObject := v.Get("metadata").Exists() && v.Get("kind").Exists()
+	for key, inner := range v.Sorted() {
+		hasAddress, isOutput := key != "" && key[0] != '[', !isObject || key == "status" || key == "data"
+		if hasAddress && isOutput && !yieldValues(at.Child(key), inner, yield) {
+			return false
 		}
 	}
-	return found
+	return true
 }
 
 // Objects returns what the lookup at an address has found, and whether it was made at all.

@@ -435,3 +435,83 @@ an outage writes nothing to the second host, though the first one's memo is coar
         key-with-a-rather-long-name-23: x
     story: [+app +other]
   - {environment: {enabled: true, tags: *manyTags}, says: [size is missing], unwritten: true}
+
+an else isn't created in an outage, though its if has nothing live:
+  - steps:
+      - |
+        === db
+        {{- if $db.status.id }}
+        {{- if $xr.spec.monitored }}
+        === monitor
+        {{- end }}
+        {{- else }}
+        === placeholder
+        {{- end }}
+    statuses: {db: {id: d1}}
+    story: [+db +placeholder, -placeholder]
+  - statuses: {db: {id: "", conditions: [{type: Ready, status: "False"}]}}
+    says: [placeholder would be created]
+    unwritten: true
+  - {thaw: [placeholder], statuses: {db: {id: "", conditions: [{type: Ready, status: "False"}]}}, story: [+placeholder]}
+
+a block that might write the status has no hand in a field that a later step writes:
+  - steps:
+      - |
+        === db
+        === app
+        spec:
+          size: {{ $xr.spec.size }}
+          name: {{ $xr.spec.size }}-{{ $xr.status.site | default "none" }}
+          host: {{ $db.status.host | default "none" }}
+        >>> XApp
+        status:
+          seen: true
+          {{- with $db.status.host }}
+          host: {{ . }}
+          {{- end }}
+      - |
+        >>> XApp
+        status: {site: north}
+    spec: {size: small}
+    statuses: {db: {host: h1}}
+    story: [+app +db, ~app]
+  - {trouble: {db: lagging}, says: [spec.host of app], unwritten: true}
+  - {trouble: {db: lagging}, spec: {size: large}, story: [~app], specs: {app: {size: large, name: large-north, host: h1}}}
+
+a missing field isn't made from the spec because a neighbour could print any key:
+  - steps:
+      - |
+        === app
+        spec:
+          size: {{ $xr.spec.size }}
+          {{- with $env.team }}
+          team: {{ . }}
+          {{- end }}
+          {{- with $xr.spec.extra }}
+          {{- toYaml . | nindent 2 }}
+          {{- end }}
+    spec: {size: small}
+    environment: {team: a, other: b}
+    story: [+app]
+  - {environment: {other: b}, spec: {size: large}, story: [~app], specs: {app: {size: large, team: a}}}
+
+the values of a resource go with it, though the reason for its removal is gone by then:
+  - steps:
+      - |
+        === key
+        {{- if (getComposedResource $ "key" | default dict).status.id }}
+        === db
+        {{- end }}
+        === app
+        spec: {zones: [{{ range $db.status.zones }}{{ . }}, {{ end }}]}
+    statuses: {key: {id: k1}, db: {zones: [a, b]}}
+    story: [+app +key, +db, ~app]
+  - steps:
+      - |
+        {{- if (getComposedResource $ "key" | default dict).status.id }}
+        === db
+        {{- end }}
+        === app
+        spec: {zones: [{{ range $db.status.zones }}{{ . }}, {{ end }}]}
+    story: [-key, -db, ~app]
+    specs: {app: {zones: []}}
