@@ -49,7 +49,7 @@ func IsOwnRequirement(name string) bool { return usage.OurRequirement(name) }
 func WithoutDigests(text string) string {
 	m := memo.Read(text, nil)
 	for i := range m {
-		m[i].Digest, m[i].Volatile = "", false
+		m[i].Digest, m[i].DigestWithoutSelf, m[i].Volatile = "", "", false
 	}
 	return m.String()
 }

@@ -28,7 +28,7 @@ func (q *inquiry) resourceCause(kind plan.CauseKind, name string, before evidenc
 }
 
 // isOthers reports whether a resource is a later step's, or another function's. One that the findings
-// don't know of is this step's only if it has a memo, or if the template's text could print it.
+// don't know of is this step's only if it has a memo, or if its text or an earlier step's could print it.
 func (q *inquiry) isOthers(name string, before evidence.Before) bool {
 	m := q.named(name)
 	switch {
@@ -37,7 +37,7 @@ func (q *inquiry) isOthers(name string, before evidence.Before) bool {
 	case before.HasFound(request.ComposedRoot.Child(name)), m != nil && len(m.memo) > 0:
 		return false
 	default:
-		return !q.Set.Printable.Has("", name)
+		return !q.Set.Printable.Has("", name) && !q.Earlier.Spells(name)
 	}
 }
 

@@ -18,7 +18,7 @@ func (o *outcome) entry() *relay.Entry {
 	mayHaveLaterStep := o.hasDropped() || o.hasLaterStep() || isRollingOut
 	e := &relay.Entry{Waiting: o.decisions.Unready, Given: o.origins.overwritten(), Origins: o.passedOn(mayHaveLaterStep)}
 	if mayHaveLaterStep {
-		e.Expected = o.expected()
+		e.Expected, e.Unprinted = o.expected(), o.unprinted()
 	}
 	if o.usesWaves {
 		e.Done, e.Secret = make([]string, 0, len(o.members)), slices.Clip(o.Earlier.Secret)

@@ -3,7 +3,6 @@ package rollout
 import (
 	"slices"
 
-	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -217,23 +216,6 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before eviden
 func (q *inquiry) mayProveOthers(name string) bool {
 	m := q.named(name)
 	isKnown := m != nil && len(m.memo) > 0 || q.findings.HasFound(request.ComposedRoot.Child(name))
-	return !isKnown && !q.Set.Printable.Spells(name) && q.isUnderWay()
-}
-
-// expected returns what the blocks that wait for a source could print, for later steps.
-func (q *inquiry) expected() stream.Printable {
-	var all stream.Printable
-	for i, block := range q.Set.Deciders {
-		withheld := block.Withheld()
-		if len(withheld) == 0 {
-			continue
-		}
-		condition := q.evidenceOfCondition(i)
-		isUndone := func(name string) bool { return q.named(name) != nil && !q.isDoneAndSynced(name) }
-		lacksValue := len(q.lossCauses(condition, q.lost, evidence.Printed)) > 0 || len(q.origins.staleStatus(condition, true)) > 0
-		if slices.ContainsFunc(condition.Resources(), isUndone) || lacksValue {
-			all = append(all, withheld...)
-		}
-	}
-	return slices.Compact(all)
+	isSpelled := q.Set.Printable.Spells(name) || q.Earlier.Spells(name)
+	return !isKnown && !isSpelled && q.isUnderWay()
 }

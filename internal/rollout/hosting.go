@@ -108,7 +108,9 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		findings, _ = ms.sources.Record(ms.origins.Gather(from), how)
 	}
 	hosts = ms.appendHosts(hosts, isNewHost)
-	if mayLearn {
+	// A resource that is held will be written anyway, so it is waited for as the second host.
+	awaitsSecondHost := len(hosts) > 0 && ms.any(isNewHost)
+	if mayLearn && !awaitsSecondHost {
 		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.followsOutages(m) })
 	}
 	return findings, hosts, hasLearned

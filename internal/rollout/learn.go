@@ -230,7 +230,8 @@ func (l *learner) withoutOutage(m *member, next memo.Record, changesResource fun
 	if m.remembered() == nil || m.document == nil || l.readsLeaving(m) {
 		return next
 	}
-	mayBeOutage := l.isTouchedByOutage(m) || l.canPutOffLearning(m, &next)
+	// Beside a host's coarse findings, which it keeps in an outage, the rest might fit uncoarsened.
+	mayBeOutage := next.StepInputs.Coarse() || l.isTouchedByOutage(m) || l.canPutOffLearning(m, &next)
 	if mayBeOutage && !changesResource() {
 		next.ExistenceInputs, next.ContentInputs, next.FindingsUnknown = m.record.ExistenceInputs, m.record.ContentInputs, false
 		next.Mark = m.record.Mark
@@ -268,9 +269,15 @@ func (l *learner) isTouchedByOutage(m *member) bool {
 	return l.origins.Gather(p).HasRead(func(r evidence.Read) bool {
 		subject := r.Address.Subject()
 		if subject == "" {
-			return false
+			return len(l.losses[m.ID()]) > 0 && l.outlastsItsSource(r, before)
 		}
 		isKnown := l.named(subject.Resource()) != nil || before.HasFound(subject)
-		return isKnown && l.sources.IsTroubled(subject, before) && !l.isDroppedOnPurpose(subject.Resource())
+		isRemoved := l.isDroppedOnPurpose(subject.Resource()) && !before.IsForeign(subject.Resource())
+		return isKnown && l.sources.IsTroubled(subject, before) && !isRemoved
 	})
+}
+
+// outlastsItsSource reports whether a read is of a field of the XR's status that is still there, though it is no longer written.
+func (l *learner) outlastsItsSource(r evidence.Read, before evidence.Before) bool {
+	return !r.Written && before.IsWritten(r.Address) && l.finder.Find(r.Address).Found > 0
 }

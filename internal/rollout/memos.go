@@ -80,7 +80,8 @@ func (ms *memos) appendInferred(edits []object.Edit, m *member, obj object.View)
 }
 
 func (ms *memos) mayBeInOutage(m *member) bool {
-	return ms.learner.anyOutage || ms.learner.isTouchedByOutage(m)
+	readsKept := slices.ContainsFunc(ms.origins.Gather(m.document.Provenance).Resources(), ms.Earlier.Keeps)
+	return ms.learner.anyOutage || readsKept || ms.learner.isTouchedByOutage(m)
 }
 
 // isWrittenAnyway reports whether a resource changes in this reconcile, whatever our annotations say.

@@ -129,20 +129,20 @@ func (s scenario) newlyReadsWhatIsGone(before, after map[string]string) bool {
 		i := s.edited.indexOf(origin)
 		isNowhere := origin.isRelay() || origin.isPart() && (i < 0 || s.edited.parts[i].isNamedByGuard())
 		// A bare read gets a guard, which reads more.
-		isNew := !slices.Contains(s.composition.reads(), r) || origin.isRelay() && (r.is(bare|strict) || s.neverRan(r, before))
+		isNew := !slices.Contains(s.composition.reads(), r) || origin.isRelay() && r.is(bare|strict) || s.isFieldOfNew(r, before, after)
 		return (isDropped || isNowhere) && isNew
 	})
 }
 
-// neverRan reports whether a read is a field of a part that had no resource before the edit.
-func (s scenario) neverRan(r read, before map[string]string) bool {
-	for resource := range before {
+// isFieldOfNew reports whether a read is a field of a resource that the edit creates.
+func (s scenario) isFieldOfNew(r read, before, after map[string]string) bool {
+	for resource := range after {
 		name, _, _ := strings.Cut(resource, "-")
-		if i := s.composition.indexOf(source(name)); i >= 0 && slices.Contains(s.composition.parts[i].fields, r) {
-			return false
+		if i := s.edited.indexOf(source(name)); i >= 0 && before[resource] == "" && slices.Contains(s.edited.parts[i].fields, r) {
+			return true
 		}
 	}
-	return slices.ContainsFunc(s.composition.parts, func(p part) bool { return slices.Contains(p.fields, r) })
+	return false
 }
 
 // readsStatusOfUnknownOrigin reports whether a step reads a field of the XR's status that a later one

@@ -68,7 +68,8 @@ func (c *cluster) hasNowhereToRemember(o outage) bool {
 	}
 	for step, r := range c.composition.readsBySteps() {
 		printsMore := r.is(negative) || strings.Contains(r.text, "STAND-IN")
-		if printsMore && !remembers[step] && o.touches(c.composition.originOf(r.from)) {
+		isHit := o.touches(c.composition.originOf(r.from)) || r.from.isRelay() && slices.ContainsFunc(o, trouble.losesStatus)
+		if printsMore && !remembers[step] && isHit {
 			return true
 		}
 	}

@@ -56,6 +56,9 @@ func (c composition) hidesFromEarlierStep(t trouble) bool {
 
 func (t trouble) touches(s source) bool { return slices.Contains(t.of, s) }
 
+// losesStatus reports whether it is the XR's status that is gone, which is no source of its own.
+func (t trouble) losesStatus() bool { return t.of == nil }
+
 func (o outage) touches(s source) bool {
 	return slices.ContainsFunc(o, func(t trouble) bool { return t.touches(s) })
 }
@@ -65,7 +68,7 @@ func (o outage) deletes(s source) bool {
 }
 
 func (t trouble) isReadBy(c composition) bool {
-	return t.of == nil || slices.ContainsFunc(c.reads(), func(r read) bool { return t.touches(r.from) })
+	return t.losesStatus() || slices.ContainsFunc(c.reads(), func(r read) bool { return t.touches(r.from) })
 }
 
 // begin starts an outage, and reconciles nothing yet.
@@ -107,7 +110,9 @@ func troublesOf(c composition) []trouble {
 func (c composition) disguises(t trouble) bool {
 	for _, r := range c.readsOfLaterStatus() {
 		givesOtherValues := t.effect == emptiesValues || t.effect == keepsValues || c.passesFallback(r.from)
-		if givesOtherValues && t.touches(c.originOf(r.from)) {
+		writer, _ := c.relayOf(r.from)
+		fallsBackOnStatus := t.losesStatus() && writer.from.isRelay() && c.passesFallback(r.from)
+		if givesOtherValues && t.touches(c.originOf(r.from)) || fallsBackOnStatus {
 			return true
 		}
 	}

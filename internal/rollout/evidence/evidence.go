@@ -74,9 +74,10 @@ func (e *Evidence) Touches(a request.Address) bool {
 	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Address.Overlaps(a) })
 }
 
-// readsInside reports whether something was read inside the map at an address.
-func (e *Evidence) readsInside(a request.Address) bool {
-	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Address != a && a.Holds(r.Address) })
+// isOnTheWay reports whether a read only tests a map on the way to a key, as `with $env` does. It turns only on that key.
+func (e *Evidence) isOnTheWay(r Read) bool {
+	isInside := func(inner Read) bool { return inner.Address != r.Address && r.Address.Holds(inner.Address) }
+	return !r.UsesContent() && slices.ContainsFunc(e.Reads, isInside)
 }
 
 // HasRead reports whether a read fits, among its own or those of its preconditions.
@@ -87,7 +88,7 @@ func (e *Evidence) HasRead(fits func(Read) bool) bool {
 
 // SharesStatusWith reports whether the evidence reads a field of the XR's status that some findings have.
 func (e *Evidence) SharesStatusWith(f *memo.Findings) bool {
-	return slices.ContainsFunc(e.Reads, func(r Read) bool { return r.Written && f.IsWritten(r.Address) })
+	return slices.ContainsFunc(e.Reads, func(r Read) bool { return f.IsWritten(r.Address) })
 }
 
 // WithPreconditions returns the evidence, followed by its preconditions.

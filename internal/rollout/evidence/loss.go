@@ -195,8 +195,7 @@ func usesWhole(e *Evidence, r Read, loss Loss, scope Scope) bool {
 	case (r.Address + "/*").Holds(loss.Gone): // A test on a list doesn't look into its items.
 		return false
 	}
-	// A test on the way to a key, as in `with $env`, turns only on that key.
-	return !e.readsInside(r.Address)
+	return !e.isOnTheWay(r)
 }
 
 // Unaccounted returns the missing values that the evidence reads, and of which the

@@ -144,11 +144,8 @@ func (b Before) lookup(a request.Address) (memo.Lookup, bool) {
 // might write is still where the findings had it. They list only what this function's steps didn't write.
 func (s *Sources) WithoutIdlePreconditions(e *Evidence, before Before) *Evidence {
 	mayLackWriter := func(r Read) bool {
-		if request.ComposedRoot.Holds(r.Address) || r.Address.InSpec() {
+		if request.ComposedRoot.Holds(r.Address) || r.Address.InSpec() || e.isOnTheWay(r) {
 			return false
-		}
-		if !r.UsesContent() && e.readsInside(r.Address) {
-			return false // A test on the way to a key turns only on that key.
 		}
 		now := s.Find(r.Address)
 		isAsFound := now.Missing == 0 && !now.IsMap() && before.HasFound(r.Address)
@@ -158,6 +155,17 @@ func (s *Sources) WithoutIdlePreconditions(e *Evidence, before Before) *Evidence
 		return e
 	}
 	return &Evidence{Reads: e.Reads, Tests: e.Tests}
+}
+
+// ReadsMissingOrUnready reports whether the evidence reads a value that the context or a lookup lacks, or an unready object.
+func (s *Sources) ReadsMissingOrUnready(e *Evidence) bool {
+	return e.HasRead(func(r Read) bool {
+		isOutside := request.ContextRoot.Holds(r.Address) || request.RequiredRoot.Holds(r.Address)
+		if !isOutside {
+			return false
+		}
+		return s.Find(r.Address).Found == 0 || r.Address.Lookup() != "" && s.lookup(r.Address.Lookup()).unready > 0
+	})
 }
 
 // pointsElsewhere reports whether a lookup now finds objects, and none of those that it did.

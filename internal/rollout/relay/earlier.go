@@ -28,8 +28,8 @@ type Earlier struct {
 	// Given has each entry's Given, by its step's number.
 	Given map[string]*structpb.Struct
 
-	held, kept, keptForLaterStep map[string]bool
-	notices                      map[string]*plan.Notice
+	held, kept, keptForLaterStep, unprinted map[string]bool
+	notices                                 map[string]*plan.Notice
 
 	entries []ledgerEntry
 	keyOf   func() string
@@ -55,6 +55,9 @@ func (e *Earlier) Holds(name string) bool {
 func (e *Earlier) MayPrint(name string) bool {
 	return e.Holds(name) || e.Expected.Has("", name) || slices.ContainsFunc(e.Nodes, func(n *Node) bool { return n.Kind == graph.Block })
 }
+
+// Spells reports whether an earlier step's text has the name of a resource that is absent.
+func (e *Earlier) Spells(name string) bool { return e.unprinted[name] }
 
 // Keeps reports whether an earlier step has put in the desired state only what was last applied to a resource.
 func (e *Earlier) Keeps(name string) bool {

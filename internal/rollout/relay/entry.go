@@ -31,6 +31,8 @@ type Entry struct {
 	Notices []Notice
 	// Expected is what blocks that wait for a source could print.
 	Expected stream.Printable
+	// Unprinted names the absent resources that the step's text spells out.
+	Unprinted []string
 	// Secret holds the names that are made from secrets.
 	Secret []string
 	// Origins are those of the values that the step itself passes on.
@@ -97,6 +99,7 @@ func (w *writer) writeEntry(e *Entry, step Step) {
 	w.names("held", e.Held)
 	w.names("kept", e.Kept)
 	w.names("sheltered", e.KeptForLaterStep)
+	w.names("unprinted", e.Unprinted)
 	w.names("secret", e.Secret)
 	writeMaps(w, "nodes", e.Nodes, w.writeNode)
 	writeMaps(w, "notices", e.Notices, func(n Notice) {

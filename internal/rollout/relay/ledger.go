@@ -64,7 +64,7 @@ func Read(req *fnv1.RunFunctionRequest, keyOf func() string, mayRepeat bool, b *
 	e.findOwnEntry(mayRepeat)
 
 	e.Resources, e.notices = map[string]*Node{}, map[string]*plan.Notice{}
-	e.held, e.kept, e.keptForLaterStep = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	e.held, e.kept, e.keptForLaterStep, e.unprinted = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for i, entry := range e.entries {
 		isCovered := slices.ContainsFunc(e.entries[i+1:], func(later ledgerEntry) bool { return later.after == 0 })
 		e.add(entry.fields, entry.after == 0 && !isCovered)

@@ -24,7 +24,7 @@ func (n *Node) HasOrder() bool { return n != doneNode }
 func (e *Earlier) add(entry object.View, isLastWithWaves bool) {
 	e.Origins = append(e.Origins, decodeOrigins(names(entry.Get("origins")))...)
 	e.Secret = append(e.Secret, names(entry.Get("secret"))...)
-	for field, set := range map[string]map[string]bool{"held": e.held, "kept": e.kept, "sheltered": e.keptForLaterStep} {
+	for field, set := range map[string]map[string]bool{"held": e.held, "kept": e.kept, "sheltered": e.keptForLaterStep, "unprinted": e.unprinted} {
 		for item := range entry.Get(field).Items() {
 			set[item.Str()] = true
 		}

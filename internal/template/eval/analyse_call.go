@@ -74,10 +74,18 @@ func (c *call) analyseMerge(a *analysis, args []aliases) {
 			}
 			beneath.byLoopKey = top.byLoopKey
 			a.change(args[0], top)
-			a.change(a.part(args[0], key), beneath)
+			if mayBringMap := len(a.part(args[i], key)) > 0; mayBringMap && !c.mergesIntoNothing(i) {
+				a.change(a.part(args[0], key), beneath)
+			}
 			a.mergeInto(args[0], key, args[i])
 		}
 	}
+}
+
+// mergesIntoNothing reports whether the target is still empty when argument i goes into it, as in `merge (dict) $a`.
+func (c *call) mergesIntoNothing(i int) bool {
+	target, isCall := c.args[0].(*call)
+	return i == 1 && isCall && target.fn.Shares == SharesPairs && len(target.args) == 0
 }
 
 // mergedKeys returns a change of each key that the map in argument i may have.

@@ -515,3 +515,99 @@ the values of a resource go with it, though the reason for its removal is gone b
         spec: {zones: [{{ range $db.status.zones }}{{ . }}, {{ end }}]}
     story: [-key, -db, ~app]
     specs: {app: {zones: []}}
+
+a later step keeps its resources while an earlier one has lost its only resource and a value:
+  - steps:
+      - |
+        {{- if $env.enabled }}
+        === db
+        {{- end }}
+      - |
+        {{- if $db.status.host }}
+        === app
+        {{- end }}
+    environment: {enabled: true}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {delete: [db], environment: {}, conditions: {ChangesApplied2: Waiting}, unwritten: true}
+  - {environment: {enabled: true}, story: [+db]}
+
+a name that is made from the status by two hops outlasts the end of an outage:
+  - steps:
+      - |
+        >>> XApp
+        status:
+          first: {{ $db.status.id | default "" | quote }}
+          {{- with $xr.status.first }}
+          second: {{ . }}
+          {{- end }}
+      - |
+        === db
+        {{- $id := $xr.status.second | default "pending" }}
+        === user-{{$id}}
+    statuses: {db: {id: d1}}
+    story: [+db +user-pending, +user-d1 -user-pending]
+  - {statuses: {db: {id: "", conditions: [{type: Ready, status: "False"}]}}, unwritten: true}
+  - {statuses: {db: {id: d1}}, unwritten: true}
+
+a new guard doesn't wait for a resource that an earlier step has no wish to print:
+  - steps:
+      - &optionalDB |
+        {{- if $xr.spec.database }}
+        === db
+        {{- end }}
+      - |
+        === app
+    story: [+app]
+  - steps:
+      - *optionalDB
+      - |
+        {{- if $db.status.host }}
+        === app
+        {{- end }}
+    story: [-app]
+
+what is guarded by the status goes with the resource that this was made from:
+  - steps:
+      - |
+        === db
+        {{- if $xr.status.host }}
+        === app
+        {{- end }}
+        >>> XApp
+        status:
+          seen: true
+          {{- with $db.status.host }}
+          host: {{ . }}
+          {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - steps:
+      - |
+        {{- if $xr.status.host }}
+        === app
+        {{- end }}
+        >>> XApp
+        status:
+          seen: true
+          {{- with $db.status.host }}
+          host: {{ . }}
+          {{- end }}
+    story: [-db, -app]
+
+an inferred dependency stays while an earlier step keeps its resource:
+  - steps:
+      - |
+        {{- if $env.enabled }}
+        === db
+        {{- end }}
+      - |
+        === app
+        spec: {host: {{ $db.status.host }} }
+    input: {waves: {infer: true}}
+    everyStep: true
+    environment: {enabled: true}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {environment: {}, unwritten: true}
+  - {environment: {enabled: true}, unwritten: true}

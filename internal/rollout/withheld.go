@@ -1,0 +1,48 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+)
+
+// These tell later steps of the resources that this one could print, and doesn't.
+
+// expected returns what the blocks that wait for a source could print.
+func (q *inquiry) expected() stream.Printable {
+	var all stream.Printable
+	hasMemo := q.any(func(m *member) bool { return m.record != nil && m.owner == plan.ThisStep })
+	for i, block := range q.Set.Deciders {
+		if withheld := block.Withheld(); len(withheld) > 0 && q.waitsForSource(q.evidenceOfCondition(i), hasMemo) {
+			all = append(all, withheld...)
+		}
+	}
+	return slices.Compact(all)
+}
+
+// unprinted names the resources that the template's text spells out, and that are neither printed nor live.
+func (q *inquiry) unprinted() (names []string) {
+	for _, pattern := range q.Set.Printable {
+		if q.named(pattern.Name) == nil && !strings.Contains(pattern.Name, stream.Placeholder) {
+			names = append(names, pattern.Name)
+		}
+	}
+	return slices.Compact(names)
+}
+
+// waitsForSource reports whether a block's condition may turn once a source recovers. With no memo, the
+// step can't tell a lost value from one that was never there, but a later step may remember the resource.
+func (q *inquiry) waitsForSource(condition *evidence.Evidence, hasMemo bool) bool {
+	isUndone := func(name string) bool { return q.named(name) != nil && !q.isDoneAndSynced(name) }
+	switch {
+	case slices.ContainsFunc(condition.Resources(), isUndone), len(q.origins.staleStatus(condition, true)) > 0:
+		return true
+	case hasMemo:
+		return len(q.lossCauses(condition, q.lost, evidence.Printed))+len(q.flipsOnUnreadyLookups(condition)) > 0
+	default:
+		return q.sources.ReadsMissingOrUnready(condition)
+	}
+}
