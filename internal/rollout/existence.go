@@ -128,7 +128,7 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		e.causes = append(e.causes, c)
 	}
 	if m == nil {
-		e.causes = append(e.causes, q.flipsOnUnreadyLookups(tests)...)
+		e.causes = slices.Concat(e.causes, q.flipsOnUnreadyLookups(tests), q.unseenOutcomes(tests, name))
 	}
 	e.causes = distinct(append(e.causes, q.shortenedLoops(tests, name, before)...))
 	e.emptied = lossesWhere(own, func(loss evidence.Loss) bool { return loss.Shrunk && q.finder.Find(loss.Address).Size == 0 })
@@ -151,6 +151,20 @@ func (q *inquiry) flipsOnUnreadyLookups(tests *evidence.Evidence) (causes []plan
 	}
 	for _, flip := range q.sources.Flips(tests, q.findings, isOnUnready) {
 		causes = append(causes, q.flipCause(flip, q.findings))
+	}
+	return causes
+}
+
+// unseenOutcomes is for a resource that a memo has read, and that is gone with its own memo. Had the step
+// dropped it for a test on a status, the hosts would have that outcome. So any other may be a flip.
+func (q *inquiry) unseenOutcomes(tests *evidence.Evidence, name string) (causes []plan.Cause) {
+	if !q.findings.HasFound(request.ComposedRoot.Child(name)) {
+		return nil
+	}
+	for _, t := range tests.Tests {
+		if t.OnStatus && !t.OneWay && t.Subject.Resource() != "" && !q.findings.HasOutcome(t) {
+			causes = append(causes, q.flipCause(evidence.Flip{Test: t}, q.findings))
+		}
 	}
 	return causes
 }

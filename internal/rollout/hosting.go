@@ -145,7 +145,7 @@ func (ms *memos) isAnyInTrouble(hosted evidence.Before) bool {
 	}
 	e := ms.origins.Gather(ms.conditions())
 	for _, t := range e.Tests {
-		if ms.sources.IsTroubled(t.Subject, hosted) && ms.findings.HasTested(t.Subject) && !ms.learner.isDroppedOnPurpose(t.Subject.Resource()) {
+		if ms.learner.isInTrouble(t.Subject, hosted) && ms.findings.HasTested(t.Subject) {
 			return true
 		}
 	}

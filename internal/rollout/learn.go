@@ -255,11 +255,11 @@ func (l *learner) canPutOffLearning(m *member, next *memo.Record) bool {
 
 // isTouchedByOutage reports whether a document reads something that has lost a value, is in trouble, or is about to change.
 func (l *learner) isTouchedByOutage(m *member) bool {
-	isInTrouble := func(loss evidence.Loss) bool {
+	isInUndone := func(loss evidence.Loss) bool {
 		name := loss.Address.Resource()
 		return name != "" && !l.isDoneAndSynced(name) && !l.isRemoved(loss)
 	}
-	if slices.ContainsFunc(l.losses[m.ID()], isInTrouble) {
+	if slices.ContainsFunc(l.losses[m.ID()], isInUndone) {
 		return true
 	}
 	p, before := m.document.Provenance, m.remembered()
@@ -272,9 +272,14 @@ func (l *learner) isTouchedByOutage(m *member) bool {
 			return len(l.losses[m.ID()]) > 0 && l.outlastsItsSource(r, before)
 		}
 		isKnown := l.named(subject.Resource()) != nil || before.HasFound(subject)
-		isRemoved := l.isDroppedOnPurpose(subject.Resource()) && !before.IsForeign(subject.Resource())
-		return isKnown && l.sources.IsTroubled(subject, before) && !isRemoved
+		return isKnown && l.isInTrouble(subject, before)
 	})
+}
+
+// isInTrouble is false of a resource of the step's own that was dropped on purpose.
+func (l *learner) isInTrouble(subject request.Address, before evidence.Before) bool {
+	name := subject.Resource()
+	return l.sources.IsTroubled(subject, before) && (!l.isDroppedOnPurpose(name) || before.IsForeign(name))
 }
 
 // outlastsItsSource reports whether a read is of a field of the XR's status that is still there, though it is no longer written.

@@ -135,6 +135,7 @@ func (ms *memos) textOf(m *member, obj object.View, next memo.Memo, own int) str
 		return live
 	}
 	next[own] = ms.learner.withoutOutage(m, next[own], func() bool { return ms.isWrittenAnyway(m, obj) })
+	next[own] = wholeIfCoarse(next[own], m.record)
 	// The live text may differ only in later steps' records, which they add again, or in its version.
 	if len(m.memo) >= len(next) && ms.printer.Text(next) == ms.printer.Text(m.memo[:len(next)]) {
 		return live
@@ -144,6 +145,16 @@ func (ms *memos) textOf(m *member, obj object.View, next memo.Memo, own int) str
 		next[own].Restamp = memo.Restamp{From: generationOf(m.liveForReadiness()), To: generationOf(m.live) + 1}
 	}
 	return ms.printer.Text(next)
+}
+
+// wholeIfCoarse lets a host keep all its old findings if it keeps its document's, and those are coarse.
+// Beside them, the step's same findings might fit uncoarsened, and so be written.
+func wholeIfCoarse(next memo.Record, live *memo.Record) memo.Record {
+	keepsCoarse := next.ExistenceInputs.Coarse() || next.ContentInputs.Coarse()
+	if keepsCoarse && live != nil && live.StepInputs.Coarse() && !next.StepInputs.Empty() {
+		next.StepInputs = live.StepInputs
+	}
+	return next
 }
 
 // recordsOfOthers returns the records of other steps that stay on the resource. They are good until it is called again.

@@ -97,6 +97,7 @@ func TestMarks(t *testing.T) {
 		"SetByAHelperInText":        {`{{ define "h" }}{{ set . "id" 1 }}{{ end }}{{ $s := dict }}{{ if $gone }}{{ $_ := tpl "{{ include \"h\" . }}" $s }}{{ end }}a {{ quote $s.id }}`, "a reads=gone"},
 		"TextSetsAnotherKey":        {`{{ $s := dict }}{{ $t := "{{ set . \"x\" 1 }}" }}{{ if $gone }}{{ $_ := tpl $t $s }}{{ end }}a {{ quote $s.id }}`, "a"},
 		"TextSetsItsOwnDict":        {`{{ $s := dict }}{{ if $gone }}{{ $_ := tpl "{{ set (dict) \"id\" .settings }}" $s }}{{ end }}a {{ quote $s.id }}`, "a"},
+		"MergedIntoANewDict":        {`{{ $s := dict "id" (dict) }}{{ range $gone }}{{ $_ := merge (dict "a" 1) $s (dict "id" "x") }}{{ end }}a {{ quote $s.id.x }}`, "a"},
 		"SetByATplNotRun":           {`{{ $s := dict }}{{ if $gone }}{{ $_ := tpl "{{ set . 1 1 }}" $s }}{{ end }}a {{ quote $s.id }}`, "a reads=gone"},
 		"SetByAHelperNotRun": {
 			`{{ define "h" }}{{ $_ := set .state "id" 1 }}{{ end }}{{ $s := dict "k" 1 }}{{ if $gone }}{{ $_ := include "h" (dict "state" $s) }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`,

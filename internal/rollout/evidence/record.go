@@ -69,7 +69,8 @@ func (r *recorder) addRead(read Read) {
 		f.Absent = append(f.Absent, a)
 	case p.Found > 0:
 		f.Found = append(f.Found, memo.Found{Address: a, Having: p.Found, Lacking: p.Missing, Size: p.Size})
-		if read.UsesContent() && !inStatus {
+		// The XR's whole status has what this step writes too.
+		if read.UsesContent() && a != request.StatusRoot {
 			r.addContents(read)
 		}
 	}

@@ -121,6 +121,14 @@ func (b Before) Knows(t Test) bool {
 // WasTrue reports whether a test held while its subject was done.
 func (b Before) WasTrue(t Test) bool { return b.had(t, memo.WasTrue) }
 
+// HasOutcome reports whether a test came out as it does now while its subject was done.
+func (b Before) HasOutcome(t Test) bool {
+	if t.Holds {
+		return b.had(t, memo.WasTrue)
+	}
+	return b.had(t, memo.WasFalse)
+}
+
 // HasOnAnotherSubject reports whether the findings have the same test on another subject.
 func (b Before) HasOnAnotherSubject(t Test) bool {
 	isAlike := func(known memo.Test) bool { return known.Key == t.Key && known.Subject != t.Subject }

@@ -1,6 +1,8 @@
 package eval
 
-import "github.com/syncwaves/function-sync-waves/internal/template/value"
+import (
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
+)
 
 func (c *call) analyse(a *analysis) aliases {
 	args := make([]aliases, len(c.args))
@@ -74,7 +76,7 @@ func (c *call) analyseMerge(a *analysis, args []aliases) {
 			}
 			beneath.byLoopKey = top.byLoopKey
 			a.change(args[0], top)
-			if mayBringMap := len(a.part(args[i], key)) > 0; mayBringMap && !c.mergesIntoNothing(i) {
+			if mayBringMap := len(a.part(args[i], key)) > 0; mayBringMap && !c.mergesIntoFlatDict(i) {
 				a.change(a.part(args[0], key), beneath)
 			}
 			a.mergeInto(args[0], key, args[i])
@@ -82,10 +84,10 @@ func (c *call) analyseMerge(a *analysis, args []aliases) {
 	}
 }
 
-// mergesIntoNothing reports whether the target is still empty when argument i goes into it, as in `merge (dict) $a`.
-func (c *call) mergesIntoNothing(i int) bool {
+// mergesIntoFlatDict reports whether the target holds no map yet when argument i goes into it, as in `merge (dict "a" 1) $b`.
+func (c *call) mergesIntoFlatDict(i int) bool {
 	target, isCall := c.args[0].(*call)
-	return i == 1 && isCall && target.fn.Shares == SharesPairs && len(target.args) == 0
+	return i == 1 && isCall && target.isLiteral()
 }
 
 // mergedKeys returns a change of each key that the map in argument i may have.

@@ -611,3 +611,32 @@ an inferred dependency stays while an earlier step keeps its resource:
     story: [+db, +app]
   - {environment: {}, unwritten: true}
   - {environment: {enabled: true}, unwritten: true}
+
+a resource is deleted while the one that its guard tests is ready with no values:
+  - steps:
+      - |
+        === key
+        {{- if (getComposedResource $ "key" | default dict).status.id }}
+        === db
+        {{- end }}
+        {{- if $db.status.host }}
+        === app
+        {{- end }}
+    statuses: {key: {id: k1}, db: {host: h1}}
+    story: [+key, +db, +app]
+  - {delete: [db], trouble: {key: lagging}, says: [app would be deleted], unwritten: true}
+  - {story: [+db]}
+
+a map that a later step writes to the status has no grace when all of it is gone:
+  - steps:
+      - |
+        === app
+        spec: {tags: {{ $xr.status.site.tags | default dict | toJson }} }
+      - |
+        >>> XApp
+        status:
+          site: {id: s1, tags: {{ $env.tags | default dict | toJson }} }
+    environment: {tags: {team: a, tier: b}}
+    story: [+app, ~app]
+  - {environment: {}, says: [spec.tags.team], unwritten: true}
+  - {wait: 48h, unwritten: true}
