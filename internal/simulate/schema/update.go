@@ -94,6 +94,9 @@ var (
 // ForcesNew reports whether a description says that changing a value forces a new
 // resource. It may be that of the field, of one around it, or of one inside that changes.
 func (s *Schema) ForcesNew(path []string, from, to any) bool {
+	if s == nil {
+		return false
+	}
 	for depth := range path {
 		if n, _ := s.follow(path[:depth+1]); n != nil && saysForcesNew(n.props.Description) {
 			return true
