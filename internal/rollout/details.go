@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -79,6 +80,11 @@ func (q *inquiry) detailCauses(documents []*document.Document, change applied.Ch
 	var from *value.Provenance
 	if change.Removes {
 		from = q.Set.UntakenBranches
+	}
+	for _, block := range q.Set.Deciders {
+		if block.Unwritten(stream.WritesDetails).MayHave(change.Path.Keys()) {
+			from = value.Join(from, block.Provenance)
+		}
 	}
 	for _, d := range documents {
 		if d.Piece != nil && !d.Provenance.Evidence().Empty() {

@@ -78,6 +78,7 @@ func (o *origins) writes(root request.Address) []evidence.Origin {
 		}
 	}
 	if withheld := o.withheldWriters(root); withheld != nil {
+		origins = append(origins, o.overwriters(root, origins, gather)...)
 		origins = append(origins, evidence.Origin{Address: root, Open: true, Evidence: gather(withheld)})
 	}
 	if o.written == nil {
@@ -103,6 +104,25 @@ func (o *origins) withheldWriters(root request.Address) *value.Provenance {
 		}
 	}
 	return withheld.Provenance()
+}
+
+// overwriters returns an origin for each value under a root that a block which didn't run could have written over.
+// A default is then made from that block's condition, just as the value that replaces it would be.
+func (o *origins) overwriters(root request.Address, own []evidence.Origin, gather func(*value.Provenance) *evidence.Evidence) (more []evidence.Origin) {
+	for _, block := range o.call.Set.Deciders {
+		entries := block.Unwritten(writesUnder[root])
+		if len(entries) == 0 {
+			continue
+		}
+		condition := gather(block.Provenance)
+		for _, written := range slices.Concat(o.call.Earlier.Origins, own) {
+			limit.Must(o.Budget.Tick())
+			if !written.Open && root.Holds(written.Address) && entries.MayHave(written.Address.Keys()[1:]) {
+				more = append(more, evidence.Origin{Address: written.Address, Evidence: condition})
+			}
+		}
+	}
+	return more
 }
 
 // passedOn returns what later steps need to know of the values that this one writes. Most

@@ -74,13 +74,13 @@ func (o *origins) changingStatus() []request.Address {
 // that changes on every call: from the clock, by chance, or because it is made from itself.
 func (o *origins) willHoldStill(a request.Address) bool {
 	readsSource := false
-	seen := map[request.Address]bool{}
+	seen := map[evidence.Origin]bool{}
 	for pending := []request.Address{a}; len(pending) > 0; pending = pending[1:] {
 		for _, origin := range o.under(request.StatusRoot) {
-			if origin.Open || !origin.Address.Overlaps(pending[0]) || seen[origin.Address] {
+			if origin.Open || !origin.Address.Overlaps(pending[0]) || seen[origin] {
 				continue
 			}
-			seen[origin.Address] = true
+			seen[origin] = true
 			if origin.Volatile {
 				return false
 			}

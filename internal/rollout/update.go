@@ -25,6 +25,9 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 	if isIncomplete && !q.isNamedInThaw(m.Name) {
 		return e
 	}
+	if causes := q.whyOtherDocument(m); len(causes) > 0 && !isIncomplete && applied.WouldChange(m.live, d.Object) {
+		return examination{causes: causes}
+	}
 	mayBlank := !q.followsOutages(m) && q.mayBlank(m)
 	if !isIncomplete && !mayBlank && d.Provenance.Evidence().Empty() {
 		return e

@@ -102,6 +102,9 @@ func (p *Piece) Entries() *shape.Tree {
 		if n.Block && !n.Outline.Shape.Opens && shape.Blank(p.Text[s.Start:s.End]) {
 			continue
 		}
+		if n.Block {
+			s.Keys = contentsOf(n.Outline).keys
+		}
 		stretches = append(stretches, s)
 	}
 	return shape.Split(p.Text, stretches)

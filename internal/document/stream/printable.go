@@ -38,6 +38,7 @@ func (all Deciders) Conditions() *value.Provenance {
 const (
 	WritesStatus  = "status"
 	WritesContext = "Context"
+	WritesDetails = "CompositeConnectionDetails"
 	WritesLookups = "ExtraResources"
 )
 
@@ -116,6 +117,10 @@ type contents struct {
 	// courses have the resources of each course, and writes what other documents may write to.
 	courses []Printable
 	writes  []string
+	// entries have what each course would write there.
+	entries []map[string]UnwrittenEntries
+	// keys are those that a block inside a map would add to it.
+	keys []string
 }
 
 func contentsOf(o *eval.Outline) *contents {
@@ -129,7 +134,10 @@ func contentsOf(o *eval.Outline) *contents {
 		for span := range yamlio.Spans(sketch) {
 			course = append(course, patternsIn(sketch[span.Start:span.End])...)
 		}
-		all.courses = append(all.courses, slices.Compact(course))
+		all.courses, all.entries = append(all.courses, slices.Compact(course)), append(all.entries, entriesIn(sketch))
+		if !o.Shape.Separated {
+			all.keys = appendOuterKeys(all.keys, sketch)
+		}
 		isUnknown := strings.HasPrefix(sketch, Placeholder) || strings.Contains(sketch, "\n"+Placeholder)
 		for _, word := range [...]string{WritesStatus, WritesContext, WritesLookups} {
 			if isUnknown || strings.Contains(sketch, word) {

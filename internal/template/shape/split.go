@@ -17,6 +17,8 @@ type Stretch struct {
 	// Block says that a decision printed it. Lines says that with other data it
 	// would be whole lines.
 	Block, Lines bool
+	// Keys are those that a block may print. It would write over an earlier entry that has one.
+	Keys []string
 }
 
 // A Tree says what each entry of a YAML map depends on.
@@ -89,8 +91,14 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 				own[i], within = value.Join(own[i], s.Provenance), false
 			}
 		}
-		if !within {
-			t.Rest = value.Join(t.Rest, s.Provenance)
+		if within {
+			continue
+		}
+		t.Rest = value.Join(t.Rest, s.Provenance)
+		for _, key := range s.Keys {
+			if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == key }); i >= 0 {
+				own[i] = value.Join(own[i], s.Provenance)
+			}
 		}
 	}
 	for i, e := range entries {

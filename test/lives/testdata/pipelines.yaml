@@ -207,3 +207,82 @@ a guard comes to test a resource that never comes, in a step that could print an
     story: [+app +web]
   - steps: ["{{ range $xr.spec.names }}\n=== {{.}}\n{{ end }}\n{{ if $db.status.id }}\n=== app\n{{ end }}"]
     story: [-app]
+
+a default in the status is no answer to an outage:
+  - steps:
+      - |
+        === db
+        {{- if eq ($xr.status.phase | default "") "up" }}
+        === app
+        {{- end }}
+        === web
+        spec: {host: {{ $xr.status.host | default "none" }} }
+        >>> XApp
+        status: {phase: pending, host: unknown}
+        {{- if $db.status.host }}
+        >>> XApp
+        status: {phase: up, host: {{ $db.status.host }} }
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db +web, +app ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {wait: 48h, trouble: {db: bare}, unwritten: true}
+  - {unwritten: true}
+
+a default in the context is no answer to an outage:
+  - steps:
+      - |
+        === db
+        >>> Context
+        data: {net: {host: unknown}}
+        {{- if $db.status.host }}
+        >>> Context
+        data: {net: {host: {{ $db.status.host }} }}
+        {{- end }}
+      - |
+        === web
+        spec: {host: {{ $.context.net.host }} }
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {wait: 48h, trouble: {db: bare}, unwritten: true}
+  - {unwritten: true}
+
+a default in the environment is no answer to an outage:
+  - steps:
+      - |
+        === db
+        {{- if $db.status.host }}
+        >>> Context
+        data: {apiextensions.crossplane.io/environment: {host: {{ $db.status.host }} }}
+        {{- end }}
+      - |
+        === web
+        spec: {host: {{ $env.host }} }
+    environment: {host: default}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {wait: 48h, trouble: {db: bare}, unwritten: true}
+  - {unwritten: true}
+
+a default of an earlier step is no answer to an outage, and its neighbour goes on:
+  - steps:
+      - |
+        === db
+        >>> Context
+        data: {net: {host: unknown}, size: {{ $xr.spec.size }} }
+      - |
+        {{- with $db.status }}{{ if .host }}
+        >>> Context
+        data:
+          net: {{ pick . "host" | toJson }}
+        {{- end }}{{ end }}
+      - |
+        === web
+        spec: {host: {{ $.context.net.host }}, size: {{ $.context.size }} }
+    spec: {size: small}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {trouble: {db: bare}, spec: {size: large}, story: [~web], specs: {web: {host: h1, size: large}}}

@@ -1,0 +1,110 @@
+# A default that a block writes over must not come back in an outage.
+
+a default in a dict that goes into the status:
+  - steps:
+      - |
+        === db
+        {{- $s := dict "host" "unknown" }}
+        {{- if $db.status.host }}{{ $_ := set $s "host" $db.status.host }}{{ end }}
+        === web
+        spec: {host: {{ $xr.status.net.host | default "none" }} }
+        >>> XApp
+        status: {net: {{ toJson $s }} }
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {wait: 48h, trouble: {db: bare}, unwritten: true}
+  - {unwritten: true}
+
+a default document that is printed over for a status:
+  - steps:
+      - |
+        === db
+        === web
+        spec: {host: unknown}
+        {{- if $db.status.host }}
+        === web
+        spec: {host: {{ $db.status.host }} }
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {wait: 48h, trouble: {db: bare}, unwritten: true}
+  - {unwritten: true}
+
+a default document that a later step prints over:
+  - steps:
+      - |
+        === db
+        === web
+        spec: {host: unknown}
+      - |
+        {{- if $db.status.host }}
+        === web
+        spec: {host: {{ $db.status.host }} }
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {wait: 48h, trouble: {db: bare}, unwritten: true}
+  - {unwritten: true}
+
+a default document that is printed over for the environment:
+  - steps:
+      - |
+        === web
+        spec: {size: small}
+        {{- if $env.size }}
+        === web
+        spec: {size: {{ $env.size }} }
+        {{- end }}
+    environment: {size: large}
+    story: [+web]
+  - {environment: {}, unwritten: true}
+  - {wait: 48h, unwritten: true}
+
+a default connection detail that is printed over:
+  - steps:
+      - |
+        === db
+        >>> CompositeConnectionDetails
+        data: {host: {{ b64enc "unknown" }} }
+        {{- if $db.status.host }}
+        >>> CompositeConnectionDetails
+        data: {host: {{ b64enc $db.status.host }} }
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db]
+    details: {host: h1}
+  - {trouble: {db: bare}, unwritten: true, details: {host: h1}}
+
+a default field whose key is printed again:
+  - steps:
+      - |
+        === db
+        === web
+        spec:
+          host: unknown
+          {{- if $db.status.host }}
+          host: {{ $db.status.host }}
+          {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+
+a default in the status whose key is printed again:
+  - steps:
+      - |
+        === db
+        >>> XApp
+        status:
+          host: unknown
+          {{- if $db.status.host }}
+          host: {{ $db.status.host }}
+          {{- end }}
+        === web
+        spec: {host: {{ $xr.status.host | default "unknown" }} }
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {trouble: {db: bare}, unwritten: true}
+  - {unwritten: true}
