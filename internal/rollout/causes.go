@@ -95,6 +95,11 @@ func (q *inquiry) staleCauses(m *member, e *evidence.Evidence) []plan.Cause {
 			causes = append(causes, causeAt(plan.StaleStatus, a))
 		}
 	}
+	for _, a := range q.origins.vanishingStatus(e) {
+		c := causeAt(plan.StaleStatus, a)
+		c.MayStay = true
+		causes = append(causes, c)
+	}
 	return causes
 }
 

@@ -82,7 +82,7 @@ func (q *inquiry) detailCauses(documents []*document.Document, change applied.Ch
 		from = q.Set.UntakenBranches
 	}
 	for _, block := range q.Set.Deciders {
-		if block.Unwritten(stream.WritesDetails).MayHave(change.Path.Keys()) {
+		if slices.ContainsFunc(block.Unwritten(stream.WritesDetails), func(path []string) bool { return path[0] == change.Path[0].Key }) {
 			from = value.Join(from, block.Provenance)
 		}
 	}

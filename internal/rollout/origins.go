@@ -78,7 +78,7 @@ func (o *origins) writes(root request.Address) []evidence.Origin {
 		}
 	}
 	if withheld := o.withheldWriters(root); withheld != nil {
-		origins = append(origins, o.overwriters(root, origins, gather)...)
+		origins = append(origins, o.unwritten(root, gather)...)
 		origins = append(origins, evidence.Origin{Address: root, Open: true, Evidence: gather(withheld)})
 	}
 	if o.written == nil {
@@ -106,23 +106,20 @@ func (o *origins) withheldWriters(root request.Address) *value.Provenance {
 	return withheld.Provenance()
 }
 
-// overwriters returns an origin for each value under a root that a block which didn't run could have written over.
-// A default is then made from that block's condition, just as the value that replaces it would be.
-func (o *origins) overwriters(root request.Address, own []evidence.Origin, gather func(*value.Provenance) *evidence.Evidence) (more []evidence.Origin) {
+// unwritten returns an origin for each value under a root that a block which didn't run spells out.
+func (o *origins) unwritten(root request.Address, gather func(*value.Provenance) *evidence.Evidence) (origins []evidence.Origin) {
 	for _, block := range o.call.Set.Deciders {
-		entries := block.Unwritten(writesUnder[root])
-		if len(entries) == 0 {
+		paths := block.Unwritten(writesUnder[root])
+		if len(paths) == 0 {
 			continue
 		}
+		limit.Must(o.Budget.Work(len(paths)))
 		condition := gather(block.Provenance)
-		for _, written := range slices.Concat(o.call.Earlier.Origins, own) {
-			limit.Must(o.Budget.Tick())
-			if !written.Open && root.Holds(written.Address) && entries.MayHave(written.Address.Keys()[1:]) {
-				more = append(more, evidence.Origin{Address: written.Address, Evidence: condition})
-			}
+		for _, path := range paths {
+			origins = append(origins, evidence.Origin{Address: root.Child(path...), Unwritten: true, Evidence: condition})
 		}
 	}
-	return more
+	return origins
 }
 
 // passedOn returns what later steps need to know of the values that this one writes. Most
@@ -163,15 +160,22 @@ func (o *origins) overwritten() *structpb.Struct {
 	given := map[string]*structpb.Value{}
 	// While lookups settle, the step gets back what it wrote.
 	from := cmp.Or(o.call.Earlier.Given[strconv.Itoa(o.call.step.Number)], o.call.Request.GetContext())
-	for _, d := range o.call.Set.Documents {
-		if d.Role != document.Context || !readsKind(d.Provenance, request.Context) {
-			continue
+	addIfRead := func(key string, by *value.Provenance) {
+		if readsKind(by, request.Context) && o.Direct(by).Touches(request.ContextRoot.Child(key)) {
+			given[key] = cmp.Or(from.GetFields()[key], structpb.NewNullValue())
 		}
-		reads := o.Direct(d.Provenance)
-		for key := range d.Entries.Fields() {
-			if reads.Touches(request.ContextRoot.Child(key)) {
-				given[key] = cmp.Or(from.GetFields()[key], structpb.NewNullValue())
+	}
+	for _, d := range o.call.Set.Documents {
+		if d.Role == document.Context {
+			for key := range d.Entries.Fields() {
+				addIfRead(key, d.Provenance)
 			}
+		}
+	}
+	// A memo must have one address for a value, whether or not the block runs.
+	for _, block := range o.call.Set.Deciders {
+		for _, path := range block.Unwritten(stream.WritesContext) {
+			addIfRead(path[0], block.Provenance)
 		}
 	}
 	if len(given) == 0 {

@@ -43,6 +43,26 @@ func (o *origins) staleStatus(e *evidence.Evidence, isLive bool) []request.Addre
 	})
 }
 
+// vanishingStatus returns the fields of the XR's status that some evidence reads, that are there, and whose block no longer writes them.
+func (o *origins) vanishingStatus(e *evidence.Evidence) (fields []request.Address) {
+	isInStatus := func(r evidence.Read) bool { return request.StatusRoot.Holds(r.Address) }
+	if !e.HasRead(isInStatus) {
+		return nil
+	}
+	all := o.under(request.StatusRoot)
+	for _, origin := range all {
+		a := origin.Address
+		if !origin.Unwritten || !request.StatusRoot.Holds(a) || o.call.finder.Find(a).Found == 0 {
+			continue
+		}
+		writes := func(other evidence.Origin) bool { return !other.Open && !other.Unwritten && other.Address.Overlaps(a) }
+		if !slices.ContainsFunc(all, writes) && e.HasRead(func(r evidence.Read) bool { return a.Holds(r.Address) }) {
+			fields = append(fields, a)
+		}
+	}
+	return fields
+}
+
 func (o *origins) changingStatus() []request.Address {
 	changes := map[request.Address]bool{}
 	var walk func(at request.Address, observed object.View, next *structpb.Value)

@@ -64,8 +64,10 @@ func (p *Piece) Fields() (root *Field, around *value.Provenance) {
 			continue
 		}
 		n.start, n.end = max(0, n.start), min(n.end, len(p.Text))
-		switch isBeside := n.Block && !n.Outline.Shape.Opens && shape.Blank(p.Text[n.start:n.end]); {
-		case isBeside:
+		switch printsOnlySpace := n.Block && !n.Outline.Shape.Opens && shape.Blank(p.Text[n.start:n.end]); {
+		case printsOnlySpace && root.wouldCutDocument(n):
+			root.own = value.Join(root.own, n.Provenance)
+		case printsOnlySpace && !root.indentsKey(n):
 		case n.Block && n.start <= first && n.end >= last:
 			around = value.Join(around, n.Provenance)
 		default:
@@ -119,10 +121,17 @@ func (f *Field) Key(key string) *Field {
 			place = i
 		}
 	}
-	return f.child(place, key, func(e encodedValue) value.Value {
+	descend := func(e encodedValue) value.Value {
 		v, _ := f.tracker.Get(e.Value, key, e.site)
 		return v
-	})
+	}
+	child := f.child(place, key, descend)
+	for i, e := range f.entries {
+		if place < 0 && yamlio.MayReadOtherwise(e.Key) {
+			child.own = value.Join(child.own, f.child(i, e.Key, descend).Inputs())
+		}
+	}
+	return child
 }
 
 // Item returns an item of a list whose items have names. Its index is -1 if the list lacks it.
@@ -197,6 +206,8 @@ func (f *Field) childBy(notes []note, place int, key string, descend func(encode
 		n.Provenance.Tick()
 		printsKey := place >= 0 && n.end > entry.Start && n.start < max(entry.Value, entry.Start+1)
 		switch original, since := n.Encoded(); {
+		case f.reshapes(n):
+			child.own = value.Join(child.own, n.Provenance)
 		case place >= 0 && !printsKey && f.belongsTo(entry, n):
 			child.notes = append(child.notes, n)
 		case !printsKey && !f.couldPrint(n, key, place < 0):
@@ -224,7 +235,7 @@ func (f *Field) belongsTo(e yamlio.Entry, n note) bool {
 	case endsOnItsLine(f.text[e.Value:n.start]):
 		return false
 	}
-	column := e.Start - strings.LastIndexByte(f.text[:e.Start], '\n') - 1
+	column := len(f.lineBefore(e.Start))
 	return slices.ContainsFunc(n.Outline.Sketches(), func(course string) bool {
 		start, end := shape.Content(course)
 		indent := start - strings.LastIndexByte(course[:start], '\n') - 1
@@ -249,7 +260,7 @@ func (f *Field) isInsideValue(n note) bool {
 		if n.start <= e.Start || n.start < e.Value || n.end > e.End {
 			return false
 		}
-		mayGoOn := n.Block || n.Lines && n.Indent <= e.Start-strings.LastIndexByte(f.text[:e.Start], '\n')-1
+		mayGoOn := n.Block || n.Lines && n.Indent <= len(f.lineBefore(e.Start))
 		return !mayGoOn || !shape.Blank(f.text[n.end:e.End])
 	})
 }
@@ -266,10 +277,11 @@ func (f *Field) couldPrint(n note, key string, lacking bool) bool {
 		return true // The value couldn't be taken apart.
 	}
 	for line := range strings.Lines(strings.Join(n.Outline.Sketches(), "\n")) {
-		lineKey, _, _ := strings.Cut(strings.TrimLeft(line, " -,"), ":")
+		lineKey, _, hasKey := strings.Cut(strings.TrimLeft(line, " -,"), ":")
 		isKey := strings.Trim(lineKey, `"' `) == key
 		mayBeKey := lacking && (strings.Contains(lineKey, Placeholder) || strings.Contains(line, Placeholder+":") || strings.Contains(line, key))
-		if isKey || mayBeKey {
+		isSpeltOtherwise := lacking && hasKey && yamlio.MayReadOtherwise(strings.Trim(lineKey, `"' `))
+		if isKey || mayBeKey || isSpeltOtherwise {
 			return true
 		}
 	}

@@ -1,20 +1,19 @@
 package stream
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
 )
 
-// UnwrittenEntries are the sketches of what a course that didn't run would write to the XR's status, its connection details or the context.
-type UnwrittenEntries []string
-
-// Unwritten returns those of the decider, for WritesStatus, WritesDetails or WritesContext.
-func (s Decider) Unwritten(writes string) UnwrittenEntries {
+// Unwritten returns the paths of the values that a course which didn't run would write, for
+// WritesStatus, WritesDetails or WritesContext. A path ends where its text stops spelling keys out.
+func (s Decider) Unwritten(writes string) [][]string {
 	if !s.hasUntakenBranch || s.outline == nil {
 		return nil
 	}
-	courses, untaken := contentsOf(s.outline).entries, 1
+	courses, untaken := contentsOf(s.outline).written, 1
 	if s.skipped {
 		untaken = 0
 	}
@@ -24,62 +23,61 @@ func (s Decider) Unwritten(writes string) UnwrittenEntries {
 	return courses[untaken][writes]
 }
 
-// MayHave reports whether the entries could have a value under a path of keys: they
-// spell its last key out, or print all of a map on the way.
-func (entries UnwrittenEntries) MayHave(path []string) bool {
-	for _, text := range entries {
-		mayHave := startsWithValue(text)
-		for i, key := range path {
-			for _, rest := range strings.Split(text, key+":")[1:] {
-				mayHave = mayHave || i == len(path)-1 || startsWithValue(rest)
-			}
-		}
-		if mayHave {
-			return true
-		}
-	}
-	return false
-}
-
-func startsWithValue(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), Placeholder)
-}
-
-var unquoteKeys = strings.NewReplacer(`":`, ":", `':`, ":")
-
-// entriesIn reads the sketch of one course.
-func entriesIn(sketch string) (all map[string]UnwrittenEntries) {
+// writtenIn reads the sketch of one course.
+func writtenIn(sketch string) (all map[string][][]string) {
 	for span := range yamlio.Spans(sketch) {
-		document := "\n" + sketch[span.Start:span.End]
+		// A sketch breaks a line in front of an inner block.
+		document := "\n" + strings.ReplaceAll(sketch[span.Start:span.End], Placeholder+"\n ", Placeholder)
 		writes, key := WritesStatus, "\nstatus:"
 		for _, kind := range [...]string{WritesContext, WritesDetails} {
 			if strings.Contains(document, "kind: "+kind) {
 				writes, key = kind, "\ndata:"
 			}
 		}
-		if _, entries, found := strings.Cut(document, key); found {
-			if all == nil {
-				all = map[string]UnwrittenEntries{}
-			}
-			// The sketch is far longer, and mustn't be kept with it.
-			all[writes] = append(all[writes], strings.Clone(unquoteKeys.Replace(entries)))
+		at := strings.Index(document, key)
+		if at < 0 {
+			continue
 		}
+		if all == nil {
+			all = map[string][][]string{}
+		}
+		all[writes] = appendPaths(all[writes], nil, document[at+len(key)-1:])
 	}
 	return all
 }
 
-// appendOuterKeys appends the keys of the least indented lines of a sketch.
+// appendPaths appends those in the value at a path. Its text starts at the colon.
+func appendPaths(paths [][]string, path []string, text string) [][]string {
+	const deepest = 8
+	entries := yamlio.Entries(text, 1, len(text))
+	isComputed := func(e yamlio.Entry) bool { return strings.Contains(e.Key, Placeholder) }
+	isSpeltOut := len(entries) > 0 && len(path) < deepest && !slices.ContainsFunc(entries, isComputed)
+	switch {
+	case isSpeltOut:
+		for _, e := range entries {
+			// The sketch is far longer, and mustn't be kept with the key.
+			paths = appendPaths(paths, append(slices.Clip(path), strings.Clone(e.Key)), text[e.Value-1:e.End])
+		}
+	case len(path) > 0:
+		paths = append(paths, path)
+	default:
+		for _, key := range appendOuterKeys(nil, text[1:]) {
+			paths = append(paths, []string{key})
+		}
+	}
+	return paths
+}
+
+// appendOuterKeys appends the keys that the least indented lines of a sketch spell out.
 func appendOuterKeys(keys []string, sketch string) []string {
 	outermost, first := len(sketch), len(keys)
 	for line := range strings.Lines(sketch) {
-		content := strings.TrimLeft(line, " ")
-		key, _, isEntry := strings.Cut(content, ":")
-		column := len(line) - len(content)
-		if !isEntry || column > outermost {
+		key, _, isEntry := strings.Cut(strings.TrimLeft(line, " "), ":")
+		if !isEntry || indentOf(line) > outermost || strings.Contains(key, Placeholder) {
 			continue
 		}
-		if column < outermost {
-			outermost, keys = column, keys[:first]
+		if indentOf(line) < outermost {
+			outermost, keys = indentOf(line), keys[:first]
 		}
 		keys = append(keys, strings.Clone(strings.Trim(key, `"'`)))
 	}

@@ -117,8 +117,8 @@ type contents struct {
 	// courses have the resources of each course, and writes what other documents may write to.
 	courses []Printable
 	writes  []string
-	// entries have what each course would write there.
-	entries []map[string]UnwrittenEntries
+	// written has the paths that each course would write there.
+	written []map[string][][]string
 	// keys are those that a block inside a map would add to it.
 	keys []string
 }
@@ -134,7 +134,7 @@ func contentsOf(o *eval.Outline) *contents {
 		for span := range yamlio.Spans(sketch) {
 			course = append(course, patternsIn(sketch[span.Start:span.End])...)
 		}
-		all.courses, all.entries = append(all.courses, slices.Compact(course)), append(all.entries, entriesIn(sketch))
+		all.courses, all.written = append(all.courses, slices.Compact(course)), append(all.written, writtenIn(sketch))
 		if !o.Shape.Separated {
 			all.keys = appendOuterKeys(all.keys, sketch)
 		}

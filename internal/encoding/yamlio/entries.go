@@ -112,3 +112,10 @@ func entryAt(text string, start int) (Entry, bool) {
 	}
 	return Entry{}, false
 }
+
+// MayReadOtherwise reports whether a key, as it is written, may stand for other keys: on is read as true, and << merges a map in.
+func MayReadOtherwise(key string) bool {
+	read, _ := resolve(key).asKey()
+	hasEscapeOrProperty := strings.ContainsAny(key, `\'`) || strings.IndexAny(key, "&*!") == 0
+	return read != key || key == mergeKey || hasEscapeOrProperty
+}

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
@@ -17,6 +18,9 @@ type Origin struct {
 	Evidence *Evidence
 	// Open says that the address is a map, and that the evidence is of which keys it has.
 	Open bool
+	// Unwritten says that a block would write the value, and didn't run. What is there instead, or
+	// that nothing is, then depends on the block's condition, which is the evidence.
+	Unwritten bool
 	// Waits says that the value isn't there yet.
 	Waits            bool
 	Secret, Volatile bool
@@ -32,7 +36,7 @@ func standFor(origins []Origin, a request.Address) bool {
 	for _, o := range origins {
 		// The environment's maps have more keys than our steps write into them.
 		isInWiderMap := !o.Address.Holds(a) && request.EnvironmentRoot.Overlaps(a)
-		if o.Open || isInWiderMap {
+		if o.Open || o.Unwritten || isInWiderMap {
 			continue
 		}
 		if o.Evidence.Touches(o.Address) {
@@ -76,7 +80,7 @@ func under(t shape.Tree, key string) shape.Tree {
 	if part == nil {
 		return shape.Tree{Own: value.Join(t.Own, t.Rest)}
 	}
-	return shape.Tree{Own: value.Join(t.Own, part.Own), Rest: part.Rest, Keys: part.Keys}
+	return shape.Tree{Own: value.Join(t.Own, part.Own), Rest: part.Rest, Keys: part.Keys, Unprinted: part.Unprinted}
 }
 
 type originWalk struct {
@@ -89,8 +93,15 @@ func (w *originWalk) walk(at request.Address, entries object.View, tree shape.Tr
 	if keysFrom := value.Join(tree.Own, tree.Rest).Decision(); keysFrom != nil {
 		w.add(Origin{Address: at, Open: true}, keysFrom)
 	}
+	for _, key := range slices.Sorted(maps.Keys(tree.Unprinted)) {
+		w.add(Origin{Address: at.Child(key), Unwritten: true}, tree.Unprinted[key])
+	}
 	for key, inner := range entries.Sorted() {
-		if part := under(tree, key); inner.Kind() == object.Map {
+		part := under(tree, key)
+		if tree.Keys[key] == nil { // The key is spelt in some other way, as true is by on.
+			part = shape.Tree{Own: tree.All()}
+		}
+		if inner.Kind() == object.Map {
 			w.walk(at.Child(key), inner, part)
 		} else {
 			w.add(Origin{Address: at.Child(key)}, part.All())

@@ -221,6 +221,8 @@ func inUnreadyLookup(kind CauseKind) Cause {
 	return Cause{Kind: kind, Unready: true, Part: "status.id", Source: "the required resources site", Key: "/site/status/id", OnStatus: true}
 }
 
+var vanishingField = Cause{Kind: StaleStatus, Part: "degraded", Source: "the XR's status", Key: "/status/degraded", MayStay: true}
+
 func (c Cause) that(edit func(*Cause)) Cause {
 	edit(&c)
 	return c

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
@@ -123,9 +124,16 @@ func predecessorNotDone(f *facts, r *Resource) []Wait {
 }
 
 // statusChanging blocks for one reconcile what has read a field of the XR's status that is about to change.
-func statusChanging(_ *facts, r *Resource) []Wait {
+// One that may stay is waited for only as another wait ends, and only once.
+func statusChanging(f *facts, r *Resource) []Wait {
 	return waitsFor(r, StaleStatus, func(c Cause, _ *Change) *Wait {
-		return &Wait{Why: "but this reconcile first changes " + c.Part + " in " + c.Source, Reason: Waiting, Whole: true}
+		why := "but this reconcile first changes " + c.Part + " in " + c.Source
+		shown := f.XR.Shown
+		followsOtherWait := shown != nil && shown.Reason != Complete && !strings.Contains(shown.Message, why)
+		if c.MayStay && !followsOtherWait {
+			return nil
+		}
+		return &Wait{Why: why, Reason: Waiting, Whole: true}
 	})
 }
 

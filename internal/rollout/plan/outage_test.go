@@ -232,6 +232,14 @@ var predecessorNotDoneCases = cases{
 var staleStatus = Cause{Kind: StaleStatus, Part: "id", Source: "the XR's status", Key: "/status/id"}
 
 var statusChangingCases = cases{
+	"a field that may stay is waited for as another wait ends": {
+		given{shown(WaitingForValue, now), dropped("app", because(vanishingField))},
+		want{"app": "kept: status-changing"},
+	},
+	"and at no other time": {
+		given{dropped("app", because(vanishingField))},
+		want{"app": "deleted"},
+	},
 	"what has read the old value waits for the new": {
 		given{live("app", changes("spec.id", staleStatus), changes("spec.image")), fresh("web", because(staleStatus)), dropped("old", because(staleStatus))},
 		want{"app": "kept: status-changing", "web": "held: status-changing", "old": "kept: status-changing"},

@@ -290,6 +290,8 @@ type Cause struct {
 	Settable bool
 	// DecidesExistence says that a new resource is printed, or has its name, because of it.
 	DecidesExistence bool
+	// MayStay says that a field of the XR's status is no longer written so far. A later step may yet write it.
+	MayStay bool
 	// HidesNothingLive says that a flipped test prints a new resource in place of others, of which none is live.
 	HidesNothingLive bool
 }

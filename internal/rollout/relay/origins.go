@@ -22,7 +22,7 @@ func encodeOrigins(origins []evidence.Origin) []string {
 			lines = append(lines, encodeEvidence(o.Evidence))
 		}
 		at := places[o.Evidence]
-		lines[at] = appendLine(lines[at], 'o', o.Address, o.Open, o.Waits, o.Secret, o.Volatile)
+		lines[at] = appendLine(lines[at], 'o', o.Address, o.Open, o.Waits, o.Secret, o.Volatile, o.Unwritten)
 	}
 	texts := make([]string, len(lines))
 	for i := range lines {
@@ -65,7 +65,9 @@ func decodeOrigins(texts []string) []evidence.Origin {
 			a, flag := request.Address(line[2:]), func(i int) bool { return (line[1]-'A')&(1<<i) != 0 }
 			switch line[0] {
 			case 'o':
-				origins = append(origins, evidence.Origin{Address: a, Evidence: e, Open: flag(0), Waits: flag(1), Secret: flag(2), Volatile: flag(3)})
+				origins = append(origins, evidence.Origin{
+					Address: a, Evidence: e, Open: flag(0), Waits: flag(1), Secret: flag(2), Volatile: flag(3), Unwritten: flag(4),
+				})
 			case 'r':
 				e.Reads = append(e.Reads, evidence.Read{Address: a, Tested: flag(0), Unguarded: flag(1), Written: flag(2), Looped: flag(3)})
 			case 't':

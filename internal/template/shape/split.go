@@ -29,6 +29,8 @@ type Tree struct {
 	Rest *value.Provenance
 	// Keys is nil unless the entry is a map.
 	Keys map[string]*Tree
+	// Unprinted is the part of Rest that decides on each key which a block spells out, and the map lacks.
+	Unprinted map[string]*value.Provenance
 }
 
 // All returns what any part of the entry depends on.
@@ -98,6 +100,8 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 		for _, key := range s.Keys {
 			if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == key }); i >= 0 {
 				own[i] = value.Join(own[i], s.Provenance)
+			} else {
+				t.addUnprinted(key, s.Provenance)
 			}
 		}
 	}
@@ -110,6 +114,13 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 		t.Keys[e.Key] = part
 	}
 	return t
+}
+
+func (t *Tree) addUnprinted(key string, from *value.Provenance) {
+	if t.Unprinted == nil {
+		t.Unprinted = map[string]*value.Provenance{}
+	}
+	t.Unprinted[key] = value.Join(t.Unprinted[key], from)
 }
 
 // followsLine reports whether the stretch is lines of their own, after a line's

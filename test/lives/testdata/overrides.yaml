@@ -108,3 +108,42 @@ a default in the status whose key is printed again:
     story: [+db +web, ~web]
   - {trouble: {db: bare}, unwritten: true}
   - {unwritten: true}
+
+a field of the status that only an outage writes isn't missed when it goes:
+  - steps:
+      - |
+        === db
+        >>> XApp
+        status:
+          seen: true
+          {{- if not $env.host }}
+          degraded: true
+          {{- end }}
+        {{- if and (not $xr.status.degraded) $xr.spec.web }}
+        === web
+        {{- end }}
+    environment: {host: h1}
+    story: [+db]
+  - {environment: {}, unwritten: true}
+  - {environment: {host: h1}}
+  - {spec: {web: true}, story: [+web]}
+
+a field of the status that a later step writes in its place is waited for only once:
+  - steps:
+      - |
+        === db
+        === web
+        spec: {host: {{ $xr.status.host | default "none" }}, size: {{ $env.size }} }
+        {{- if $db.status.private }}
+        >>> XApp
+        status: {host: private}
+        {{- end }}
+      - |
+        >>> XApp
+        status: {host: {{ $xr.spec.host }} }
+    spec: {host: a}
+    environment: {size: large}
+    story: [+db +web, ~web]
+  - {spec: {host: b}, story: [~web], specs: {web: {host: b, size: large}}}
+  - {environment: {}, spec: {host: c}}
+  - {environment: {size: large}, story: [~web], specs: {web: {host: c, size: large}}, conditions: {ChangesApplied: Complete}}

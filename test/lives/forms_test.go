@@ -1,0 +1,72 @@
+package lives
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/syncwaves/function-sync-waves/test/world"
+)
+
+// A loss takes all the values away from a source.
+type loss struct {
+	// source is how a template reads it.
+	source  string
+	strikes func(*world.World)
+}
+
+var losses = map[string]loss{
+	"NoEnvironment": {"$env", func(w *world.World) { w.Environment = nil }},
+	"NoStatus":      {"$db.status", func(w *world.World) { w.Troubles["db"] = world.Bare }},
+	"NoValues":      {"$db.status", func(w *world.World) { w.Troubles["db"] = world.Lagging }},
+	"NoResource": {"$db.status", func(w *world.World) {
+		delete(w.Live, "db")
+		w.Troubles["db"] = world.Bare
+	}},
+}
+
+// Each paragraph of forms.txt is one way in which a resource can depend on a source, SRC. A line STEP starts another step.
+func TestNoFormLetsAnOutageThrough(t *testing.T) {
+	text, err := os.ReadFile("testdata/forms.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, form := range strings.Split(string(text), "\n\n") {
+		for name, l := range losses {
+			t.Run(fmt.Sprint(i+1, "/", name), func(t *testing.T) {
+				if len(l.play(t, form, world.Object{"onOutage": "Follow"})) == 0 {
+					t.Errorf("the outage does nothing even with no protection:\n%s", form)
+				}
+				for _, input := range []world.Object{nil, {"waves": world.Object{}}} {
+					if deeds := l.play(t, form, input); len(deeds) > 0 {
+						t.Errorf("with the input %v, the outage does %v:\n%s", input, deeds, form)
+					}
+				}
+			})
+		}
+	}
+}
+
+// play returns what happens to resources other than db, in an outage of two days and once it has ended.
+func (l loss) play(t *testing.T, form string, input world.Object) (deeds []string) {
+	t.Helper()
+	w := world.New(t)
+	for template := range strings.SplitSeq("=== db\n"+strings.ReplaceAll(form, "SRC", l.source), "STEP\n") {
+		w.Steps = append(w.Steps, world.Step(template, input))
+	}
+	w.SetSpec(world.Object{"enabled": true})
+	heal := func() {
+		values := world.Object{"host": "h1", "state": "ok", "count": 3.0, "csv": "a,b", "skip": "c", "list": []any{"a", "b"}}
+		w.Environment, w.Statuses, w.Troubles = values, map[string]world.Object{"db": values}, map[string]world.Trouble{}
+	}
+	heal()
+	w.Settle()
+	for _, next := range []func(){func() { l.strikes(w) }, func() { w.Now = w.Now.Add(48 * time.Hour) }, heal} {
+		next()
+		deeds = append(deeds, strings.Fields(strings.Join(w.Settle(), " "))...)
+	}
+	return slices.DeleteFunc(deeds, func(deed string) bool { return deed == "+db" })
+}
