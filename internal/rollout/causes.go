@@ -95,7 +95,7 @@ func (q *inquiry) staleCauses(m *member, e *evidence.Evidence) []plan.Cause {
 			causes = append(causes, causeAt(plan.StaleStatus, a))
 		}
 	}
-	for _, a := range q.origins.vanishingStatus(e) {
+	for _, a := range q.vanishingStatus(e) {
 		c := causeAt(plan.StaleStatus, a)
 		c.MayStay = true
 		causes = append(causes, c)

@@ -137,7 +137,7 @@ func (o *origins) passedOn(mayHaveLaterStep bool) []evidence.Origin {
 	}
 	if mayHaveLaterStep && o.call.Set.MayLookUp {
 		for _, lookups := range o.writes(request.RequiredRoot) {
-			origins = append(slices.Clip(origins), evidence.Origin{Address: request.FetchedRoot, Open: true, Evidence: lookups.Evidence})
+			origins = append(slices.Clip(origins), evidence.Origin{Address: request.FetchedRoot, Open: lookups.Open, Evidence: lookups.Evidence})
 		}
 	}
 	given := o.overwritten().GetFields()

@@ -43,20 +43,16 @@ func (o *origins) staleStatus(e *evidence.Evidence, isLive bool) []request.Addre
 	})
 }
 
-// vanishingStatus returns the fields of the XR's status that some evidence reads, that are there, and whose block no longer writes them.
-func (o *origins) vanishingStatus(e *evidence.Evidence) (fields []request.Address) {
-	isInStatus := func(r evidence.Read) bool { return request.StatusRoot.Holds(r.Address) }
-	if !e.HasRead(isInStatus) {
-		return nil
-	}
-	all := o.under(request.StatusRoot)
-	for _, origin := range all {
-		a := origin.Address
-		if !origin.Unwritten || !request.StatusRoot.Holds(a) || o.call.finder.Find(a).Found == 0 {
+// vanishingStatus returns the fields of the XR's status that some evidence reads and that are there, but that a block no
+// longer writes. It leaves out those that a memo has found, which are another step's.
+func (q *inquiry) vanishingStatus(e *evidence.Evidence) (fields []request.Address) {
+	for _, r := range e.Reads {
+		a := r.Address
+		isOwnField := request.StatusRoot.Holds(a) && !request.StatusRoot.Child("conditions").Overlaps(a)
+		if !isOwnField || r.Written || q.finder.Find(a).Found == 0 || q.findings.HasFound(a) {
 			continue
 		}
-		writes := func(other evidence.Origin) bool { return !other.Open && !other.Unwritten && other.Address.Overlaps(a) }
-		if !slices.ContainsFunc(all, writes) && e.HasRead(func(r evidence.Read) bool { return a.Holds(r.Address) }) {
+		if slices.ContainsFunc(q.origins.under(request.StatusRoot), func(o evidence.Origin) bool { return o.Unwritten && o.Address.Holds(a) }) {
 			fields = append(fields, a)
 		}
 	}

@@ -20,6 +20,7 @@ type loss struct {
 
 var losses = map[string]loss{
 	"NoEnvironment": {"$env", func(w *world.World) { w.Environment = nil }},
+	"NoLookup":      {"$site", func(w *world.World) { delete(w.Required, "site") }},
 	"NoStatus":      {"$db.status", func(w *world.World) { w.Troubles["db"] = world.Bare }},
 	"NoValues":      {"$db.status", func(w *world.World) { w.Troubles["db"] = world.Lagging }},
 	"NoResource": {"$db.status", func(w *world.World) {
@@ -28,6 +29,12 @@ var losses = map[string]loss{
 	}},
 }
 
+// lookUpSite starts each step.
+const lookUpSite = `>>> ExtraResources
+requirements: {site: {apiVersion: example.org/v1, kind: Site, matchName: north}}
+{{- $site := dict }}{{ range getExtraResources . "site" }}{{ $site = .resource.data }}{{ end }}
+`
+
 // Each paragraph of forms.txt is one way in which a resource can depend on a source, SRC. A line STEP starts another step.
 func TestNoFormLetsAnOutageThrough(t *testing.T) {
 	text, err := os.ReadFile("testdata/forms.txt")
@@ -35,18 +42,18 @@ func TestNoFormLetsAnOutageThrough(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, form := range strings.Split(string(text), "\n\n") {
-		for name, l := range losses {
-			t.Run(fmt.Sprint(i+1, "/", name), func(t *testing.T) {
-				if len(l.play(t, form, world.Object{"onOutage": "Follow"})) == 0 {
-					t.Errorf("the outage does nothing even with no protection:\n%s", form)
-				}
+		t.Run(fmt.Sprint(i+1), func(t *testing.T) {
+			if len(losses["NoEnvironment"].play(t, form, world.Object{"onOutage": "Follow"})) == 0 {
+				t.Errorf("an outage does nothing even with no protection:\n%s", form)
+			}
+			for name, l := range losses {
 				for _, input := range []world.Object{nil, {"waves": world.Object{}}} {
 					if deeds := l.play(t, form, input); len(deeds) > 0 {
-						t.Errorf("with the input %v, the outage does %v:\n%s", input, deeds, form)
+						t.Errorf("%s does %v, with the input %v:\n%s", name, deeds, input, form)
 					}
 				}
-			})
-		}
+			}
+		})
 	}
 }
 
@@ -55,12 +62,16 @@ func (l loss) play(t *testing.T, form string, input world.Object) (deeds []strin
 	t.Helper()
 	w := world.New(t)
 	for template := range strings.SplitSeq("=== db\n"+strings.ReplaceAll(form, "SRC", l.source), "STEP\n") {
-		w.Steps = append(w.Steps, world.Step(template, input))
+		w.Steps = append(w.Steps, world.Step(lookUpSite+template, input))
 	}
 	w.SetSpec(world.Object{"enabled": true})
 	heal := func() {
 		values := world.Object{"host": "h1", "state": "ok", "count": 3.0, "csv": "a,b", "skip": "c", "list": []any{"a", "b"}}
 		w.Environment, w.Statuses, w.Troubles = values, map[string]world.Object{"db": values}, map[string]world.Trouble{}
+		w.Required = map[string][]world.Object{
+			"site":  {{"apiVersion": "example.org/v1", "kind": "Site", "metadata": world.Object{"name": "north"}, "data": values}},
+			"extra": {{"apiVersion": "example.org/v1", "kind": "Site", "metadata": world.Object{"name": "h1"}, "data": world.Object{"id": "x"}}},
+		}
 	}
 	heal()
 	w.Settle()

@@ -195,7 +195,7 @@ func (g *Gatherer) Gather(p *value.Provenance) *Evidence {
 		origins := g.originsOf(read.Address)
 		e.Reads[i].Written = read.Written || standFor(origins, relayAddress(read.Address))
 		for _, o := range origins {
-			switch isPrecondition := o.isPreconditionOf(read); {
+			switch isPrecondition := o.isPreconditionOf(e.Reads[i]); {
 			case followed[o.Evidence], isPrecondition && g.isAccountedFor(e.Reads[i]):
 			case isPrecondition:
 				e.Preconditions = append(e.Preconditions, o.Evidence)

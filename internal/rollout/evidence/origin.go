@@ -19,7 +19,8 @@ type Origin struct {
 	// Open says that the address is a map, and that the evidence is of which keys it has.
 	Open bool
 	// Unwritten says that a block would write the value, and didn't run. What is there instead, or
-	// that nothing is, then depends on the block's condition, which is the evidence.
+	// that nothing is, then depends on the block's condition, which is the evidence. With Open, it
+	// says that the map is printed as one value, and so might have had any key that it lacks.
 	Unwritten bool
 	// Waits says that the value isn't there yet.
 	Waits            bool
@@ -49,7 +50,8 @@ func standFor(origins []Origin, a request.Address) bool {
 
 // isPreconditionOf reports whether the origin only decides that there is something to read.
 func (o Origin) isPreconditionOf(r Read) bool {
-	decidesOuterKeys := o.Open && !relayAddress(r.Address).Holds(o.Address)
+	mightHaveWritten := o.Unwritten && !r.Written
+	decidesOuterKeys := o.Open && !mightHaveWritten && !relayAddress(r.Address).Holds(o.Address)
 	// Such a test turns on no one value in the source.
 	testsWholeSource := r.Tested && r.Address.Parent() == ""
 	return decidesOuterKeys || testsWholeSource
@@ -80,7 +82,9 @@ func under(t shape.Tree, key string) shape.Tree {
 	if part == nil {
 		return shape.Tree{Own: value.Join(t.Own, t.Rest)}
 	}
-	return shape.Tree{Own: value.Join(t.Own, part.Own), Rest: part.Rest, Keys: part.Keys, Unprinted: part.Unprinted}
+	inner := *part
+	inner.Own = value.Join(t.Own, part.Own)
+	return inner
 }
 
 type originWalk struct {
@@ -91,7 +95,7 @@ type originWalk struct {
 
 func (w *originWalk) walk(at request.Address, entries object.View, tree shape.Tree) {
 	if keysFrom := value.Join(tree.Own, tree.Rest).Decision(); keysFrom != nil {
-		w.add(Origin{Address: at, Open: true}, keysFrom)
+		w.add(Origin{Address: at, Open: true, Unwritten: tree.Keys == nil || tree.Computed}, keysFrom)
 	}
 	for _, key := range slices.Sorted(maps.Keys(tree.Unprinted)) {
 		w.add(Origin{Address: at.Child(key), Unwritten: true}, tree.Unprinted[key])

@@ -29,6 +29,8 @@ type Tree struct {
 	Rest *value.Provenance
 	// Keys is nil unless the entry is a map.
 	Keys map[string]*Tree
+	// Computed says that a printed value gives the map some of its keys.
+	Computed bool
 	// Unprinted is the part of Rest that decides on each key which a block spells out, and the map lacks.
 	Unprinted map[string]*value.Provenance
 }
@@ -96,7 +98,7 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 		if within {
 			continue
 		}
-		t.Rest = value.Join(t.Rest, s.Provenance)
+		t.Rest, t.Computed = value.Join(t.Rest, s.Provenance), t.Computed || !s.Block
 		for _, key := range s.Keys {
 			if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == key }); i >= 0 {
 				own[i] = value.Join(own[i], s.Provenance)

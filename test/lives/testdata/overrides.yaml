@@ -128,7 +128,7 @@ a field of the status that only an outage writes isn't missed when it goes:
   - {environment: {host: h1}}
   - {spec: {web: true}, story: [+web]}
 
-a field of the status that a later step writes in its place is waited for only once:
+a field of the status that a later step writes in its place isn't waited for:
   - steps:
       - |
         === db
@@ -145,5 +145,5 @@ a field of the status that a later step writes in its place is waited for only o
     environment: {size: large}
     story: [+db +web, ~web]
   - {spec: {host: b}, story: [~web], specs: {web: {host: b, size: large}}}
-  - {environment: {}, spec: {host: c}}
-  - {environment: {size: large}, story: [~web], specs: {web: {host: c, size: large}}, conditions: {ChangesApplied: Complete}}
+  - {environment: {}, spec: {host: c}, story: [~web], specs: {web: {host: c, size: large}}}
+  - {environment: {size: large}, conditions: {ChangesApplied: Complete}}
