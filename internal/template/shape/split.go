@@ -95,16 +95,8 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 				own[i], within = value.Join(own[i], s.Provenance), false
 			}
 		}
-		if within {
-			continue
-		}
-		t.Rest, t.Computed = value.Join(t.Rest, s.Provenance), t.Computed || !s.Block
-		for _, key := range s.Keys {
-			if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == key }); i >= 0 {
-				own[i] = value.Join(own[i], s.Provenance)
-			} else {
-				t.addUnprinted(key, s.Provenance)
-			}
+		if !within {
+			t.addKeysOf(s, entries, own)
 		}
 	}
 	for i, e := range entries {
@@ -118,11 +110,19 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 	return t
 }
 
-func (t *Tree) addUnprinted(key string, from *value.Provenance) {
-	if t.Unprinted == nil {
-		t.Unprinted = map[string]*value.Provenance{}
+// addKeysOf takes in a stretch that has a say in which keys the map has. own is that of each entry so far.
+func (t *Tree) addKeysOf(s Stretch, entries []yamlio.Entry, own []*value.Provenance) {
+	t.Rest, t.Computed = value.Join(t.Rest, s.Provenance), t.Computed || !s.Block
+	for _, key := range s.Keys {
+		if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == key }); i >= 0 {
+			own[i] = value.Join(own[i], s.Provenance)
+			continue
+		}
+		if t.Unprinted == nil {
+			t.Unprinted = map[string]*value.Provenance{}
+		}
+		t.Unprinted[key] = value.Join(t.Unprinted[key], s.Provenance)
 	}
-	t.Unprinted[key] = value.Join(t.Unprinted[key], from)
 }
 
 // followsLine reports whether the stretch is lines of their own, after a line's
