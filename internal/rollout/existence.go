@@ -5,7 +5,6 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
@@ -90,25 +89,6 @@ func (q *inquiry) examineUnprinted(m *member) examination {
 	default:
 		return q.examineForeignUpdate(m)
 	}
-}
-
-// whyOtherDocument is for a resource that a block used to print over a default. The default depends
-// on nothing, so only the memo shows that what decided last time is in trouble.
-func (q *inquiry) whyOtherDocument(m *member) []plan.Cause {
-	if m.remembered() == nil || m.record.ExistenceInputs.Empty() || q.followsOutages(m) {
-		return nil
-	}
-	decided, now := &m.record.ExistenceInputs, q.origins.Gather(m.document.Piece.Existence)
-	isUnread := func(a request.Address) bool {
-		return !now.HasRead(func(r evidence.Read) bool { return r.Address.Overlaps(a) })
-	}
-	hasLost := slices.ContainsFunc(q.losses[m.ID()], func(loss evidence.Loss) bool { return decided.HasFound(loss.Address) && isUnread(loss.Gone) })
-	hasTroubled := slices.ContainsFunc(decided.Tests, func(t memo.Test) bool { return q.sources.IsTroubled(t.Subject, m.remembered()) && isUnread(t.Subject) })
-	if !hasLost && !hasTroubled {
-		return nil
-	}
-	isOfEdit := func(c plan.Cause) bool { return c.Kind == plan.NewTest || c.Kind == plan.StaleStatus }
-	return slices.DeleteFunc(q.whyUnprinted(m, m.ref.Kind, m.Name).causes, isOfEdit)
 }
 
 // whyUnprinted goes through the blocks that could print a resource. m is nil for one that isn't live.

@@ -147,3 +147,17 @@ a field of the status that a later step writes in its place isn't waited for:
   - {spec: {host: b}, story: [~web], specs: {web: {host: b, size: large}}}
   - {environment: {}, spec: {host: c}, story: [~web], specs: {web: {host: c, size: large}}}
   - {environment: {size: large}, conditions: {ChangesApplied: Complete}}
+
+a document isn't printed over because a resource is unready:
+  - steps:
+      - |
+        === db
+        === web
+        spec: {size: large}
+        {{- if not $db.status.host }}
+        === web
+        spec: {size: small}
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {statuses: {db: {host: ""}}, trouble: {db: unready}, says: [db isn't done], unwritten: true}
