@@ -92,7 +92,8 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		findings = hosts[0].record.StepInputs
 		how.Before = evidence.Before{&findings}
 	}
-	how.Provisional = ms.origins.readsStaleStatus(from) || len(ms.vanishingStatus(ms.origins.Gather(from))) > 0
+	how.Vanishing = ms.vanishingStatus(ms.origins.Gather(from))
+	how.Provisional = ms.origins.readsStaleStatus(from) || len(how.Vanishing) > 0
 	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !how.Provisional && !ms.isAnyInTrouble(how.Before)
 	if mayLearn && len(hosts) > 0 {
 		mayLearn = len(ms.learner.stillRemembered(hosts[0], ms.conditions(), how.Before)) == 0

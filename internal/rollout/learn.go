@@ -71,6 +71,10 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 	how := evidence.Recording{Before: before, ListsAbsent: reactsToAnnotations(d.Ref)}
 	if readsKind(d.Provenance, request.XRStatus) {
 		how.Provisional = l.origins.readsStaleStatus(d.Provenance)
+		// One that is another step's after all is learned in the next call.
+		if m.isNew() || len(l.losses[m.ID()]) > 0 {
+			how.Vanishing = l.vanishingStatus(l.origins.Gather(d.Provenance))
+		}
 	}
 	if existence := d.Piece.Existence; existence != nil {
 		existenceBefore := before[:min(1, len(before))]
@@ -123,7 +127,7 @@ func (l *learner) countsAsPredecessor(name string, m *member) bool {
 
 func (l *learner) record(p *value.Provenance, how evidence.Recording) memo.Findings {
 	key := recordingKey{of: p, isExistence: how.ListsAllTests, isFirst: how.Before == nil}
-	mayShare := len(how.Losses) == 0 && !how.ListsAbsent && !how.Provisional
+	mayShare := len(how.Losses) == 0 && !how.ListsAbsent && !how.Provisional && len(how.Vanishing) == 0
 	if findings, known := l.recorded[key]; known && mayShare {
 		return findings
 	}

@@ -103,7 +103,7 @@ func (p *Piece) Entries() *shape.Tree {
 			continue
 		}
 		if n.Block {
-			s.Keys = contentsOf(n.Outline).keys
+			s.Spelling = contentsOf(n.Outline).spelling
 		}
 		stretches = append(stretches, s)
 	}

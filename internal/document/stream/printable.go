@@ -119,8 +119,8 @@ type contents struct {
 	writes  []string
 	// written has the paths that each course would write there.
 	written []map[string][][]string
-	// keys are those that a block inside a map would add to it.
-	keys []string
+	// spelling is for a block inside a map.
+	spelling shape.Spelling
 }
 
 func contentsOf(o *eval.Outline) *contents {
@@ -129,15 +129,16 @@ func contentsOf(o *eval.Outline) *contents {
 		return all
 	}
 	all = &contents{}
-	for _, sketch := range o.Sketches() {
+	sketches := o.Sketches()
+	if o.Shape.Prints && !o.Shape.Separated {
+		all.spelling = spellingOf(sketches)
+	}
+	for _, sketch := range sketches {
 		var course Printable
 		for span := range yamlio.Spans(sketch) {
 			course = append(course, patternsIn(sketch[span.Start:span.End])...)
 		}
 		all.courses, all.written = append(all.courses, slices.Compact(course)), append(all.written, writtenIn(sketch))
-		if !o.Shape.Separated {
-			all.keys = appendOuterKeys(all.keys, sketch)
-		}
 		isUnknown := strings.HasPrefix(sketch, Placeholder) || strings.Contains(sketch, "\n"+Placeholder)
 		for _, word := range [...]string{WritesStatus, WritesContext, WritesLookups} {
 			if isUnknown || strings.Contains(sketch, word) {

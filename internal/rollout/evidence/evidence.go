@@ -242,7 +242,7 @@ func (g *Gatherer) followPreconditions(e *Evidence) {
 // addRelayedTests counts a test on a value that is passed on as one on the resources that it is copied from.
 func (g *Gatherer) addRelayedTests(e *Evidence, p *value.Provenance) {
 	for _, outcome := range p.Evidence().Tests {
-		// The list grows, as one field of the XR's status may be copied from another.
+		// The list grows, as one such value may be copied from another.
 		origins := g.originsOf(request.AddressOf(outcome.Path))
 		for i := 0; i < len(origins); i++ { // A range would miss what is added.
 			limit.Must(g.Budget.Charge(origins[i].Evidence.Size()))
@@ -251,7 +251,7 @@ func (g *Gatherer) addRelayedTests(e *Evidence, p *value.Provenance) {
 				case r.Tested || origins[i].Open:
 				case canFlip(r.Address):
 					e.Tests = append(e.Tests, testOf(outcome, r.Address))
-				case request.StatusRoot.Holds(r.Address):
+				case request.StatusRoot.Holds(r.Address), request.ContextRoot.Holds(r.Address):
 					further := slices.DeleteFunc(g.originsOf(r.Address), func(o Origin) bool { return slices.Contains(origins, o) })
 					origins = append(origins, further...)
 				}

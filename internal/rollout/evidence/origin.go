@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
@@ -94,11 +93,11 @@ type originWalk struct {
 }
 
 func (w *originWalk) walk(at request.Address, entries object.View, tree shape.Tree) {
-	if keysFrom := value.Join(tree.Own, tree.Rest).Decision(); keysFrom != nil {
+	if keysFrom := value.Join(tree.Own, tree.Unspelt).Decision(); keysFrom != nil {
 		w.add(Origin{Address: at, Open: true, Unwritten: tree.Keys == nil || tree.Computed}, keysFrom)
 	}
-	for _, key := range slices.Sorted(maps.Keys(tree.Unprinted)) {
-		w.add(Origin{Address: at.Child(key), Unwritten: true}, tree.Unprinted[key])
+	for _, u := range tree.Unprinted {
+		w.add(Origin{Address: at.Child(u.Path...), Unwritten: true}, u.From)
 	}
 	for key, inner := range entries.Sorted() {
 		part := under(tree, key)

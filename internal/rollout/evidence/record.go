@@ -19,6 +19,8 @@ type Recording struct {
 	ListsAllTests bool
 	// ListsAbsent includes the missing values.
 	ListsAbsent bool
+	// Vanishing are the fields of the XR's status that are about to go, and so aren't listed.
+	Vanishing []request.Address
 	// Provisional says that the tests' outcomes are about to change, so that none is learned.
 	Provisional bool
 }
@@ -65,6 +67,7 @@ func (r *recorder) addRead(read Read) {
 	switch p := r.Find(a); {
 	case inStatus && r.isWritten(read, p.Found > 0):
 		f.Written = append(f.Written, a)
+	case slices.Contains(r.Vanishing, a):
 	case p.Found == 0 && r.ListsAbsent:
 		f.Absent = append(f.Absent, a)
 	case p.Found > 0:

@@ -17,8 +17,22 @@ type Stretch struct {
 	// Block says that a decision printed it. Lines says that with other data it
 	// would be whole lines.
 	Block, Lines bool
-	// Keys are those that a block may print. It would write over an earlier entry that has one.
-	Keys []string
+	Spelling     Spelling
+}
+
+// A Spelling is what a block's text says of the entries that it may print.
+type Spelling struct {
+	// Paths lead to its values, as far as their keys are spelt out.
+	Paths [][]string
+	// IsAll says that it can give the map no other key.
+	IsAll bool
+}
+
+// An Unprinted is a value that a block spells out, and that the map lacks.
+type Unprinted struct {
+	Path []string
+	// From is what the block depends on.
+	From *value.Provenance
 }
 
 // A Tree says what each entry of a YAML map depends on.
@@ -31,8 +45,9 @@ type Tree struct {
 	Keys map[string]*Tree
 	// Computed says that a printed value gives the map some of its keys.
 	Computed bool
-	// Unprinted is the part of Rest that decides on each key which a block spells out, and the map lacks.
-	Unprinted map[string]*value.Provenance
+	// Unprinted and Unspelt take Rest apart: by the value, and for the keys that no block spells out.
+	Unprinted []Unprinted
+	Unspelt   *value.Provenance
 }
 
 // All returns what any part of the entry depends on.
@@ -113,15 +128,16 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 // addKeysOf takes in a stretch that has a say in which keys the map has. own is that of each entry so far.
 func (t *Tree) addKeysOf(s Stretch, entries []yamlio.Entry, own []*value.Provenance) {
 	t.Rest, t.Computed = value.Join(t.Rest, s.Provenance), t.Computed || !s.Block
-	for _, key := range s.Keys {
-		if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == key }); i >= 0 {
+	if !s.Spelling.IsAll {
+		t.Unspelt = value.Join(t.Unspelt, s.Provenance)
+	}
+	for _, path := range s.Spelling.Paths {
+		// A key that is printed again writes over the earlier entry.
+		if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == path[0] }); i >= 0 {
 			own[i] = value.Join(own[i], s.Provenance)
-			continue
+		} else {
+			t.Unprinted = append(t.Unprinted, Unprinted{Path: path, From: s.Provenance})
 		}
-		if t.Unprinted == nil {
-			t.Unprinted = map[string]*value.Provenance{}
-		}
-		t.Unprinted[key] = value.Join(t.Unprinted[key], s.Provenance)
 	}
 }
 

@@ -640,3 +640,41 @@ a map that a later step writes to the status has no grace when all of it is gone
     story: [+app, ~app]
   - {environment: {}, says: [spec.tags.team], unwritten: true}
   - {wait: 48h, unwritten: true}
+
+a test on the status counts for a resource whose value came by way of the context:
+  - steps:
+      - |
+        === db
+        >>> Context
+        data: {state: {{ $db.status.state | default "unknown" }} }
+      - |
+        === other
+        {{- if eq ($xr.status.state | default "") "available" }}
+        === app
+        {{- end }}
+        >>> XApp
+        status: {state: {{ .context.state }} }
+    statuses: {db: {state: available}}
+    story: [+db +other, +app]
+  - {statuses: {db: {state: backing-up}}, says: [app would be deleted], unwritten: true}
+
+a block that spells its keys out has no hand in the environment:
+  - steps:
+      - |
+        === db
+        >>> Context
+        data:
+          seen: true
+          {{- with $db.status.host }}
+          host: {{ . }}
+          {{- end }}
+      - |
+        {{- range $name, $_ := $env.teams }}
+        === app-{{$name}}
+        spec: {size: {{ $xr.spec.size }}, host: {{ $.context.host | default "none" }} }
+        {{- end }}
+    spec: {size: small}
+    environment: {teams: {a: 1}}
+    statuses: {db: {host: h1}}
+    story: [+app-a +db, ~app-a]
+  - {trouble: {db: bare}, spec: {size: large}, story: [~app-a], specs: {app-a: {size: large, host: h1}}}
