@@ -93,7 +93,9 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		how.Before = evidence.Before{&findings}
 	}
 	how.Vanishing = ms.vanishingStatus(ms.origins.Gather(from))
-	how.Provisional = ms.origins.readsStaleStatus(from) || len(how.Vanishing) > 0
+	// Learning can't be put off while a resource is deleted, as its memo is all that says why.
+	mustLearn := len(ms.learner.leaving) > 0
+	how.Provisional = !mustLearn && (ms.origins.readsStaleStatus(from) || len(how.Vanishing) > 0)
 	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !how.Provisional && !ms.isAnyInTrouble(how.Before)
 	if mayLearn && len(hosts) > 0 {
 		mayLearn = len(ms.learner.stillRemembered(hosts[0], ms.conditions(), how.Before)) == 0
@@ -101,9 +103,9 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 	// A new resource is written anyway, so it can be the first host even in an outage.
 	isNewHost := func(m *member) bool { return m.isNew() && !ms.followsOutages(m) }
 	getsFirstHost := len(hosts) == 0 && ms.any(isNewHost)
-	hasLearned = mayLearn || getsFirstHost
+	hasLearned = mayLearn || mustLearn || getsFirstHost
 	if hasLearned {
-		if !mayLearn { // The old hosts are gone, so the other memos stand in for theirs.
+		if !mayLearn { // What any memo remembers of the outage is kept.
 			how.Before, how.Losses = ms.findings, ms.lostFrom(from)
 		}
 		findings, _ = ms.sources.Record(ms.origins.Gather(from), how)

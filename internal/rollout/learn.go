@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -71,10 +72,7 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 	how := evidence.Recording{Before: before, ListsAbsent: reactsToAnnotations(d.Ref)}
 	if readsKind(d.Provenance, request.XRStatus) {
 		how.Provisional = l.origins.readsStaleStatus(d.Provenance)
-		// One that is another step's after all is learned in the next call.
-		if m.isNew() || len(l.losses[m.ID()]) > 0 {
-			how.Vanishing = l.vanishingStatus(l.origins.Gather(d.Provenance))
-		}
+		how.Vanishing = l.vanishingStatusOf(m)
 	}
 	if existence := d.Piece.Existence; existence != nil {
 		existenceBefore := before[:min(1, len(before))]
@@ -89,6 +87,15 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 	}
 	next.ContentInputs = l.withoutLeaving(evidence.Without(content, next.ExistenceInputs))
 	return true
+}
+
+// vanishingStatusOf returns none once the resource is at rest. A field that is still there then is another step's.
+func (l *learner) vanishingStatusOf(m *member) []request.Address {
+	fields := l.vanishingStatus(l.origins.Gather(m.document.Provenance))
+	if len(fields) == 0 || m.isNew() || len(l.losses[m.ID()]) > 0 || applied.WouldChange(m.live, m.document.Object) {
+		return fields
+	}
+	return nil
 }
 
 // withoutLeaving forgets the values of the resources that this response deletes on purpose. Once such a

@@ -165,11 +165,12 @@ func (s *Sources) WithoutIdlePreconditions(e *Evidence, before Before) *Evidence
 	return &Evidence{Reads: e.Reads, Tests: e.Tests}
 }
 
-// ReadsMissingOrUnready reports whether the evidence reads a value that the context or a lookup lacks, or an unready object.
+// ReadsMissingOrUnready reports whether the evidence reads a value that the context, a lookup or a live resource lacks, or an unready object.
 func (s *Sources) ReadsMissingOrUnready(e *Evidence) bool {
 	return e.HasRead(func(r Read) bool {
 		isOutside := request.ContextRoot.Holds(r.Address) || request.RequiredRoot.Holds(r.Address)
-		if !isOutside {
+		isInLiveResource := r.Address.Resource() != "" && s.Find(r.Address.Subject()).Found > 0
+		if !isOutside && !isInLiveResource {
 			return false
 		}
 		return s.Find(r.Address).Found == 0 || r.Address.Lookup() != "" && s.lookup(r.Address.Lookup()).unready > 0

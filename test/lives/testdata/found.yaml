@@ -678,3 +678,19 @@ a block that spells its keys out has no hand in the environment:
     statuses: {db: {host: h1}}
     story: [+app-a +db, ~app-a]
   - {trouble: {db: bare}, spec: {size: large}, story: [~app-a], specs: {app-a: {size: large, host: h1}}}
+
+a later step keeps its resource while an earlier one has lost its only one, and a source lags:
+  - steps:
+      - |
+        {{- if (getComposedResource $ "key" | default dict).status.id }}
+        === db
+        {{- end }}
+      - |
+        === key
+        {{- if $db.status.host }}
+        === app
+        {{- end }}
+    statuses: {key: {id: k1}, db: {host: h1}}
+    story: [+key, +db, +app]
+  - {delete: [db], trouble: {key: lagging}, unwritten: true}
+  - {story: [+db]}
