@@ -160,22 +160,27 @@ func (o *origins) overwritten() *structpb.Struct {
 	given := map[string]*structpb.Value{}
 	// While lookups settle, the step gets back what it wrote.
 	from := cmp.Or(o.call.Earlier.Given[strconv.Itoa(o.call.step.Number)], o.call.Request.GetContext())
-	addIfRead := func(key string, by *value.Provenance) {
-		if readsKind(by, request.Context) && o.Direct(by).Touches(request.ContextRoot.Child(key)) {
+	addIfRead := func(key string, reads *evidence.Evidence) {
+		limit.Must(o.Budget.Work(len(reads.Reads) / 4))
+		if reads.Touches(request.ContextRoot.Child(key)) {
 			given[key] = cmp.Or(from.GetFields()[key], structpb.NewNullValue())
 		}
 	}
 	for _, d := range o.call.Set.Documents {
-		if d.Role == document.Context {
+		if d.Role == document.Context && readsKind(d.Provenance, request.Context) {
+			reads := o.Direct(d.Provenance)
 			for key := range d.Entries.Fields() {
-				addIfRead(key, d.Provenance)
+				addIfRead(key, reads)
 			}
 		}
 	}
 	// A memo must have one address for a value, whether or not the block runs.
 	for _, block := range o.call.Set.Deciders {
-		for _, path := range block.Unwritten(stream.WritesContext) {
-			addIfRead(path[0], block.Provenance)
+		if paths := block.Unwritten(stream.WritesContext); len(paths) > 0 && readsKind(block.Provenance, request.Context) {
+			reads := o.Direct(block.Provenance)
+			for _, path := range paths {
+				addIfRead(path[0], reads)
+			}
 		}
 	}
 	if len(given) == 0 {

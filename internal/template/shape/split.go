@@ -84,6 +84,7 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 		line, more, _ := strings.Cut(text[from:to], "\n")
 		ended := from > 0 && !Blank(line) && Blank(more) && !strings.ContainsAny(line, "|>")
 		for _, s := range stretches {
+			s.Provenance.Tick()
 			if !ended || !s.Block || !s.followsLine(text, from+len(strings.TrimRight(line, space))) {
 				t.Own = value.Join(t.Own, s.Provenance)
 			}
@@ -132,6 +133,7 @@ func (t *Tree) addKeysOf(s Stretch, entries []yamlio.Entry, own []*value.Provena
 		t.Unspelt = value.Join(t.Unspelt, s.Provenance)
 	}
 	for _, path := range s.Spelling.Paths {
+		s.Provenance.Tick()
 		// A key that is printed again writes over the earlier entry.
 		if i := slices.IndexFunc(entries, func(e yamlio.Entry) bool { return e.Key == path[0] }); i >= 0 {
 			own[i] = value.Join(own[i], s.Provenance)
