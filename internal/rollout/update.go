@@ -26,7 +26,7 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 		return e
 	}
 	if causes := q.whyOtherDocument(m); len(causes) > 0 && !isIncomplete && applied.WouldChange(m.live, d.Object) {
-		return examination{causes: causes}
+		e.causes = causes // They may not block, so the fields are still examined.
 	}
 	mayBlank := !q.followsOutages(m) && q.mayBlank(m)
 	if !isIncomplete && !mayBlank && d.Provenance.Evidence().Empty() {
@@ -43,7 +43,7 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 	limit.Must(q.Budget.Work(len(e.changes)))
 	if q.state(m).replaces {
 		// The new object is made from all of the document.
-		e.causes = q.lossCauses(whole, q.lost, evidence.Printed)
+		e.causes = append(e.causes, q.lossCauses(whole, q.lost, evidence.Printed)...)
 	}
 	if q.usesWaves && slices.ContainsFunc(e.changes, func(c applied.Change) bool { return !c.Unseen }) {
 		e.causes = append(e.causes, stale...)

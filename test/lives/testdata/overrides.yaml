@@ -161,3 +161,19 @@ a document isn't printed over because a resource is unready:
     statuses: {db: {host: h1}}
     story: [+db +web, ~web]
   - {statuses: {db: {host: ""}}, trouble: {db: unready}, says: [db isn't done], unwritten: true}
+
+a default that comes back after a grace still keeps the field of another lost value:
+  - steps:
+      - |
+        === db
+        === web
+        spec: {host: none, size: {{ $env.size | default "small" }} }
+        {{- if $db.status.host }}
+        === web
+        spec: {host: x, size: {{ $env.size | default "small" }} }
+        {{- end }}
+    environment: {size: large}
+    statuses: {db: {host: h1, other: a}}
+    story: [+db +web, ~web]
+  - {environment: {}, statuses: {db: {other: a}}}
+  - {wait: 20m, story: [~web], specs: {web: {host: none, size: large}}}
