@@ -119,7 +119,7 @@ func TestLiveThroughAClaimAndANestedXR(t *testing.T) {
 	xr.WaitForWaves("WaitingForGate")
 	xr.WaitUntil("data", "Failed", func(o *kube.Object) bool { return kube.ConditionOf(o, "WavesReady").Reason == "Failed" })
 	s.remove()
-	xr.WaitForWaves("WaitingForValue", "vault@", "db@")
+	xr.SettleAtWaves("WaitingForValue", "vault@", "db@")
 	claim := "legacyapp/" + xr.Name
 
 	xrs := liveStatus(t, xr, claim)
@@ -233,7 +233,7 @@ func TestLiveThawsAFleet(t *testing.T) {
 	}
 	s.remove()
 	for _, xr := range fleet {
-		xr.WaitForWaves("WaitingForValue", "vault@")
+		xr.SettleAtWaves("WaitingForValue", "vault@")
 	}
 
 	wantWords(t, live(t, first, 0, "status", "-A", "-l", "fleet="+first.Name), "2 of 2 XRs, for 1 cause", "Not found: ConfigMap "+first.Namespace+"/settings")
@@ -285,6 +285,7 @@ func TestLiveWithoutSecrets(t *testing.T) {
 
 	// A template that reads no Secret needs none to be replayed.
 	live(t, xr, 0, "wait", target, as, "--timeout=3m")
+	settled(xr)
 	if x := liveStatus(t, xr, target, as)[0]; !x.Replayed || x.Reason != "Complete" {
 		t.Errorf("status gives %+v", x)
 	}
@@ -295,7 +296,7 @@ func TestLiveWithoutSecrets(t *testing.T) {
 		t.Fatalf("wait has ended, and app has %q", got)
 	}
 	s.remove()
-	xr.WaitForWaves("WaitingForValue", "vault@")
+	xr.SettleAtWaves("WaitingForValue", "vault@")
 	x := liveStatus(t, xr, target, as)[0]
 	wantStates(t, x, map[string]string{"db": "ready", "vault": "kept", "app": "ready"})
 	wantTokens(t, x, xr.Object(), "vault")
@@ -314,7 +315,7 @@ func TestLiveAsAKubectlPlugin(t *testing.T) {
 	xr := plane.NewXR(t, cluster.Namespaced)
 	xr.Compose(cluster.Step{Template: approvalGate("go", 1) + thing(cluster.Namespaced, "a", "x", wave(2))})
 	xr.Create(nil)
-	xr.WaitForWaves("WaitingForGate")
+	xr.SettleAtWaves("WaitingForGate")
 	folder := t.TempDir()
 	cluster.Must(t, os.Symlink(*commands, filepath.Join(folder, "kubectl-waves")))
 	output, err := plane.Run(t.Context(), "env", "PATH="+folder, cluster.Tool("kubectl"), "waves", "status", "app/"+xr.Name, "-n", xr.Namespace, "--kubeconfig=kubeconfig")

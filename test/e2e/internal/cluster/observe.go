@@ -80,6 +80,15 @@ func (x *XR) WaitForWaves(reason string, words ...string) {
 	x.WaitForCondition("WavesReady", reason, words...)
 }
 
+// SettleAtWaves is WaitForWaves for a test that goes on to read the condition again. Each reconcile
+// first applies the conditions in Crossplane's cache, so one that has just changed can flick back.
+func (x *XR) SettleAtWaves(reason string, words ...string) {
+	x.tb.Helper()
+	x.WaitForWaves(reason, words...)
+	x.Reconcile()
+	x.WaitForWaves(reason, words...)
+}
+
 // WaitForCondition waits until a condition of the XR has the reason, and a message with all the given words. It returns that message.
 func (x *XR) WaitForCondition(conditionType, reason string, words ...string) string {
 	x.tb.Helper()
