@@ -2,14 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"runtime/debug"
 	"testing"
 
 	"github.com/syncwaves/function-sync-waves/internal/simulate/simulatetest"
 )
 
 func benchmarkCommand(b *testing.B, files map[string]string, want string, args ...string) {
-	defer debug.SetGCPercent(debug.SetGCPercent(offlineGCPercent))
 	run := commandIn(b, files, args...)
 	for b.Loop() {
 		run(want)

@@ -92,7 +92,7 @@ func refused(err error) error {
 
 // runLive turns a command's outcome into its exit code.
 func (c *liveFlags) runLive(run func(context.Context, status.Examiner) error) error {
-	tuneCollector(largeExportGCPercent) // A fleet stays in memory as an export does.
+	tuneCollector()
 	ctx, stop := interruptible()
 	defer stop()
 	err := c.withExaminer(ctx, run)

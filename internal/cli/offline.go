@@ -3,11 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -27,38 +24,6 @@ const exitInterrupted = 130
 // timeToTidy is how long an interrupted command may take to stop what it has started. One that reads a pipe never notices.
 const timeToTidy = time.Second
 
-// Little is live and much is short-lived, so by default a fifth of the time would go to
-// collecting. A large export stays live, and that much room for garbage would cost too much memory.
-const (
-	offlineGCPercent     = 300
-	largeExportGCPercent = 120
-	largeExport          = 16 << 20
-)
-
-// tuneCollector leaves the choice to a user who has made one.
-func tuneCollector(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
-}
-
-func gcPercentFor(exports []string) int {
-	var size int64
-	for _, path := range exports {
-		// A path that can't be read is reported later.
-		_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
-			if err == nil {
-				size += info.Size()
-			}
-			return err
-		})
-	}
-	if size >= largeExport {
-		return largeExportGCPercent
-	}
-	return offlineGCPercent
-}
-
 // An exitCode ends a command that has already said why.
 type exitCode int
 
@@ -74,6 +39,7 @@ type offlineRun func(context.Context, loader) (finding.Verdict, []error)
 
 // runOffline runs a command with the settings for a path, and turns its outcome into its exit code.
 func (c *inputFlags) runOffline(path string, run offlineRun) error {
+	tuneCollector()
 	ctx, stop := interruptible()
 	defer stop()
 	var verdict finding.Verdict
@@ -86,7 +52,6 @@ func (c *inputFlags) runOffline(path string, run offlineRun) error {
 			errs = []error{err}
 			return
 		}
-		tuneCollector(gcPercentFor(l.flags.ObservedResources))
 		verdict, errs = run(ctx, l)
 	}()
 	select {
