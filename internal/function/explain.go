@@ -86,9 +86,9 @@ var (
 	roles = map[document.Role]Role{
 		document.Resource: ResourceRole, document.Gate: GateRole, document.XR: XRRole, document.ConnectionDetails: ConnectionDetailsRole,
 	}
-	sources = map[value.SourceKind]Source{
+	sources = [...]Source{
 		request.Composed: ComposedSource, request.AnyComposed: AllComposedSource, request.XRStatus: XRStatusSource,
-		request.Context: ContextSource, request.Required: RequiredSource,
+		request.Context: ContextSource, request.Required: RequiredSource, request.Desired: OtherSource, request.Spec: OtherSource,
 	}
 	uses = map[value.Use]Use{value.AsMap: AsMap, value.AsList: AsList, value.AsNumber: AsNumber, value.AsCondition: AsCondition}
 )
@@ -161,13 +161,15 @@ func (e explainer) addDocuments(set *document.Set, pieces []*stream.Piece) {
 
 // plainLookups gives the same copy each time that it meets a lookup.
 func plainLookups(all []*value.Lookup) (plain []*Lookup) {
+	var copies []Lookup
 	for i, l := range all {
 		if l.Source == nil {
 			continue
 		}
 		copied, isCopied := l.Label.(*Lookup)
 		if !isCopied {
-			copied = &Lookup{Source: sources[l.Source.Kind], Name: l.Source.Name, Path: l.Path, Site: l.Site, Missing: l.Missing, Use: uses[l.Use]}
+			copies = append(slices.Grow(copies, len(all)-i), Lookup{Source: sources[l.Source.Kind], Name: l.Source.Name, Path: slices.Clip(l.Path), Site: l.Site, Missing: l.Missing, Use: uses[l.Use]})
+			copied = &copies[len(copies)-1]
 			l.Label = copied
 		}
 		plain = append(slices.Grow(plain, len(all)-i), copied)

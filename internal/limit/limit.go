@@ -53,8 +53,8 @@ var ErrCancelled = errors.New("the caller cancelled the call, or its time limit 
 
 // Stops reports whether err must end the call, rather than leave a hole.
 func Stops(err error) bool {
-	var passed *Error
-	return errors.As(err, &passed) || errors.Is(err, ErrCancelled)
+	_, isPassed := errors.AsType[*Error](err)
+	return isPassed || errors.Is(err, ErrCancelled)
 }
 
 // ByTheClock reports whether err is that of a call that ran out of time.

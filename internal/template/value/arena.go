@@ -15,6 +15,10 @@ type arena struct {
 	sources     slab[Source]
 	maps        slab[Map]
 	entries     slab[Entry]
+	lookups     slab[Lookup]
+	// These are used only in a traced run.
+	rarities slab[rarities]
+	keys     slab[string]
 
 	sourceSets  slab[*Source]
 	pathSets    slab[*Path]

@@ -10,6 +10,9 @@ import (
 // maxFlows bounds a provenance's flows, which only explain.
 const maxFlows = 256
 
+// usualSteps is the length of resource.status.atProvider.id.
+const usualSteps = 4
+
 // Get looks a key up in a map. Any other value, such as a missing one, has no
 // keys. A key that isn't found gives a missing value.
 func (t *Tracker) Get(of Value, key string, site Site) (v Value, found bool) {
@@ -128,7 +131,8 @@ func (t *Tracker) lookUp(prov *Provenance, key string, missing bool, site Site) 
 	if repeated && !t.Traced && prov.absent[i].Site == site {
 		return prov
 	}
-	l, c := newLookup(prov.partOf, site, missing), prov.fork()
+	l, c := t.arena.lookups.one(t), prov.fork()
+	l.begin(prov.partOf, site, missing)
 	if t.Traced && prov.rare().at != &t.recoded {
 		t.trace(c, l, key)
 	}
@@ -142,10 +146,8 @@ func (t *Tracker) lookUp(prov *Provenance, key string, missing bool, site Site) 
 	return c
 }
 
-func newLookup(source *Source, site Site, missing bool) *Lookup {
-	l := &Lookup{Source: source, Site: site, Missing: missing}
-	l.alone[0] = l
-	return l
+func (l *Lookup) begin(source *Source, site Site, missing bool) {
+	l.Source, l.Site, l.Missing, l.alone[0] = source, site, missing, l
 }
 
 // between returns a list with the lookup between others.
@@ -162,7 +164,8 @@ func (t *Tracker) trace(prov *Provenance, l *Lookup, key string) {
 	t.lookups = append(t.lookups, l)
 	whole := prov.rare().at
 	if whole != nil {
-		l.Path = slices.Clip(whole.Path)
+		// Only the first step from a lookup may use the spare room of its path.
+		l.Path, whole.Path = whole.Path, slices.Clip(whole.Path)
 		if key != "" && key[0] == '[' {
 			prov.noteUse(AsList)
 		} else {
@@ -170,9 +173,13 @@ func (t *Tracker) trace(prov *Provenance, l *Lookup, key string) {
 		}
 	}
 	if key != "" {
+		if l.Path == nil {
+			l.Path = t.arena.keys.take(t, usualSteps)[:0]
+		}
 		l.Path = append(l.Path, key)
 	}
-	r := prov.ownRare()
+	r := t.arena.rarities.one(t)
+	*r, prov.rarities = *prov.rare(), r
 	others := r.flows
 	if i := slices.Index(others, whole); i >= 0 {
 		others = slices.Concat(others[:i], others[i+1:])
@@ -212,7 +219,9 @@ func (p *Provenance) noteUse(u Use) {
 // PrintedNoValue returns the provenance of the <no value> that a site prints for a value
 // with provenance prov.
 func PrintedNoValue(prov *Provenance, site Site) *Provenance {
-	return Join(prov, &Provenance{ties: &ties{absent: newLookup(nil, site, true).alone[:]}})
+	l := &Lookup{}
+	l.begin(nil, site, true)
+	return Join(prov, &Provenance{ties: &ties{absent: l.alone[:]}})
 }
 
 // Guarded returns v once a guard has let it through. The guard excuses an absent
