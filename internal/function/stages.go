@@ -126,7 +126,7 @@ func ReadDocuments(c *Call) (err error) {
 func PlanRollout(c *Call) (err error) {
 	c.Result, err = rollout.Decide(rollout.Input{
 		Request: c.req, OwnAnswers: c.ownAnswers, Config: c.Step, Set: c.Set, Protects: c.protects(), OutOfTurn: c.outOfTurn, ByField: c.byField(),
-		Renamed: c.renames, Earlier: c.Earlier, Digest: c.digest(), Now: c.runner.options.Now(), Budget: c.budget,
+		AlwaysPlans: c.mode.Traced, Renamed: c.renames, Earlier: c.Earlier, Digest: c.digest(), Now: c.runner.options.Now(), Budget: c.budget,
 	})
 	return err
 }

@@ -30,6 +30,8 @@ type Input struct {
 	Set     *document.Set
 	// Protects says that the step guards against outages. One that has waves always does.
 	Protects bool
+	// AlwaysPlans asks for a Snapshot even if the response needs none.
+	AlwaysPlans bool
 	// OutOfTurn has nothing wait for its turn.
 	OutOfTurn bool
 	// ByField returns a piece in which each field has its own provenance. That runs the
@@ -110,12 +112,15 @@ func (c *call) decideOrWait() (*Result, error) {
 	return result, nil
 }
 
+func (c *call) hasToProtect() bool {
+	return c.Protects && len(c.unanswered) == 0 && !c.isPlanNeedless()
+}
+
 func (c *call) decide() (*Result, error) {
 	if err := c.firstFlaw(); err != nil {
 		return nil, err
 	}
-	hasToProtect := c.Protects && len(c.unanswered) == 0
-	if !c.Set.Waits && !hasToProtect {
+	if !c.Set.Waits && !c.hasToProtect() {
 		return c.passThrough()
 	}
 	order, err := newOrder(c)

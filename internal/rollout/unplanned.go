@@ -19,8 +19,8 @@ import (
 
 // These are the results that need no plan.
 
-// passThrough emits every document, as function-go-templating does. That is for an XR that
-// isn't in a cluster, and for a response that Crossplane only takes the lookups from.
+// passThrough emits every document, as function-go-templating does. That is for an XR that isn't in
+// a cluster, a step with nothing to protect, and a response that Crossplane only takes the lookups from.
 func (c *call) passThrough() (*Result, error) {
 	result := &Result{TTL: c.Config.TTL, Resources: make([]Resource, 0, len(c.Set.Documents))}
 	for _, d := range c.Set.Documents {
