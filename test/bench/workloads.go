@@ -57,6 +57,7 @@ func builtInWorkloads() ([]workload, error) {
 		{"queues-500", queues, 100},
 		{"services-3", services, 1},
 		{"services-30", services, 10},
+		{"buckets-30", []string{templateText("buckets")}, 30},
 		{"compositions", compositions, 1},
 		{"platform", large, 1},
 	} {

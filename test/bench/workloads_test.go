@@ -12,7 +12,7 @@ import (
 
 // The manual gives these sizes.
 func TestWorkloadsRollOutWhole(t *testing.T) {
-	want := map[string]int{"queues-5": 5, "queues-50": 50, "queues-500": 500, "services-3": 3, "services-30": 30, "compositions": 7, "platform": 36}
+	want := map[string]int{"queues-5": 5, "queues-50": 50, "queues-500": 500, "services-3": 3, "services-30": 30, "buckets-30": 30, "compositions": 7, "platform": 36}
 	workloads, err := builtInWorkloads()
 	if err != nil {
 		t.Fatal(err)

@@ -8,6 +8,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/wire"
 )
@@ -25,8 +26,11 @@ func Inline(template string, spec Object) (*fnv1.RunFunctionRequest, error) {
 	)
 }
 
-// Request returns the first request for an XR.
+// Request returns the first request for an XR. It gives that a creation time, without which a step wouldn't protect anything.
 func Request(input, xr Object) (*fnv1.RunFunctionRequest, error) {
+	if err := unstructured.SetNestedField(xr, longAgo, "metadata", "creationTimestamp"); err != nil {
+		return nil, fmt.Errorf("cannot build a request: %w", err)
+	}
 	both, err := structpb.NewStruct(Object{"input": input, "xr": xr})
 	if err != nil {
 		return nil, fmt.Errorf("cannot build a request: %w", err)
