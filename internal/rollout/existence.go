@@ -114,6 +114,9 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		e.causes = append(e.causes, q.lossCauses(condition, own, evidence.Merged)...)
 		if isOwn && block.Withholds(kind, name) {
 			e.causes = append(e.causes, q.awaitedBy(condition, name, before)...)
+			if m != nil {
+				e.causes = append(e.causes, q.emptyStatusOf(condition)...)
+			}
 		}
 		mayFollowStatus := block.IsBlock() || slices.ContainsFunc(before, condition.SharesStatusWith)
 		if isOwn && mayFollowStatus {
@@ -220,6 +223,16 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before eviden
 			c := q.resourceCause(plan.NewTest, source, q.findings)
 			c.Foreign = c.Foreign || q.mayProveOthers(source)
 			causes = append(causes, c)
+		}
+	}
+	return causes
+}
+
+// emptyStatusOf returns the fields of the XR's status that a block reads, and that only a later step could fill.
+func (q *inquiry) emptyStatusOf(block *evidence.Evidence) (causes []plan.Cause) {
+	for _, r := range block.Reads {
+		if isStatusField(r.Address) && !r.Written && q.finder.Find(r.Address).Size == 0 && !q.findings.HasFound(r.Address) {
+			causes = append(causes, causeAt(plan.EmptyStatus, r.Address))
 		}
 	}
 	return causes

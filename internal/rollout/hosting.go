@@ -108,7 +108,12 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		if !mayLearn { // What any memo remembers of the outage is kept.
 			how.Before, how.Losses = ms.findings, ms.lostFrom(from)
 		}
-		findings, _ = ms.sources.Record(ms.origins.Gather(from), how)
+		learned, _ := ms.sources.Record(ms.origins.Gather(from), how)
+		// A flip that creates and deletes nothing may be a backup that is under way, and an outage writes nothing.
+		hasLearned = !evidence.DiffersOnlyByFlips(learned, findings) || ms.any(ms.comesOrGoes)
+		if hasLearned {
+			findings = learned
+		}
 	}
 	hosts = ms.appendHosts(hosts, isNewHost)
 	// A resource that is held will be written anyway, so it is waited for as the second host.
@@ -117,6 +122,10 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.followsOutages(m) })
 	}
 	return findings, hosts, hasLearned
+}
+
+func (ms *memos) comesOrGoes(m *member) bool {
+	return m.isNew() || ms.decision(m).Outcome == plan.Deleted
 }
 
 // lostFrom returns the step's losses on which a value depends.

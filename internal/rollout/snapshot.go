@@ -221,7 +221,8 @@ func (q *inquiry) describeXR() plan.XR {
 	xr := plan.XR{
 		UID: q.xr.Get("metadata", "uid").Str(), CreatedAt: kube.CreatedAt(q.xr), Thaw: q.thaws(),
 		Ready: kube.IsTrue(q.xrCondition("Ready")), Unresponsive: kube.IsFalse(q.xrCondition("Responsive")),
-		Resumed: q.xrCondition("Synced").Get("reason").Str() == "ReconcilePaused",
+		Settling: kube.HasNewSpec(q.xr) || kube.IsFalse(q.xrCondition("Ready")),
+		Resumed:  q.xrCondition("Synced").Get("reason").Str() == "ReconcilePaused",
 	}
 	if shown := q.xrCondition(q.step.Condition()); shown.Exists() {
 		xr.Shown = &plan.Condition{

@@ -43,13 +43,17 @@ func (o *origins) staleStatus(e *evidence.Evidence, isLive bool) []request.Addre
 	})
 }
 
+// isStatusField reports whether an address is in the part of the XR's status that steps write.
+func isStatusField(a request.Address) bool {
+	return request.StatusRoot.Holds(a) && !request.StatusRoot.Child("conditions").Overlaps(a)
+}
+
 // vanishingStatus returns the fields of the XR's status that some evidence reads and that are there, but that a block no
 // longer writes. It leaves out those that a memo has found, which are another step's.
 func (q *inquiry) vanishingStatus(e *evidence.Evidence) (fields []request.Address) {
 	for _, r := range e.Reads {
 		a := r.Address
-		isOwnField := request.StatusRoot.Holds(a) && !request.StatusRoot.Child("conditions").Overlaps(a)
-		if !isOwnField || r.Written || q.finder.Find(a).Found == 0 || q.findings.HasFound(a) {
+		if !isStatusField(a) || r.Written || q.finder.Find(a).Found == 0 || q.findings.HasFound(a) {
 			continue
 		}
 		if slices.ContainsFunc(q.origins.under(request.StatusRoot), func(o evidence.Origin) bool { return o.Unwritten && o.Address.Holds(a) }) {

@@ -105,8 +105,9 @@ func (c *cluster) suffer(troubles []trouble) {
 		"shared": {{"apiVersion": "example.org/v1", "kind": "Network", "metadata": world.Object{"name": "shared"}, "status": status}},
 	}
 	c.Statuses, c.Troubles = map[string]world.Object{}, map[string]world.Trouble{}
-	for _, p := range c.composition.parts {
-		c.Statuses[p.name] = valuesOf(p.name)
+	// A resource that an edit drops is well until it is deleted.
+	for name := range c.stepOf {
+		c.Statuses[name] = valuesOf(name)
 	}
 	for _, t := range troubles {
 		if t.lasts != nil {

@@ -71,13 +71,31 @@ func content(o Object) Object {
 	return o
 }
 
-func (w *World) applyToXR(desired *fnv1.Resource) {
+var conditionStatuses = map[bool]string{true: "True", false: "False"}
+
+// isReady judges the XR as Crossplane does after function-auto-ready.
+func (w *World) isReady(desired *fnv1.State) bool {
+	for name, r := range desired.GetResources() {
+		showsReady := w.Live[name] != nil && (kube.Object{"status": w.Live[name].status}).Condition("Ready")["status"] == "True"
+		isMarked := r.GetReady() != fnv1.Ready_READY_UNSPECIFIED
+		if r.GetReady() == fnv1.Ready_READY_FALSE || !isMarked && !showsReady {
+			return false
+		}
+	}
+	return desired.GetComposite().GetReady() != fnv1.Ready_READY_FALSE
+}
+
+func (w *World) applyToXR(state *fnv1.State) {
+	desired := state.GetComposite()
 	status := Child(desired.GetResource().AsMap(), "status")
-	conditions := []Object{{"type": "Synced", "status": "True", "observedGeneration": Child(w.XR, "metadata")["generation"]}}
+	conditions := []Object{
+		{"type": "Synced", "status": "True", "observedGeneration": Child(w.XR, "metadata")["generation"]},
+		{"type": "Ready", "status": conditionStatuses[w.isReady(state)]},
+	}
 	for _, rsp := range w.Responses {
 		for _, c := range rsp.GetConditions() {
-			state := map[bool]string{true: "True", false: "False"}[c.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE]
-			conditions = append(conditions, Object{"type": c.GetType(), "status": state, "reason": c.GetReason(), "message": c.GetMessage()})
+			holds := conditionStatuses[c.GetStatus() == fnv1.Status_STATUS_CONDITION_TRUE]
+			conditions = append(conditions, Object{"type": c.GetType(), "status": holds, "reason": c.GetReason(), "message": c.GetMessage()})
 		}
 	}
 	before, _ := w.XR["status"].(Object)

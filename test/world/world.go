@@ -152,7 +152,7 @@ func (w *World) Reconcile() (deeds string) {
 			w.Warnings = append(w.Warnings, result.GetMessage())
 		}
 	}
-	w.applyToXR(last.GetDesired().GetComposite())
+	w.applyToXR(last.GetDesired())
 	return w.apply(last.GetDesired().GetResources())
 }
 

@@ -123,3 +123,19 @@ func (e *Evidence) Has(test Test) bool {
 		return slices.ContainsFunc(part.Tests, func(t Test) bool { return t.withOutcome("") == test.withOutcome("") })
 	})
 }
+
+// DiffersOnlyByFlips reports whether some tests have come out otherwise, and that is all that the new findings could add to the old.
+func DiffersOnlyByFlips(next, old memo.Findings) bool {
+	news := Without(next, old)
+	hasNewValues := len(news.Found)+len(news.Written)+len(news.Tallies) > 0
+	hasNewLookups := slices.ContainsFunc(next.Lookups, func(l memo.Lookup) bool { return !slices.Contains(old.Lookups, l) })
+	if len(news.Tests) == 0 || hasNewValues || hasNewLookups || next.Coarse() || old.Coarse() {
+		return false
+	}
+	return !slices.ContainsFunc(news.Tests, func(t memo.Test) bool {
+		t.Outcome = opposites[t.Outcome]
+		return !old.HasTest(t)
+	})
+}
+
+var opposites = map[memo.Outcome]memo.Outcome{memo.WasTrue: memo.WasFalse, memo.WasFalse: memo.WasTrue}

@@ -31,6 +31,8 @@ func (s *Sources) Losses(before Before) []Loss {
 	var losses []Loss
 	for _, f := range before {
 		limit.Must(s.Budget.Work(len(f.Found)))
+		// One may have learned since a lookup was pointed elsewhere, and another not yet.
+		before := before.ledBy(f)
 		for _, found := range f.Found {
 			switch now := s.Find(found.Address); {
 			case s.isLost(found, now):

@@ -70,6 +70,14 @@ type Before []*memo.Findings
 
 func (b Before) any(has func(*memo.Findings) bool) bool { return slices.ContainsFunc(b, has) }
 
+// ledBy returns the findings so that one of them has the last word on its own lookups.
+func (b Before) ledBy(first *memo.Findings) Before {
+	if len(first.Lookups) == 0 || b[0] == first {
+		return b
+	}
+	return append(Before{first}, b...)
+}
+
 // HasFound reports whether there was a value at an address, or inside it.
 func (b Before) HasFound(a request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.HasFound(a) })

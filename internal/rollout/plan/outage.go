@@ -100,8 +100,15 @@ func statusFlipped(f *facts, r *Resource) []Wait {
 }
 
 // newPrerequisite blocks deleting a resource whose guard has come to wait for another, until that is done.
+// What a later step makes a field of the XR's status from can't be seen, so that is waited for while the XR settles.
 func newPrerequisite(f *facts, r *Resource) []Wait {
-	return waitsFor(r, NewTest, func(c Cause, _ *Change) *Wait {
+	forStatus := waitsFor(r, EmptyStatus, func(c Cause, _ *Change) *Wait {
+		if !f.XR.Settling {
+			return nil
+		}
+		return &Wait{Why: "since its guard waits for " + c.Part + " in " + c.Source + ", which may come before the XR is ready", Reason: Waiting}
+	})
+	forResources := waitsFor(r, NewTest, func(c Cause, _ *Change) *Wait {
 		source := f.sourceOf(c)
 		// The memo of a resource that is gone went with it, so a test that looks new may have flipped.
 		mayHaveFlipped := r.Role == Absent && source == sourceUnsynced
@@ -110,6 +117,7 @@ func newPrerequisite(f *facts, r *Resource) []Wait {
 		}
 		return &Wait{Why: "since its guard waits for " + c.Source + ", which isn't done", Reason: Waiting}
 	})
+	return append(forResources, forStatus...)
 }
 
 // predecessorNotDone blocks any change while a changed field is made from a predecessor

@@ -200,6 +200,14 @@ var newPrerequisiteCases = cases{
 		given{dropped("db", because(in("key", NewTest))), absent("key")},
 		want{"db": "deleted"},
 	},
+	"a guard on a field that a later step may write waits while the XR settles": {
+		given{func(s *Snapshot) { s.XR.Settling = true }, dropped("db", because(Cause{Kind: EmptyStatus}))},
+		want{"db": "kept: new-prerequisite"},
+	},
+	"and no longer": {
+		given{dropped("db", because(Cause{Kind: EmptyStatus}))},
+		want{"db": "deleted"},
+	},
 	"a resource that is gone while its guard's source is out of sync wasn't dropped on purpose": {
 		given{live("key", outOfSync), dropped("app", because(in("db", Lost))), absent("db", because(in("key", NewTest)))},
 		want{"app": "kept: lost-value"},

@@ -53,6 +53,8 @@ type XR struct {
 	UID       string
 	CreatedAt time.Time
 	Ready     bool
+	// Settling says that it has just been edited, or says that it isn't ready. Its status may then be yet to come.
+	Settling bool
 	// Unresponsive says that Crossplane's circuit breaker drops its events.
 	Unresponsive bool
 	// Resumed says that it was paused until now.
@@ -258,6 +260,8 @@ const (
 	Flipped
 	// NewTest is a test that the memo doesn't know, of a block that could print the resource and didn't run.
 	NewTest
+	// EmptyStatus is a field of the XR's status that such a block tests. It has never had a value, and no step so far writes it.
+	EmptyStatus
 	// Predecessor is a predecessor that the field is made from.
 	Predecessor
 	// Blanked is a source of a field that would lose its value, where no memo says what it found.
