@@ -16,9 +16,13 @@ import (
 // causeAt returns a cause that is in the source, and at the part, that an address names.
 func causeAt(kind plan.CauseKind, a request.Address) plan.Cause {
 	part, source := a.Split()
-	resource := cmp.Or(a.Resource(), a.Under(request.DesiredRoot+"/resources"))
-	return plan.Cause{Kind: kind, Resource: resource, Part: part, Source: source, Key: string(a)}
+	return plan.Cause{Kind: kind, Resource: resourceAt(a), Part: part, Source: source, Key: string(a)}
 }
+
+const desiredResources = request.DesiredRoot + "/resources"
+
+// resourceAt names the composed resource, live or desired, that an address is in.
+func resourceAt(a request.Address) string { return cmp.Or(a.Resource(), a.Under(desiredResources)) }
 
 // resourceCause returns a cause that is a whole composed resource.
 func (q *inquiry) resourceCause(kind plan.CauseKind, name string, before evidence.Before) plan.Cause {

@@ -76,6 +76,9 @@ func (o *outcome) nodeOf(m *member) *relay.Node {
 // passedOn returns the origins of what the step passes on, with those of the resources that are made from secrets.
 func (o *outcome) passedOn(mayHaveLaterStep bool) []evidence.Origin {
 	origins := o.origins.passedOn(mayHaveLaterStep)
+	if mayHaveLaterStep {
+		origins = slices.Concat(origins, o.flips.origins())
+	}
 	none := &evidence.Evidence{}
 	for m := range o.all {
 		if m.role != plan.Printed || o.decision(m).Outcome == plan.Held || !m.document.Provenance.Secret() {

@@ -30,7 +30,7 @@ func (q *inquiry) examineCreation(m *member, dropped []*examination) (e examinat
 	for i := range decisive {
 		decisive[i].DecidesExistence = true
 	}
-	e.causes = slices.Concat(e.causes, decisive, q.lossCauses(all, lost, evidence.Printed))
+	e.causes = slices.Concat(e.causes, decisive, q.lossCauses(all, lost, evidence.Printed), q.additionCauses(existence))
 	for _, original := range dropped {
 		limit.Must(q.Budget.Work(len(existence.Tests)))
 		for _, flip := range original.flips {
@@ -111,11 +111,11 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		condition := q.evidenceOfCondition(i)
 		tests.Tests = append(tests.Tests, condition.Tests...)
 		tests.Preconditions = append(tests.Preconditions, condition.Preconditions...)
-		e.causes = append(e.causes, q.lossCauses(condition, own, evidence.Merged)...)
+		e.causes = slices.Concat(e.causes, q.lossCauses(condition, own, evidence.Merged), q.additionCauses(condition))
 		if isOwn && block.Withholds(kind, name) {
 			e.causes = append(e.causes, q.awaitedBy(condition, name, before)...)
 			if m != nil {
-				e.causes = append(e.causes, q.emptyStatusOf(condition)...)
+				e.causes = slices.Concat(e.causes, q.emptyStatusOf(condition), q.unrememberedDropped(condition, before))
 			}
 		}
 		mayFollowStatus := block.IsBlock() || slices.ContainsFunc(before, condition.SharesStatusWith)

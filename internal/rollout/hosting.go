@@ -112,7 +112,7 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		// A flip that creates and deletes nothing may be a backup that is under way, and an outage writes nothing.
 		hasLearned = !evidence.DiffersOnlyByFlips(learned, findings) || ms.any(ms.comesOrGoes)
 		if hasLearned {
-			findings = learned
+			findings = ms.withoutAdditions(learned)
 		}
 	}
 	hosts = ms.appendHosts(hosts, isNewHost)
@@ -137,13 +137,13 @@ func (ms *memos) lostFrom(p *value.Provenance) []evidence.Loss {
 }
 
 // hostedBlocks returns the conditions that the hosts must remember: those of the blocks that didn't run, and those
-// that read the context or a lookup. A resource of such a block may be deleted during an outage, and its memo
-// with it. It would then pass for dropped on purpose.
+// that read the context, a lookup or the XR's status. A resource of such a block may be deleted during an outage,
+// and its memo with it. It would then pass for dropped on purpose.
 func (c *call) hostedBlocks() *value.Provenance {
 	var blocks value.Sum
 	blocks.Add(c.Set.UntakenBranches)
 	for _, block := range c.Set.Deciders {
-		if readsKind(block.Provenance, request.Context) || readsKind(block.Provenance, request.Required) {
+		if p := block.Provenance; readsKind(p, request.Context) || readsKind(p, request.Required) || readsKind(p, request.XRStatus) {
 			blocks.Add(block.Provenance)
 		}
 	}

@@ -19,6 +19,7 @@ type inquiry struct {
 	memory
 
 	sources *evidence.Sources
+	flips   flipsByResource
 	// examinations[i] is that of members[i].
 	examinations []examination
 	// details is the examination of the XR's connection details.
@@ -66,6 +67,7 @@ func inquire(o *observation) *inquiry {
 	q.conditions = sync.OnceValue(func() *value.Provenance { return q.withDetails(q.Set.Deciders.Conditions()) })
 	q.memory = q.recall()
 	q.sources.Written = q.findings.Written()
+	q.flips = q.findFlips()
 	// A new resource may stand in for a dropped one, so those come first.
 	var dropped []*examination
 	for m := range o.all {
@@ -163,7 +165,7 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
 // isRemovedByEarlierStep reports whether an earlier step of this function has taken a value out of
 // the desired state. That step has ruled out an outage itself.
 func (q *inquiry) isRemovedByEarlierStep(loss evidence.Loss) bool {
-	name := loss.Address.Under(request.DesiredRoot + "/resources")
+	name := loss.Address.Under(desiredResources)
 	if name == "" {
 		return false
 	}

@@ -142,6 +142,7 @@ func (l *learner) record(p *value.Provenance, how evidence.Recording) memo.Findi
 		return memo.Findings{}
 	}
 	findings, isGeneral := l.sources.Record(l.origins.Gather(p), how)
+	findings = l.withoutAdditions(findings)
 	suitsOthers := isGeneral || key.isFirst
 	if mayShare && suitsOthers {
 		l.recorded[key] = findings

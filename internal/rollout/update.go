@@ -200,6 +200,7 @@ func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, 
 				causes = append(causes, q.flipCause(flip, before))
 			}
 		}
+		causes = append(causes, q.additionCauses(e)...)
 		if loses {
 			causes = append(causes, q.blankedCauses(m, e)...)
 		}

@@ -3,6 +3,7 @@ package lives
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,16 +17,22 @@ type loss struct {
 	// source is how a template reads it.
 	source  string
 	strikes func(*world.World)
+	// mayAdd says that it leaves empty values, for which a template may add a field or a resource, as for an alert.
+	mayAdd bool
 }
 
 var losses = map[string]loss{
-	"NoEnvironment": {"$env", func(w *world.World) { w.Environment = nil }},
-	"NoLookup":      {"$site", func(w *world.World) { delete(w.Required, "site") }},
-	"NoStatus":      {"$db.status", func(w *world.World) { w.Troubles["db"] = world.Bare }},
-	"NoValues":      {"$db.status", func(w *world.World) { w.Troubles["db"] = world.Lagging }},
-	"NoResource": {"$db.status", func(w *world.World) {
+	"NoEnvironment": {source: "$env", strikes: func(w *world.World) { w.Environment = nil }},
+	"NoLookup":      {source: "$site", strikes: func(w *world.World) { delete(w.Required, "site") }},
+	"NoStatus":      {source: "$db.status", strikes: func(w *world.World) { w.Troubles["db"] = world.Bare }},
+	"NoValues":      {source: "$db.status", strikes: func(w *world.World) { w.Troubles["db"] = world.Lagging }},
+	"NoResource": {source: "$db.status", strikes: func(w *world.World) {
 		delete(w.Live, "db")
 		w.Troubles["db"] = world.Bare
+	}},
+	"EmptyValues": {source: "$db.status", mayAdd: true, strikes: func(w *world.World) {
+		w.Statuses["db"] = world.Object{"host": "", "state": "", "count": 3.0, "csv": "", "skip": "", "list": []any{}}
+		w.Troubles["db"] = world.Unready
 	}},
 }
 
@@ -75,9 +82,43 @@ func (l loss) play(t *testing.T, form string, input world.Object) (deeds []strin
 	}
 	heal()
 	w.Settle()
+	before := map[string]any{}
+	for name, r := range w.Live {
+		before[name] = r.Applied["spec"]
+	}
+	isAddition := func(deed string) bool {
+		spec, wasLive := before[deed[1:]]
+		return !wasLive || deed[0] == '~' && w.Live[deed[1:]] != nil && isPartOf(spec, w.Live[deed[1:]].Applied["spec"])
+	}
 	for _, next := range []func(){func() { l.strikes(w) }, func() { w.Now = w.Now.Add(48 * time.Hour) }, heal} {
 		next()
-		deeds = append(deeds, strings.Fields(strings.Join(w.Settle(), " "))...)
+		for deed := range strings.FieldsSeq(strings.Join(w.Settle(), " ")) {
+			isAllowed := deed == "+db" || l.mayAdd && isAddition(deed)
+			if !isAllowed {
+				deeds = append(deeds, deed)
+			}
+		}
 	}
-	return slices.DeleteFunc(deeds, func(deed string) bool { return deed == "+db" })
+	return deeds
+}
+
+// isPartOf reports whether each field and item of one value is in another.
+func isPartOf(part, whole any) bool {
+	if items, isList := part.([]any); isList {
+		others, _ := whole.([]any)
+		return !slices.ContainsFunc(items, func(item any) bool {
+			return !slices.ContainsFunc(others, func(other any) bool { return isPartOf(item, other) })
+		})
+	}
+	fields, isMap := part.(world.Object)
+	if !isMap {
+		return part == nil || reflect.DeepEqual(part, whole)
+	}
+	others, _ := whole.(world.Object)
+	for key, field := range fields {
+		if !isPartOf(field, others[key]) {
+			return false
+		}
+	}
+	return true
 }

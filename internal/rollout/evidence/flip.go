@@ -127,7 +127,7 @@ func (e *Evidence) Has(test Test) bool {
 // DiffersOnlyByFlips reports whether some tests have come out otherwise, and that is all that the new findings could add to the old.
 func DiffersOnlyByFlips(next, old memo.Findings) bool {
 	news := Without(next, old)
-	hasNewValues := len(news.Found)+len(news.Written)+len(news.Tallies) > 0
+	hasNewValues := len(news.Found)+len(news.Written) > 0
 	hasNewLookups := slices.ContainsFunc(next.Lookups, func(l memo.Lookup) bool { return !slices.Contains(old.Lookups, l) })
 	if len(news.Tests) == 0 || hasNewValues || hasNewLookups || next.Coarse() || old.Coarse() {
 		return false

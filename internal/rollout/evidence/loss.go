@@ -54,7 +54,12 @@ func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
 	for _, e := range now.WithPreconditions() {
 		limit.Must(s.Budget.Work(len(e.Reads)))
 		for _, r := range e.Reads {
-			if p := s.Find(r.Address); p.Found > 0 || p.Missing == 0 {
+			p := s.Find(r.Address)
+			if p.Found > 0 && p.Size == 0 && s.IsTroubled(r.Address.Subject(), before) && before.HasFound(r.Address) {
+				// Such findings have no sizes, so what is empty may have been emptied.
+				losses = s.appendLoss(losses, Loss{Found: foundOnce(r.Address), Gone: r.Address, Shrunk: true}, before)
+			}
+			if p.Found > 0 || p.Missing == 0 {
 				continue
 			}
 			loss := Loss{Found: foundOnce(r.Address), Gone: s.outermostMissing(r.Address)}
@@ -110,7 +115,18 @@ func (s *Sources) LooksRemoved(loss Loss) bool {
 		return loss.hasGrace
 	}
 	parent := loss.Address.Parent()
-	return !loss.Shrunk && loss.Gone == loss.Address && !isTopLevel(parent) && s.Find(parent).Missing == 0 && !s.IsSecret(loss)
+	return !loss.Shrunk && loss.Gone == loss.Address && !isTopLevel(parent) && s.hasValues(parent) && !s.IsSecret(loss)
+}
+
+// hasValues is false of a map that holds only empty maps, as one does that was made from a source which is away.
+func (s *Sources) hasValues(a request.Address) bool {
+	if !s.MayHaveInside(a) {
+		return s.Find(a).Missing == 0
+	}
+	for range s.Inside(a) {
+		return true
+	}
+	return false
 }
 
 // IsSecret reports whether a lost value is known to have been a secret.

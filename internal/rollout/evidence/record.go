@@ -137,6 +137,9 @@ func (r *recorder) addTests(tests []Test, recorded []memo.Test) {
 }
 
 func (r *recorder) isHealthy(subject request.Address) bool {
+	if slices.ContainsFunc(r.Recording.Losses, func(loss Loss) bool { return !loss.Shrunk && subject.Holds(loss.Gone) }) {
+		return false
+	}
 	if name := subject.Resource(); name != "" {
 		return r.IsDoneAndSynced(name)
 	}

@@ -143,6 +143,20 @@ func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 	}
 }
 
+// sourceLeaving blocks a deletion for the one reconcile that deletes a resource which its guard has newly found.
+// The guard may be for the time when that is gone. This rule comes last, so that it never holds that deletion up.
+func sourceLeaving(p *secondPass) iter.Seq2[int, []Wait] {
+	return p.each(func(r *Resource, d *Decision) []Wait {
+		return waitsFor(r, Leaving, func(c Cause, _ *Change) *Wait {
+			source := p.named(c.Resource)
+			if d.Outcome != Deleted || source == r || p.decisions[source.Node.ID()].Outcome != Deleted {
+				return nil
+			}
+			return &Wait{Why: "but this reconcile first deletes " + c.Source + ", which its guard reads", Reason: Waiting}
+		})
+	})
+}
+
 func (r *Removal) mayUseAny() bool { return len(r.ComesAfter)+len(r.RefersTo)+len(r.SameWave) > 0 }
 
 // mayUse returns the indexes of the dropped resources that a resource may still use.

@@ -153,3 +153,22 @@ func TestAUsageGoesWithEitherOfItsEnds(t *testing.T) {
 		"its by is replaced": {given{live("of"), live("by", replaces), usage}, want{"by": "replaced", "usage": "deleted"}},
 	}.run(t)
 }
+
+var sourceLeavingCases = cases{
+	"a guard that has newly found a resource is judged once that is gone": {
+		given{dropped("alert"), dropped("web", because(in("alert", Leaving)))},
+		want{"alert": "deleted", "web": "kept: source-leaving"},
+	},
+	"it doesn't keep that resource, even if it came after it": {
+		given{dropped("alert"), dropped("web", uses("alert"), because(in("alert", Leaving)))},
+		want{"alert": "deleted", "web": "kept: source-leaving"},
+	},
+	"nor does it wait for one that stays": {
+		given{dropped("alert", protected), dropped("web", because(in("alert", Leaving)))},
+		want{"alert": "kept: protect", "web": "deleted"},
+	},
+	"of two that read each other, one goes": {
+		given{dropped("a", because(in("b", Leaving))), dropped("b", because(in("a", Leaving)))},
+		want{"a": "kept: source-leaving", "b": "deleted"},
+	},
+}

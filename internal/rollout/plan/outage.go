@@ -124,11 +124,16 @@ func newPrerequisite(f *facts, r *Resource) []Wait {
 // that isn't done, which may be half-way through a change of its own.
 func predecessorNotDone(f *facts, r *Resource) []Wait {
 	return waitsFor(r, Predecessor, func(c Cause, _ *Change) *Wait {
-		if f.sourceOf(c) != sourceUndone {
+		if f.sourceOf(c) != sourceUndone || f.isHeldAsSubstitute(f.named(c.Resource)) {
 			return nil
 		}
 		return &Wait{Why: "since " + c.Source + " isn't done", Reason: Waiting, Whole: true}
 	})
+}
+
+// isHeldAsSubstitute reports whether a new resource is printed only because a value is lost.
+func (f *facts) isHeldAsSubstitute(r *Resource) bool {
+	return r.Action == Create && !r.FollowsOutages && isSubstitute(lostValue(f, r))
 }
 
 // statusChanging blocks for one reconcile what has read a field of the XR's status that is about to change.

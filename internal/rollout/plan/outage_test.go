@@ -223,6 +223,10 @@ var predecessorNotDoneCases = cases{
 		given{live("db", wave(1), unready), live("app", wave(2), changes("spec.host", in("db", Predecessor)), changes("spec.image"))},
 		want{"app": "kept: predecessor-not-done"},
 	},
+	"a predecessor that only an outage prints holds nothing up": {
+		given{fresh("alarm", wave(1), because(lostSetting("a").that(decidesExistence))), live("app", wave(2), changes("spec.name", in("alarm", Predecessor)))},
+		want{"alarm": "held: lost-value", "app": "emitted"},
+	},
 	"a change that has nothing to do with it goes through": {
 		given{live("db", wave(1), unready), live("app", wave(2), changes("spec.image"))},
 		want{"app": "emitted"},

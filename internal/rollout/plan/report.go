@@ -17,7 +17,7 @@ func report(p secondPass) Decisions {
 	for r, d := range p.reported {
 		for _, w := range d.Blocking(r) {
 			condition.Reason = max(condition.Reason, w.Reason)
-			isBrief = isBrief && w.Rule == StatusChanging
+			isBrief = isBrief && w.Rule.lastsOneReconcile()
 		}
 		if d.Notice != nil {
 			condition.Reason = max(condition.Reason, d.Notice.Reason)

@@ -26,6 +26,7 @@ const (
 	BesideJob          Rule = "beside-job"
 	SameObject         Rule = "same-object"
 	InUse              Rule = "in-use"
+	SourceLeaving      Rule = "source-leaving"
 )
 
 // A rule gives resources their waits. It has one of two functions.
@@ -67,6 +68,7 @@ var rules = []rule{
 	{name: BesideJob, amongOthers: besideJobs},
 	{name: SameObject, amongOthers: sameObjects},
 	{name: InUse, amongOthers: inUse},
+	{name: SourceLeaving, forOutages: true, amongOthers: sourceLeaving},
 }
 
 func (rule *rule) applies(f *facts, r *Resource) bool {
@@ -86,3 +88,6 @@ func (rule *rule) applies(f *facts, r *Resource) bool {
 func (r Rule) waitsForSource() bool {
 	return r == LostValue || r == SourceNotDone || r == StatusFlipped || r == NewPrerequisite || r == Substitute
 }
+
+// lastsOneReconcile reports whether a rule only waits for what the same response does.
+func (r Rule) lastsOneReconcile() bool { return r == StatusChanging || r == SourceLeaving }

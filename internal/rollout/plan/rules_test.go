@@ -31,6 +31,7 @@ var casesOf = map[Rule]cases{
 	BesideJob:          besideJobCases,
 	SameObject:         sameObjectCases,
 	InUse:              inUseCases,
+	SourceLeaving:      sourceLeavingCases,
 }
 
 type cases map[string]struct {

@@ -262,6 +262,8 @@ const (
 	NewTest
 	// EmptyStatus is a field of the XR's status that such a block tests. It has never had a value, and no step so far writes it.
 	EmptyStatus
+	// Leaving is a dropped resource that such a block reads, and that the memo has never found.
+	Leaving
 	// Predecessor is a predecessor that the field is made from.
 	Predecessor
 	// Blanked is a source of a field that would lose its value, where no memo says what it found.

@@ -47,7 +47,7 @@ func (p *secondPass) ttl(condition Condition) time.Duration {
 
 func makesProgress(r *Resource, d *Decision) bool {
 	switch {
-	case d.Outcome == Replaced, len(d.Waits) > 0 && d.Waits[0].Rule == StatusChanging:
+	case d.Outcome == Replaced, len(d.Waits) > 0 && d.Waits[0].Rule.lastsOneReconcile():
 		return true
 	case d.Outcome == Emitted:
 		return r.Action == Create || r.HasUpdate

@@ -86,3 +86,26 @@ a guard keeps a document that actions print, separator and all:
     statuses: {db: {id: d1}}
     story: [+cache +db, +app +web]
   - {trouble: {db: bare}, unwritten: true}
+
+a backup that hides nothing live writes no memo:
+  - steps:
+      - |
+        === db
+        {{- if eq ($db.status.state | default "") "available" }}
+        {{- if $xr.spec.reports }}
+        === reports
+        {{- end }}
+        {{- end }}
+    statuses: {db: {state: available}}
+    story: [+db]
+  - {statuses: {db: {state: backing-up}}, unwritten: true}
+  - {statuses: {db: {state: available}}, unwritten: true}
+
+an edit that drops a resource, and guards another on its absence, deletes only the first:
+  - steps: ["{{- if $xr.spec.db }}\n=== db\n{{- end }}\n=== web"]
+    spec: {db: true}
+    statuses: {db: {id: d1}}
+    story: [+db +web]
+  - steps: ["{{- if $xr.spec.db }}\n=== db\n{{- end }}\n{{- if not $db.status.id }}\n=== web\n{{- end }}"]
+    spec: {db: false}
+    story: [-db]

@@ -286,3 +286,71 @@ a default of an earlier step is no answer to an outage, and its neighbour goes o
     story: [+db +web, ~web]
   - {trouble: {db: bare}, unwritten: true}
   - {trouble: {db: bare}, spec: {size: large}, story: [~web], specs: {web: {host: h1, size: large}}}
+
+a new guard on a status field that a later step will write deletes nothing:
+  - steps: ["=== db", "=== other"]
+    story: [+db +other]
+  - steps:
+      - |
+        {{- if $xr.status.keyId }}
+        === db
+        {{- end }}
+      - |
+        === other
+        === key
+        {{- with (getComposedResource $ "key" | default dict).status.id }}
+        >>> XApp
+        status: {keyId: {{ . }} }
+        {{- end }}
+    statuses: {key: {id: k1}}
+    trouble: {key: bare}
+    story: [+key]
+    reason: Waiting
+  - {wait: 48h, trouble: {key: bare}}
+  - {reason: Complete}
+
+a new guard on a status field that nothing writes counts once the XR is ready:
+  - steps: ["=== db\n=== other"]
+    story: [+db +other]
+  - steps: ["=== other\n{{- if $xr.status.keyId }}\n=== db\n{{- end }}"]
+    story: [-db]
+
+a step that prints every resource again passes a new image on while a test has flipped:
+  - steps:
+      - |
+        === db
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          {{- if ne ($db.status.state | default "") "ok" }}
+          degraded: true
+          {{- end }}
+      - |
+        {{- range $name, $r := .desired.resources }}
+        ---
+        {{ mergeOverwrite (deepCopy $r.resource) (dict "metadata" (dict "labels" (dict "team" "a") "annotations" (dict "~/composition-resource-name" $name))) | toYaml }}
+        {{- end }}
+    spec: {image: v1}
+    statuses: {db: {state: ok}}
+    story: [+app +db, ~app]
+  - {statuses: {db: {state: failed}}, trouble: {db: unready}, story: [~app]}
+  - {spec: {image: v2}, trouble: {db: unready}, story: [~app], specs: {app: {image: v2, degraded: true}}}
+  - {statuses: {db: {state: ok}}, story: [~app], specs: {app: {image: v2}}}
+
+a resource that is deleted while its guard's status field is away wasn't dropped on purpose:
+  - steps:
+      - |
+        === network
+        {{- if $xr.status.networkId }}
+        === db
+        {{- end }}
+      - |
+        === web
+        spec: {host: {{ $db.status.host | default "none" }} }
+        {{- with (getComposedResource $ "network" | default dict).status.id }}
+        >>> XApp
+        status: {networkId: {{ . }} }
+        {{- end }}
+    statuses: {network: {id: n1}, db: {host: h1}}
+    story: [+network +web, +db, ~web]
+  - {delete: [db], loseStatus: true, story: [+db]}

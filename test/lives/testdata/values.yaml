@@ -323,3 +323,83 @@ a key that was made from a secret isn't named when its lookup finds nothing:
     required: {login: [{apiVersion: v1, kind: Secret, metadata: {name: login}, data: {user: aHVudGVyMg==}}]}
     story: [+app]
   - {required: {}, says: [spec.users of app], neverSay: [hunter2]}
+
+a map that is left with only empty maps gives no grace:
+  - steps:
+      - |
+        === web
+        spec: {vpc: {{ $env.network.id | default "none" }} }
+    environment: {network: {id: n1, tags: {}}}
+    story: [+web]
+  - {environment: {network: {tags: {}}}, unwritten: true}
+  - {wait: 48h, environment: {network: {tags: {}}}, unwritten: true}
+
+a lookup that is pointed elsewhere loses nothing, though the hosts learn of it later:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          site: {apiVersion: v1, kind: ConfigMap, matchName: {{ $xr.spec.site }} }
+        {{- $site := dict }}{{ range getExtraResources . "site" }}{{ $site = .resource.data }}{{ end }}
+        {{- if not $xr.status.site.id }}
+        === bootstrap
+        {{- end }}
+        === web
+        spec: {site: {{ (dict "id" $xr.status.site.id | toJson | fromJson).id | default "none" }}, size: {{ $xr.spec.site }} }
+        >>> XApp
+        status: {site: {{ pick $site "id" "zone" | toJson }} }
+    spec: {site: north}
+    required: {site: [{metadata: {name: north}, data: {id: n1, zone: a}}]}
+    story: [+bootstrap +web, ~web -bootstrap]
+  - spec: {site: south}
+    required: {site: [{metadata: {name: south}, data: {id: s1}}]}
+    story: [~web, ~web]
+    specs: {web: {site: s1, size: south}}
+
+a coarse memo protects from a value that turns empty:
+  - steps:
+      - |
+        === db
+        === web
+        spec:
+          host: {{ (merge (dict) ($db.status | default dict) (dict "host" "none")).host }}
+          {{- range $i := until 40 }}
+          {{ $key := printf "key-%d" $i }}{{ $key }}: {{ get $env $key }}
+          {{- end }}
+    environment: {key-0: x, key-1: x, key-2: x, key-3: x, key-4: x, key-5: x, key-6: x, key-7: x, key-8: x, key-9: x, key-10: x, key-11: x, key-12: x, key-13: x, key-14: x, key-15: x, key-16: x, key-17: x, key-18: x, key-19: x, key-20: x, key-21: x, key-22: x, key-23: x, key-24: x, key-25: x, key-26: x, key-27: x, key-28: x, key-29: x, key-30: x, key-31: x, key-32: x, key-33: x, key-34: x, key-35: x, key-36: x, key-37: x, key-38: x, key-39: x}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+    neverSay: [found /]
+  - {statuses: {db: {host: ""}}, trouble: {db: unready}, unwritten: true}
+  - {statuses: {db: {host: h1}}, unwritten: true}
+
+a test isn't learned while its source has lost a value, though the resource is written:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {net: {apiVersion: example.org/v1, kind: Network, matchName: net}}
+        {{- $net := dict }}{{ range getExtraResources . "net" }}{{ $net = .resource }}{{ end }}
+        === web
+        spec:
+          size: {{ $xr.spec.size }}
+          link: {{ if eq (getResourceCondition "Ready" $net).Status "True" }}up{{ else }}down{{ end }}
+    spec: {size: 1}
+    required: {net: [{metadata: {name: net}, status: {conditions: [{type: Ready, status: "True"}]}}]}
+    story: [+web]
+  - {required: {net: [{metadata: {name: net}}]}, spec: {size: 2}, story: [~web], specs: {web: {size: 2, link: up}}}
+  - {required: {net: [{metadata: {name: net}, status: {conditions: [{type: Ready, status: "True"}]}}]}, unwritten: true}
+  - {required: {net: [{metadata: {name: net}, status: {conditions: [{type: Ready, status: "False"}]}}]}, unwritten: true}
+
+a test that flipped for good while its source was unready is learned once that is done:
+  - steps:
+      - |
+        === db
+        === web
+        {{- if eq ($db.status.tier | default "") "gold" }}
+        spec: {replicas: 3}
+        {{- end }}
+    statuses: {db: {tier: silver}}
+    story: [+db +web]
+  - {statuses: {db: {tier: gold}}, trouble: {db: unready}, story: [~web]}
+  - {}
+  - {statuses: {db: {tier: unknown}}, trouble: {db: unready}, unwritten: true}
