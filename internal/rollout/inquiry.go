@@ -155,8 +155,7 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
 	if m.document != nil && before.Coarse() {
 		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(m.document.Provenance), before)...)
 	}
-	isUnprintedAndCoarse := m.document == nil && m.record.ExistenceInputs.Coarse()
-	if isUnprintedAndCoarse || m.record.StepInputs.Coarse() {
+	if m.record.ExistenceInputs.Coarse() || m.record.StepInputs.Coarse() {
 		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.conditions()), before)...)
 	}
 	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)

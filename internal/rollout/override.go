@@ -30,7 +30,14 @@ func (q *inquiry) whyDefaultIsBack(m *member) []plan.Cause {
 		return !now.HasRead(func(r evidence.Read) bool { return r.Address.Overlaps(a) })
 	}
 	hasLost := slices.ContainsFunc(q.losses[m.ID()], func(loss evidence.Loss) bool { return decided.HasFound(loss.Address) && isUnread(loss.Gone) })
-	hasTroubled := slices.ContainsFunc(decided.Tests, func(t memo.Test) bool { return q.sources.IsTroubled(t.Subject, m.remembered()) && isUnread(t.Subject) })
+	isTroubled := func(subject request.Address) bool {
+		return q.sources.IsTroubled(subject, m.remembered()) && isUnread(subject)
+	}
+	hasTroubled := slices.ContainsFunc(decided.Tests, func(t memo.Test) bool { return isTroubled(t.Subject) })
+	if decided.Coarse() {
+		tests := q.origins.Gather(q.conditions()).Tests
+		hasTroubled = slices.ContainsFunc(tests, func(t evidence.Test) bool { return isTroubled(t.Subject) && decided.HasTested(t.Subject) })
+	}
 	if !hasLost && !hasTroubled {
 		return nil
 	}

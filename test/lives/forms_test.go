@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/test/world"
 )
 
@@ -34,6 +35,18 @@ var losses = map[string]loss{
 		w.Statuses["db"] = world.Object{"host": "", "state": "", "count": 3.0, "csv": "", "skip": "", "list": []any{}}
 		w.Troubles["db"] = world.Unready
 	}},
+	"ShorterList": {source: "$db.status", mayAdd: true, strikes: func(w *world.World) {
+		w.Statuses["db"]["list"], w.Troubles["db"] = []any{"a"}, world.Unready
+	}},
+}
+
+// longKey is in the status of the resource named long. A memo that has found it is too long to stay exact.
+var longKey = strings.Repeat("k", memo.MostFindings)
+
+// withCoarseMemos puts each step of a form under a guard on longKey.
+func withCoarseMemos(form string) string {
+	guard := `{{- if get ((getComposedResource $ "long" | default dict).status | default dict) "` + longKey + `" }}` + "\n"
+	return "=== long\n" + guard + strings.ReplaceAll(form, "STEP\n", "{{- end }}\nSTEP\n"+guard) + "\n{{- end }}"
 }
 
 // lookUpSite starts each step.
@@ -50,6 +63,7 @@ func TestNoFormLetsAnOutageThrough(t *testing.T) {
 	}
 	for i, form := range strings.Split(string(text), "\n\n") {
 		t.Run(fmt.Sprint(i+1), func(t *testing.T) {
+			t.Parallel()
 			if len(losses["NoEnvironment"].play(t, form, world.Object{"onOutage": "Follow"})) == 0 {
 				t.Errorf("an outage does nothing even with no protection:\n%s", form)
 			}
@@ -58,6 +72,13 @@ func TestNoFormLetsAnOutageThrough(t *testing.T) {
 					if deeds := l.play(t, form, input); len(deeds) > 0 {
 						t.Errorf("%s does %v, with the input %v:\n%s", name, deeds, input, form)
 					}
+				}
+				// No guard may hold a define.
+				if strings.Contains(form, "define") {
+					continue
+				}
+				if deeds := l.play(t, withCoarseMemos(form), nil); len(deeds) > 0 {
+					t.Errorf("%s does %v, with coarse memos:\n%s", name, deeds, form)
 				}
 			}
 		})
@@ -74,7 +95,7 @@ func (l loss) play(t *testing.T, form string, input world.Object) (deeds []strin
 	w.SetSpec(world.Object{"enabled": true})
 	heal := func() {
 		values := world.Object{"host": "h1", "state": "ok", "count": 3.0, "csv": "a,b", "skip": "c", "list": []any{"a", "b"}}
-		w.Environment, w.Statuses, w.Troubles = values, map[string]world.Object{"db": values}, map[string]world.Trouble{}
+		w.Environment, w.Statuses, w.Troubles = values, map[string]world.Object{"db": values, "long": {longKey: true}}, map[string]world.Trouble{}
 		w.Required = map[string][]world.Object{
 			"site":  {{"apiVersion": "example.org/v1", "kind": "Site", "metadata": world.Object{"name": "north"}, "data": values}},
 			"extra": {{"apiVersion": "example.org/v1", "kind": "Site", "metadata": world.Object{"name": "h1"}, "data": world.Object{"id": "x"}}},

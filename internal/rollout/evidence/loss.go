@@ -48,32 +48,6 @@ func (s *Sources) Losses(before Before) []Loss {
 	return losses
 }
 
-// CoarseLosses returns what is lost of findings that can only be asked about, among what some evidence reads.
-func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
-	var losses []Loss
-	for _, e := range now.WithPreconditions() {
-		limit.Must(s.Budget.Work(len(e.Reads)))
-		for _, r := range e.Reads {
-			p := s.Find(r.Address)
-			if p.Found > 0 && p.Size == 0 && s.IsTroubled(r.Address.Subject(), before) && before.HasFound(r.Address) {
-				// Such findings have no sizes, so what is empty may have been emptied.
-				losses = s.appendLoss(losses, Loss{Found: foundOnce(r.Address), Gone: r.Address, Shrunk: true}, before)
-			}
-			if p.Found > 0 || p.Missing == 0 {
-				continue
-			}
-			loss := Loss{Found: foundOnce(r.Address), Gone: s.outermostMissing(r.Address)}
-			if !before.HasFound(r.Address) {
-				loss.Address = loss.Gone
-			}
-			if before.HasFound(loss.Address) {
-				losses = s.appendLoss(losses, loss, before)
-			}
-		}
-	}
-	return losses
-}
-
 // foundOnce stands in for what a memo would have said of a value, where it has no counts.
 func foundOnce(a request.Address) memo.Found { return memo.Found{Address: a, Having: 1, Size: 1} }
 

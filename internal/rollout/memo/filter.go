@@ -2,6 +2,7 @@ package memo
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -18,6 +19,12 @@ func (f *Findings) coarsened(room int) Findings {
 	for _, found := range f.Found {
 		items = appendStarts(items, found.Address, last)
 		last = found.Address
+		if found.Size > 1 {
+			items = append(items, countHash(found.Address, severalValues), countHash(found.Address, found.Size))
+		}
+		if found.Lacking > 0 {
+			items = append(items, countHash(found.Address, someLacking))
+		}
 	}
 	for i, t := range f.Tests {
 		items = append(items, t.hash())
@@ -62,6 +69,16 @@ func appendStarts(items []uint64, a, last request.Address) []uint64 {
 // hash is that of the test's line.
 func (t Test) hash() uint64 {
 	return emptyHasher.add(testWord + " ").add(t.Key).add(" ").add(string(t.Outcome)).add(" ").add(string(t.Subject)).sum()
+}
+
+// These stand in the place of a size.
+const (
+	severalValues = -1
+	someLacking   = -2
+)
+
+func countHash(a request.Address, size int) uint64 {
+	return emptyHasher.add(foundWord + " ").add(strconv.Itoa(size)).add(" ").add(string(a)).sum()
 }
 
 func testedHash(subject request.Address) uint64 {

@@ -74,6 +74,16 @@ func (f *Findings) HasFound(a request.Address) bool {
 	return isListed || f.filter.has(string(a)) || slices.ContainsFunc(f.Tallies, func(t *Tally) bool { return a.Holds(t.AnyKey()) })
 }
 
+// HadOtherSize reports whether coarse findings had several values at an address, and not that many. They can't tell more from fewer.
+func (f *Findings) HadOtherSize(a request.Address, size int) bool {
+	return f.Coarse() && f.filter.hasHash(countHash(a, severalValues)) && !f.filter.hasHash(countHash(a, size))
+}
+
+// HadSomeLacking reports whether, in coarse findings, some of a list's items had no value at an address.
+func (f *Findings) HadSomeLacking(a request.Address) bool {
+	return f.Coarse() && f.filter.hasHash(countHash(a, someLacking))
+}
+
 // HasTest reports whether a test came out so.
 func (f *Findings) HasTest(t Test) bool {
 	if f.Coarse() && f.filter.hasHash(t.hash()) {

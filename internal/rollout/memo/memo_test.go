@@ -100,8 +100,14 @@ func TestTheFormatIsPinned(t *testing.T) {
 	}
 	short := Findings{Found: want[0].ExistenceInputs.Found, Tests: want[0].ExistenceInputs.Tests[:1]}
 	coarse := Memo{{ContentInputs: short.coarsened(8)}}.String()
-	if got, want := Key("a", "b")+" "+coarse, "83a489c8 version 2\nstep 0\ninside\nfilter 4Ud62aJB/yo="; got != want {
+	if got, want := Key("a", "b")+" "+coarse, "83a489c8 version 2\nstep 0\ninside\nfilter 49f626tJ/yo="; got != want {
 		t.Errorf("the hashes give %q, not %q", got, want)
+	}
+	withoutSizes := Read("version 2\nstep 1\ninside\nfilter 4Ud62aJB/yo=", nil)[0].ContentInputs
+	for _, found := range short.Found {
+		if !withoutSizes.HasFound(found.Address) {
+			t.Errorf("a filter with no sizes has forgotten %s", found.Address)
+		}
 	}
 }
 

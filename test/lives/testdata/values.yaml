@@ -403,3 +403,16 @@ a test that flipped for good while its source was unready is learned once that i
   - {statuses: {db: {tier: gold}}, trouble: {db: unready}, story: [~web]}
   - {}
   - {statuses: {db: {tier: unknown}}, trouble: {db: unready}, unwritten: true}
+
+a coarse memo protects from a key that one item of a list loses:
+  - steps:
+      - |
+        === web
+        spec:
+          subnets: "{{ range $env.subnets }}{{ .id | default "none" }},{{ end }}"
+          padding: {{ range $i := until 40 }}{{ get $env (printf "key-%d" $i) }}{{ end }}
+    environment: {subnets: [{id: s1, zone: a}, {id: s2, zone: b}], <<: &padding {key-0: x, key-1: x, key-2: x, key-3: x, key-4: x, key-5: x, key-6: x, key-7: x, key-8: x, key-9: x, key-10: x, key-11: x, key-12: x, key-13: x, key-14: x, key-15: x, key-16: x, key-17: x, key-18: x, key-19: x, key-20: x, key-21: x, key-22: x, key-23: x, key-24: x, key-25: x, key-26: x, key-27: x, key-28: x, key-29: x, key-30: x, key-31: x, key-32: x, key-33: x, key-34: x, key-35: x, key-36: x, key-37: x, key-38: x, key-39: x}}
+    story: [+web]
+    neverSay: [found /]
+  - {environment: {subnets: [{id: s1, zone: a}, {zone: b}], <<: *padding}, reason: WaitingForValue}
+  - {environment: {subnets: [{id: s1, zone: a}], <<: *padding}, story: [~web]}

@@ -1,0 +1,56 @@
+package evidence
+
+import (
+	"github.com/syncwaves/function-sync-waves/internal/limit"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
+)
+
+// CoarseLosses returns what is lost of findings that can only be asked about, among what some evidence reads.
+func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
+	var losses []Loss
+	ask := func(a request.Address) {
+		if loss, isLoss := s.coarseLoss(a, before); isLoss {
+			losses = s.appendLoss(losses, loss, before)
+		}
+	}
+	for _, e := range now.WithPreconditions() {
+		limit.Must(s.Budget.Work(len(e.Reads)))
+		for _, r := range e.Reads {
+			ask(r.Address)
+			// A tally tells of a map's lost keys, but not of its values that shrink.
+			if r.UsesContent() && s.IsTroubled(r.Address.Subject(), before) && s.MayHaveInside(r.Address) {
+				for inner := range s.Inside(r.Address) {
+					limit.Must(s.Budget.Tick())
+					ask(inner)
+				}
+			}
+		}
+	}
+	return losses
+}
+
+func (s *Sources) coarseLoss(a request.Address, before Before) (loss Loss, isLoss bool) {
+	now := s.Find(a)
+	if now.Found == 0 && now.Missing > 0 {
+		loss = Loss{Found: foundOnce(a), Gone: s.outermostMissing(a)}
+		if !before.HasFound(a) {
+			loss.Address = loss.Gone
+		}
+		return loss, before.HasFound(loss.Address)
+	}
+	isTroubled := s.IsTroubled(a.Subject(), before)
+	if now.Missing == 0 && !isTroubled {
+		return Loss{}, false
+	}
+	// While such a loss is remembered, the memo says that there was one value more.
+	loss = Loss{Found: memo.Found{Address: a, Having: max(1, now.Found+now.Missing), Size: now.Size + 1}, Gone: a}
+	hadOtherSize := before.any(func(f *memo.Findings) bool { return f.HadOtherSize(a, now.Size) })
+	hadSomeLacking := before.any(func(f *memo.Findings) bool { return f.HadSomeLacking(a) })
+	if now.Missing > 0 && hadOtherSize && !hadSomeLacking {
+		return loss, true
+	}
+	loss.Shrunk = true
+	mayBeEmptied := now.Size == 0 && before.HasFound(a)
+	return loss, isTroubled && (hadOtherSize || mayBeEmptied)
+}
