@@ -74,12 +74,12 @@ func unrememberedLoss(f *facts, r *Resource) []Wait {
 }
 
 // sourceNotDone blocks changing, removing, replacing and deleting for a flipped test, an
-// emptied value or a shorter list, while their resource isn't done. Adding is no harm.
+// emptied value or a shorter list, while their resource isn't done. Adding is no harm, unless it takes a new object.
 func sourceNotDone(f *facts, r *Resource) []Wait {
 	judge := func(c Cause, field *Change) *Wait {
 		// A resource's own change may be what heals it.
 		mayHeal := c.Kind == Flipped && c.Resource == r.Name && r.Role != Dropped
-		addsField := field != nil && field.Adds
+		addsField := field != nil && field.Adds && r.Action == Update
 		if !f.sourceOf(c).isTroubled() || r.Action == Create || addsField || mayHeal {
 			return nil
 		}

@@ -126,6 +126,10 @@ var sourceNotDoneCases = cases{
 		given{live("db", unready), live("app", adds("spec.degraded", in("db", Flipped))), fresh("alarm", because(in("db", Flipped)))},
 		want{"app": "emitted", "alarm": "emitted"},
 	},
+	"unless that replaces the resource": {
+		given{live("db", unready), live("job", replaces, adds("spec.degraded", in("db", Flipped)))},
+		want{"job": "kept: source-not-done"},
+	},
 	"an unready sibling's shorter list waits": {
 		given{live("db", unready), live("app", changes("spec.hosts", in("db", Shrunk))), dropped("record", because(in("db", Shrunk)))},
 		want{"app": "emitted but for spec.hosts: source-not-done", "record": "kept: source-not-done"},
