@@ -31,6 +31,9 @@ func (q *inquiry) findFlips() flipsByResource {
 			add(name, o.Evidence.Tests...)
 		}
 	}
+	if len(q.findings) == 0 {
+		return all // Only what a memo has can have flipped.
+	}
 	isOnTroubled := func(t evidence.Test) bool { return q.sources.IsTroubled(t.Subject, q.findings) }
 	for m := range q.all {
 		if m.role != plan.Printed || len(m.document.Provenance.Evidence().Tests) == 0 || q.followsOutages(m) {
