@@ -9,6 +9,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/syncwaves/function-sync-waves/test/measure"
 )
@@ -64,10 +65,15 @@ func (b bench) compareLoop(ctx context.Context, template string, size int, peer,
 	if err := errors.Join(peerErr, ourErr); err != nil {
 		return round{}, err
 	}
-	if !proto.Equal(theirs.GetDesired().GetResources()["summary"], own.GetDesired().GetResources()["summary"]) {
+	if summary := summaryOf(theirs); summary == nil || !proto.Equal(summary, summaryOf(own)) {
 		return round{}, errUnlike
 	}
 	return b.alternate(ctx, []*fnv1.RunFunctionRequest{plain}, []*fnv1.RunFunctionRequest{waved}, peer, ours)
+}
+
+// summaryOf returns what a loop has worked out. The rest of that resource differs by our memo.
+func summaryOf(rsp *fnv1.RunFunctionResponse) *structpb.Value {
+	return rsp.GetDesired().GetResources()["summary"].GetResource().GetFields()["spec"]
 }
 
 // loopRequest returns the request of an XR whose hosts are there, and which has settled.
