@@ -285,7 +285,7 @@ func TestLiveWithoutSecrets(t *testing.T) {
 
 	// A template that reads no Secret needs none to be replayed.
 	live(t, xr, 0, "wait", target, as, "--timeout=3m")
-	settled(xr)
+	xr.SettleAtWaves("Complete")
 	if x := liveStatus(t, xr, target, as)[0]; !x.Replayed || x.Reason != "Complete" {
 		t.Errorf("status gives %+v", x)
 	}

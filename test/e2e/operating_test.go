@@ -29,6 +29,7 @@ func TestPausingAndClearingALeftoverCondition(t *testing.T) {
 	})
 	xr.Compose(first)
 	live(t, xr, 0, "wait", claim, "--timeout=3m")
+	xr.SettleAtWaves("Complete")
 	wantWords(t, live(t, xr, 0, "status", claim), "The condition "+leftover+" is False, but no step writes it any more.")
 
 	for _, target := range []string{composite, claim} {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -84,9 +85,17 @@ func (x *XR) WaitForWaves(reason string, words ...string) {
 // first applies the conditions in Crossplane's cache, so one that has just changed can flick back.
 func (x *XR) SettleAtWaves(reason string, words ...string) {
 	x.tb.Helper()
-	x.WaitForWaves(reason, words...)
-	x.Reconcile()
-	x.WaitForWaves(reason, words...)
+	// Reconcile won't do here, since its pause can flick back too.
+	const quiet = 3 * time.Second
+	var revision int64
+	var since time.Time
+	Eventually(x.tb, func() error {
+		x.WaitForWaves(reason, words...)
+		if now := kube.Revision(x.Object()); now != revision {
+			revision, since = now, time.Now()
+		}
+		return Expect(time.Since(since) >= quiet, "%s is still being written", x.Name)
+	})
 }
 
 // WaitForCondition waits until a condition of the XR has the reason, and a message with all the given words. It returns that message.
