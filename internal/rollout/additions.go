@@ -34,12 +34,11 @@ func (q *inquiry) findFlips() flipsByResource {
 	if len(q.findings) == 0 {
 		return all // Only what a memo has can have flipped.
 	}
-	isOnTroubled := func(t evidence.Test) bool { return q.sources.IsTroubled(t.Subject, q.findings) }
 	for m := range q.all {
 		if m.role != plan.Printed || len(m.document.Provenance.Evidence().Tests) == 0 || q.followsOutages(m) {
 			continue
 		}
-		for _, flip := range q.sources.Flips(q.origins.Gather(m.document.Provenance), q.findings, isOnTroubled) {
+		for _, flip := range q.sources.Flips(q.origins.Gather(m.document.Provenance), q.findings, q.isOnTroubled) {
 			// A resource's own values are those of the source, and no additions.
 			if flip.Subject.Resource() != m.Name {
 				add(m.Name, flip.Test)

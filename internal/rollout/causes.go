@@ -119,6 +119,11 @@ func lossesWhere(losses []evidence.Loss, fits func(evidence.Loss) bool) []eviden
 
 func hasShrunk(loss evidence.Loss) bool { return loss.Shrunk }
 
+// isOnTroubled reports whether a test is on a resource that isn't done, or on a lookup that has turned unready.
+func (q *inquiry) isOnTroubled(t evidence.Test) bool {
+	return q.sources.IsTroubled(t.Subject, q.findings)
+}
+
 func everyTest(evidence.Test) bool { return true }
 
 // distinct keeps the first of the causes that share a kind and a key.

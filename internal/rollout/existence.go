@@ -47,8 +47,7 @@ func (q *inquiry) examineCreation(m *member, dropped []*examination) (e examinat
 // flipsWithNothingLive returns the flips that print a new resource in place of others, of which none is live. Those
 // have no memo to tell of the flip, but the step's hosts remember the tests of each block that has an else.
 func (q *inquiry) flipsWithNothingLive(existence *evidence.Evidence, dropped []*examination) (causes []plan.Cause) {
-	isOnTroubled := func(t evidence.Test) bool { return q.sources.IsTroubled(t.Subject, q.findings) }
-	for _, flip := range q.sources.Flips(existence, q.findings, isOnTroubled) {
+	for _, flip := range q.sources.Flips(existence, q.findings, q.isOnTroubled) {
 		dropsLive := slices.ContainsFunc(dropped, func(e *examination) bool { return slices.ContainsFunc(e.flips, flip.IsOfSameTest) })
 		if flip.Outright && !dropsLive && q.withholdsProtected(flip.Test) {
 			c := q.flipCause(flip, q.findings)

@@ -37,9 +37,7 @@ func isPlain(d *document.Document) bool {
 		return false
 	}
 	annotations := kube.Annotations(d.Object)
-	name := annotations.Get(kube.ExternalNameAnnotation)
-	erasesName := name.Exists() && name.Str() == ""
-	mayBlank := erasesName || len(d.Blanks()) > 0
+	mayBlank := hasEmptyExternalName(annotations) || len(d.Blanks()) > 0
 	return !mayBlank && !d.Care.Protect && d.Readiness == kube.Readiness{} && !hasOurNotes(annotations)
 }
 

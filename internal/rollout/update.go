@@ -78,12 +78,16 @@ func (o *observation) documentOf(m *member) object.View {
 
 // mayBlank reports whether the document has <no value> that the live object hasn't, or erases its external name.
 func (q *inquiry) mayBlank(m *member) bool {
-	name := kube.Annotations(m.document.Object).Get(kube.ExternalNameAnnotation)
-	erasesName := name.Exists() && name.Str() == "" && m.annotations.Get(kube.ExternalNameAnnotation).Str() != ""
+	erasesName := hasEmptyExternalName(kube.Annotations(m.document.Object)) && m.annotations.Get(kube.ExternalNameAnnotation).Str() != ""
 	if erasesName {
 		return true
 	}
 	return len(m.document.Blanks()) > 0 && applied.WouldShowMissing(m.live, m.document.Object)
+}
+
+func hasEmptyExternalName(annotations object.View) bool {
+	name := annotations.Get(kube.ExternalNameAnnotation)
+	return name.Exists() && name.Str() == ""
 }
 
 func blankCause(change applied.Change) plan.Cause {
