@@ -91,12 +91,13 @@ func (q *inquiry) withoutAdditions(f memo.Findings) memo.Findings {
 func (q *inquiry) unrememberedDropped(block *evidence.Evidence, before evidence.Before) (causes []plan.Cause) {
 	for _, name := range block.Resources() {
 		m := q.named(name)
-		if m == nil || m.role != plan.Dropped || m.owner != plan.ThisStep {
+		if m == nil || m.role != plan.Dropped {
 			continue
 		}
-		// One with no memo may be another function's, which would look about to be deleted for ever.
-		isSureToGo := m.record != nil || kube.HasNewSpec(q.xr)
-		if isSureToGo && !before.HasFound(request.ComposedRoot.Child(name)) {
+		// A later step's would look about to be deleted for ever, so it counts only right after an edit.
+		isOwn := m.owner == plan.ThisStep && m.record != nil
+		mayGo := isOwn || kube.HasNewSpec(q.xr)
+		if mayGo && !before.HasFound(request.ComposedRoot.Child(name)) {
 			causes = append(causes, q.resourceCause(plan.Leaving, name, before))
 		}
 	}

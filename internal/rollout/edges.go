@@ -29,9 +29,9 @@ func (o *order) inferNeeds() {
 				m.Needs = append(m.Needs, source.Name)
 			}
 		}
-		m.Needs = appendLacking(m.Needs, from)
+		m.Lacks = appendLacking(nil, from)
 		for _, fault := range from.Faults() {
-			m.Needs = appendLacking(m.Needs, fault.Inputs)
+			m.Lacks = appendLacking(m.Lacks, fault.Inputs)
 			for _, source := range fault.Inputs.Needs() {
 				isWorthWaitingFor := isPrinted[source.Name] || o.observed[source.Name] == nil
 				if source.Kind == request.Composed && isWorthWaitingFor {
@@ -39,7 +39,7 @@ func (o *order) inferNeeds() {
 				}
 			}
 		}
-		m.Needs = append(m.Needs, o.loops[m.document]...)
+		m.Needs = slices.Concat(m.Needs, m.Lacks, o.loops[m.document])
 		limit.Must(o.Budget.Charge(value.ElemSize * int64(len(m.Needs))))
 		slices.Sort(m.Needs)
 		m.Needs = slices.Compact(m.Needs)

@@ -114,7 +114,7 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		if isOwn && block.Withholds(kind, name) {
 			e.causes = append(e.causes, q.awaitedBy(condition, name, before)...)
 			if m != nil {
-				e.causes = slices.Concat(e.causes, q.emptyStatusOf(condition), q.unrememberedDropped(condition, before))
+				e.causes = slices.Concat(e.causes, newStatusOf(condition, before), q.unrememberedDropped(condition, before))
 			}
 		}
 		mayFollowStatus := block.IsBlock() || slices.ContainsFunc(before, condition.SharesStatusWith)
@@ -227,11 +227,11 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before eviden
 	return causes
 }
 
-// emptyStatusOf returns the fields of the XR's status that a block reads, and that only a later step could fill.
-func (q *inquiry) emptyStatusOf(block *evidence.Evidence) (causes []plan.Cause) {
+// newStatusOf returns the fields of the XR's status that a block has come to read, and that only a later step can write.
+func newStatusOf(block *evidence.Evidence, before evidence.Before) (causes []plan.Cause) {
 	for _, r := range block.Reads {
-		if isStatusField(r.Address) && !r.Written && q.finder.Find(r.Address).Size == 0 && !q.findings.HasFound(r.Address) {
-			causes = append(causes, causeAt(plan.EmptyStatus, r.Address))
+		if isStatusField(r.Address) && !r.Written && !before.HasRead(r.Address) {
+			causes = append(causes, causeAt(plan.NewStatus, r.Address))
 		}
 	}
 	return causes

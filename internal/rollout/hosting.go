@@ -6,7 +6,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
-	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -77,13 +76,13 @@ func (ms *memos) appendHosts(hosts []*member, fits func(*member) bool) []*member
 	return hosts
 }
 
-// hostFindings returns what the step has found outside its resources' documents, and the hosts that
+// hostFindings returns what the step has found in its hostedInputs, and the hosts that
 // remember it. A host stays one, since an outage mustn't write to another resource.
 func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLearned bool) {
 	hosts = ms.appendHosts(nil, func(m *member) bool {
 		return m.record != nil && !m.record.StepInputs.Empty() && m.owner == plan.ThisStep && !m.isKeptEarlier
 	})
-	from, how := ms.withDetails(ms.hostedBlocks()), evidence.Recording{}
+	from, how := ms.hostedInputs(), evidence.Recording{}
 	hasNothingToHost := len(hosts) == 0 && from.Evidence().Empty()
 	if hasNothingToHost || ms.stepFollowsOutages() {
 		return memo.Findings{}, nil, false
@@ -98,7 +97,7 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 	how.Provisional = !mustLearn && (ms.origins.readsStaleStatus(from) || len(how.Vanishing) > 0)
 	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !how.Provisional && !ms.isAnyInTrouble(how.Before)
 	if mayLearn && len(hosts) > 0 {
-		mayLearn = len(ms.learner.stillRemembered(hosts[0], ms.conditions(), how.Before)) == 0
+		mayLearn = len(ms.learner.stillRemembered(hosts[0], from, how.Before)) == 0
 	}
 	// A new resource is written anyway, so it can be the first host even in an outage.
 	isNewHost := func(m *member) bool { return m.isNew() && !ms.followsOutages(m) }
@@ -136,18 +135,17 @@ func (ms *memos) lostFrom(p *value.Provenance) []evidence.Loss {
 	})
 }
 
-// hostedBlocks returns the conditions that the hosts must remember: those of the blocks that didn't run, and those
-// that read the context, a lookup or the XR's status. A resource of such a block may be deleted during an outage,
-// and its memo with it. It would then pass for dropped on purpose.
-func (c *call) hostedBlocks() *value.Provenance {
-	var blocks value.Sum
-	blocks.Add(c.Set.UntakenBranches)
-	for _, block := range c.Set.Deciders {
-		if p := block.Provenance; readsKind(p, request.Context) || readsKind(p, request.Required) || readsKind(p, request.XRStatus) {
-			blocks.Add(block.Provenance)
+// hostedInputs returns what the hosts must remember. The step's conditions are that even if their blocks run: a resource
+// may be deleted during an outage, and its memo with it. So are the documents whose own memos may be out of date.
+func (ms *memos) hostedInputs() *value.Provenance {
+	var inputs value.Sum
+	inputs.Add(ms.conditions())
+	for m := range ms.all {
+		if m.role == plan.Printed && reactsToAnnotations(m.document.Ref) && !ms.followsOutages(m) {
+			inputs.Add(m.document.Provenance)
 		}
 	}
-	return blocks.Provenance()
+	return inputs.Provenance()
 }
 
 // isAnyInTrouble reports whether a resource that the step's memos have seen done no longer is, or a status field that they have is changing.

@@ -239,7 +239,7 @@ func (l *learner) gracesOf(m *member, next *memo.Record) []memo.Grace {
 
 // withoutOutage returns the record with its old findings, if writing the new ones is all that an outage would do to the resource.
 func (l *learner) withoutOutage(m *member, next memo.Record, changesResource func() bool) memo.Record {
-	if m.remembered() == nil || m.document == nil || l.readsLeaving(m) {
+	if m.remembered() == nil || m.document == nil || l.readsLeaving(m) || l.decision(m).IsThawed(plan.Update) {
 		return next
 	}
 	// Beside a host's coarse findings, which it keeps in an outage, the rest might fit uncoarsened.

@@ -41,7 +41,7 @@ func (q *inquiry) whyDefaultIsBack(m *member) []plan.Cause {
 	if !hasLost && !hasTroubled {
 		return nil
 	}
-	isOfEdit := func(c plan.Cause) bool { return c.Kind == plan.NewTest || c.Kind == plan.StaleStatus }
+	isOfEdit := func(c plan.Cause) bool { return c.Kind != plan.Lost && c.Kind != plan.Shrunk && c.Kind != plan.Flipped }
 	return slices.DeleteFunc(q.whyUnprinted(m, m.ref.Kind, m.Name).causes, isOfEdit)
 }
 

@@ -215,7 +215,7 @@ func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, 
 		causes = append(causes, q.lossCauses(content, q.sources.Unaccounted(content, before), evidence.ByKey)...)
 	}
 	if q.anyNotDone && m.HasPredecessors() {
-		causes = append(causes, q.predecessorCauses(m, content)...)
+		causes = append(causes, q.predecessorCauses(m, content, existence)...)
 	}
 	return causes
 }
@@ -301,10 +301,15 @@ func (q *inquiry) blankedCauses(m *member, e *evidence.Evidence) []plan.Cause {
 	return causes
 }
 
-// predecessorCauses returns the predecessors that something is made from, and that aren't done.
-func (q *inquiry) predecessorCauses(m *member, e *evidence.Evidence) []plan.Cause {
-	names := (&evidence.Evidence{Reads: e.Reads}).Resources()
-	if slices.ContainsFunc(e.Reads, func(r evidence.Read) bool { return r.Address == request.ComposedRoot && !r.Tested }) {
+// predecessorCauses returns the predecessors that something is made from, and that aren't done. As in
+// isMadeFromSpec, the tests that decide whether the document is printed don't count.
+func (q *inquiry) predecessorCauses(m *member, content, existence *evidence.Evidence) []plan.Cause {
+	reads := content.Reads
+	if existence != nil {
+		reads = slices.DeleteFunc(slices.Clone(reads), func(r evidence.Read) bool { return !r.UsesContent() && slices.Contains(existence.Reads, r) })
+	}
+	names := (&evidence.Evidence{Reads: reads}).Resources()
+	if slices.ContainsFunc(reads, func(r evidence.Read) bool { return r.Address == request.ComposedRoot && !r.Tested }) {
 		for other := range q.all {
 			names = append(names, other.Name)
 		}

@@ -97,7 +97,7 @@ func (c composition) hides(o outage, p part) bool {
 }
 
 // mayComeFromUnknownText reports whether a block with tpl may have a hand in a part. Nothing can know what it
-// would print on another course: it may write the XR's status or the context, or add lines to the lookup or the field before it.
+// would print on another course: it may write the XR's status or the context, or add lines to the lookup before it.
 func (c composition) mayComeFromUnknownText(index int, o outage) bool {
 	p := c.parts[index]
 	writesContext := slices.ContainsFunc(c.relays, func(r relay) bool { return r.inContext && r.step < p.step })
@@ -107,11 +107,7 @@ func (c composition) mayComeFromUnknownText(index int, o outage) bool {
 	isUnknown := func(other part) bool { return other.printer == byTpl && len(other.guards) > 0 }
 	isHidden := func(other part) bool { return c.hides(o, other) }
 	mayChange := slices.ContainsFunc(c.parts, isUnknown) && slices.ContainsFunc(c.parts, isHidden)
-	if mayChange && slices.ContainsFunc(slices.Concat(p.guards, p.fields), mayBeWritten) {
-		return true
-	}
-	mayAddLines := func(later part) bool { return later.step == p.step && isUnknown(later) }
-	return len(p.fields) > 0 && c.disturbs(o, p.fields[len(p.fields)-1]) && slices.ContainsFunc(c.parts[index+1:], mayAddLines)
+	return mayChange && slices.ContainsFunc(slices.Concat(p.guards, p.fields), mayBeWritten)
 }
 
 // disturbs reports whether an outage changes what a read prints.

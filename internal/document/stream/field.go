@@ -27,6 +27,8 @@ type Field struct {
 	from, to int
 	// notes are those inside the value.
 	notes []note
+	// unknownLines are the blocks after it that print what their text doesn't show, as with tpl. That is mostly whole documents.
+	unknownLines []note
 	// own is what the field is made from besides, and guards what only decides that it is printed.
 	own, guards *value.Provenance
 	// perhaps is what might print a missing field too, besides the blocks that spell it out.
@@ -82,9 +84,15 @@ func (p *Piece) Fields() (root *Field, around *value.Provenance) {
 }
 
 // Inputs returns all that the field may be made from.
-func (f *Field) Inputs() *value.Provenance { return value.Join(f.LikelyInputs(), f.perhaps) }
+func (f *Field) Inputs() *value.Provenance {
+	inputs := value.Join(f.LikelyInputs(), f.perhaps)
+	for _, n := range f.unknownLines {
+		inputs = value.Join(inputs, n.Provenance)
+	}
+	return inputs
+}
 
-// LikelyInputs is Inputs less what could print any key, if the field is missing and some block spells its key out.
+// LikelyInputs is Inputs less unknown lines, and less what could print any key if the field is missing and some block spells its key out.
 func (f *Field) LikelyInputs() *value.Provenance { return value.Join(f.ValueInputs(), f.guards) }
 
 // ValueInputs is LikelyInputs less the blocks that could only leave the field out.
@@ -202,6 +210,11 @@ func (f *Field) childBy(notes []note, place int, key string, descend func(encode
 		entry = f.entries[place]
 		child.from, child.to = entry.Value, entry.End
 	}
+	for _, n := range f.unknownLines {
+		if place < 0 || f.mayAddUnknownLines(entry, n) {
+			child.unknownLines = append(child.unknownLines, n)
+		}
+	}
 	for _, n := range notes {
 		n.Provenance.Tick()
 		printsKey := place >= 0 && n.end > entry.Start && n.start < max(entry.Value, entry.Start+1)
@@ -210,6 +223,8 @@ func (f *Field) childBy(notes []note, place int, key string, descend func(encode
 			child.own = value.Join(child.own, n.Provenance)
 		case place >= 0 && !printsKey && f.belongsTo(entry, n):
 			child.notes = append(child.notes, n)
+		case place >= 0 && !printsKey && f.mayAddUnknownLines(entry, n):
+			child.unknownLines = append(child.unknownLines, n)
 		case !printsKey && !f.couldPrint(n, key, place < 0):
 		case original != nil:
 			child.encoded = append(child.encoded, encodedValue{descend(encodedValue{original.With(since), n.Site}), n.Site})
@@ -240,7 +255,18 @@ func (f *Field) belongsTo(e yamlio.Entry, n note) bool {
 		start, end := shape.Content(course)
 		indent := start - strings.LastIndexByte(course[:start], '\n') - 1
 		isItem := strings.HasPrefix(course[start:], "- ") && e.Key != ""
-		return start < end && (indent > column || indent == column && isItem || strings.HasPrefix(course[start:], Placeholder) && indent == 0)
+		return start < end && (indent > column || indent == column && isItem)
+	})
+}
+
+// mayAddUnknownLines reports whether a block at the end of an entry's value starts with a value at the margin.
+func (f *Field) mayAddUnknownLines(e yamlio.Entry, n note) bool {
+	if !n.Block || n.start < max(e.Value, e.Start) || n.start > e.End || endsOnItsLine(f.text[e.Value:n.start]) {
+		return false
+	}
+	return slices.ContainsFunc(n.Outline.Sketches(), func(course string) bool {
+		start, _ := shape.Content(course)
+		return strings.HasSuffix(course[:start], "\n") && strings.HasPrefix(course[start:], Placeholder)
 	})
 }
 

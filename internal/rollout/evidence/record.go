@@ -15,7 +15,7 @@ type Recording struct {
 	// Before are the findings that they replace. Losses are what has been lost of those, and is still to be remembered.
 	Before Before
 	Losses []Loss
-	// ListsAllTests includes the tests that can't flip.
+	// ListsAllTests includes the tests that can't flip, and the missing fields of the XR's status, so that a new guard shows.
 	ListsAllTests bool
 	// ListsAbsent includes the missing values.
 	ListsAbsent bool
@@ -68,7 +68,7 @@ func (r *recorder) addRead(read Read) {
 	case inStatus && r.isWritten(read, p.Found > 0):
 		f.Written = append(f.Written, a)
 	case slices.Contains(r.Vanishing, a):
-	case p.Found == 0 && r.ListsAbsent:
+	case p.Found == 0 && (r.ListsAbsent || r.ListsAllTests && inStatus):
 		f.Absent = append(f.Absent, a)
 	case p.Found > 0:
 		f.Found = append(f.Found, memo.Found{Address: a, Having: p.Found, Lacking: p.Missing, Size: p.Size})

@@ -83,6 +83,11 @@ func (b Before) HasFound(a request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.HasFound(a) })
 }
 
+// HasRead reports whether a field of the XR's status was read. Only a resource's ExistenceInputs list all of those.
+func (b Before) HasRead(a request.Address) bool {
+	return b.any(func(f *memo.Findings) bool { return f.HasFound(a) || f.IsWritten(a) || f.WasAbsent(a) })
+}
+
 // HasTested reports whether a subject was tested while it was done.
 func (b Before) HasTested(subject request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.HasTested(subject) })

@@ -41,8 +41,8 @@ type Node struct {
 	NonBlocking bool
 	// DependsOn holds names and patterns.
 	DependsOn []string
-	// Needs names the resources to infer edges to.
-	Needs []string
+	// Needs names the resources to infer edges to. Lacks names those without whose values it can't be printed at all.
+	Needs, Lacks []string
 
 	// direct[:declared] are the edges that the author wrote. The rest give way to break a cycle.
 	direct   []*Node

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -97,27 +98,40 @@ func (s *sorter) step() error {
 	return nil
 }
 
-// breakCycle takes out the last edge that may give way on the path from start,
-// and goes back to the node that had it.
+// breakCycle takes an edge out of the path from start, and goes back to the node that had it.
 func (s *sorter) breakCycle(start *Node) error {
 	limit.Must(s.graph.budget.Work(len(s.path)))
-	for i := len(s.path) - 1; ; i-- {
-		n := s.path[i]
-		if edge := s.visits[n.id].edge; edge >= n.declared {
-			if n.InWave() && n.direct[edge].Kind != Barrier {
-				s.graph.refused = append(s.graph.refused, Edge{Node: n, Predecessor: n.direct[edge]})
-			}
-			n.direct = slices.Delete(n.direct, edge, edge+1)
-			for _, left := range s.path[i+1:] {
-				s.visits[left.id].onPath = false
-			}
-			s.path = s.path[:i+1]
-			return nil
-		}
-		if n == start {
-			cycle := s.path[i:]
-			first := slices.IndexFunc(cycle, (*Node).InWave)
-			return &CycleError{Nodes: slices.Concat(cycle[first:], cycle[:first])}
+	cycle := s.path[slices.Index(s.path, start):]
+	n := s.givesWay(cycle)
+	if n == nil {
+		first := slices.IndexFunc(cycle, (*Node).InWave)
+		return &CycleError{Nodes: slices.Concat(cycle[first:], cycle[:first])}
+	}
+	edge := s.visits[n.id].edge
+	if n.InWave() && n.direct[edge].Kind != Barrier {
+		s.graph.refused = append(s.graph.refused, Edge{Node: n, Predecessor: n.direct[edge]})
+	}
+	n.direct = slices.Delete(n.direct, edge, edge+1)
+	i := slices.Index(s.path, n)
+	for _, left := range s.path[i+1:] {
+		s.visits[left.id].onPath = false
+	}
+	s.path = s.path[:i+1]
+	return nil
+}
+
+// givesWay returns the last node of a cycle whose edge wasn't declared, or nil. It prefers
+// one that has its values, since one that lacks them would go on waiting without its edge.
+func (s *sorter) givesWay(cycle []*Node) *Node {
+	var lacking *Node
+	for _, n := range slices.Backward(cycle) {
+		switch edge := s.visits[n.id].edge; {
+		case edge < n.declared:
+		case slices.Contains(n.Lacks, n.direct[edge].Name):
+			lacking = cmp.Or(lacking, n)
+		default:
+			return n
 		}
 	}
+	return lacking
 }

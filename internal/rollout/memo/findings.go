@@ -17,7 +17,7 @@ type Findings struct {
 	// Written are the fields of the XR's status that were read, and that the
 	// pipeline writes. What they are made from is listed in their place.
 	Written []request.Address
-	// Absent are the addresses that had no value. Only a memo that may go out of date lists them.
+	// Absent are the addresses that had no value. They are listed for a guard on the XR's status, and in a memo that may go out of date.
 	Absent []request.Address
 	// Tallies are those of the maps that were used whole.
 	Tallies []*Tally

@@ -50,8 +50,7 @@ type Timeline struct {
 
 // Hosted is what a resource remembers for something that has no memo of its own.
 type Hosted struct {
-	// StepInputs are what the step found outside its resources' documents: in the XR's
-	// connection details, and in the conditions of blocks that printed nothing.
+	// StepInputs are what the step found in its conditions, in the XR's connection details, and for the resources whose memo may be out of date.
 	StepInputs Findings
 	// GateReceipts and Replaced are for resources that are deleted, to be created again.
 	GateReceipts []GateReceipt

@@ -138,4 +138,5 @@ type Obstacle struct {
 type Notice struct {
 	Subject, Verb, Why, Advice, Token string
 	Reason                            Reason
+	Rule                              Rule
 }

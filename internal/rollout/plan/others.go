@@ -143,7 +143,7 @@ func inUse(p *secondPass) iter.Seq2[int, []Wait] {
 	}
 }
 
-// sourceLeaving blocks a deletion for the one reconcile that deletes a resource which its guard has newly found.
+// sourceLeaving blocks a deletion for the one reconcile that may delete a resource which its guard has newly found.
 // The guard may be for the time when that is gone. This rule comes last, so that it never holds that deletion up.
 func sourceLeaving(p *secondPass) iter.Seq2[int, []Wait] {
 	return p.each(func(r *Resource, d *Decision) []Wait {
@@ -152,7 +152,7 @@ func sourceLeaving(p *secondPass) iter.Seq2[int, []Wait] {
 			if d.Outcome != Deleted || source == r || p.decisions[source.Node.ID()].Outcome != Deleted {
 				return nil
 			}
-			return &Wait{Why: "but this reconcile first deletes " + c.Source + ", which its guard reads", Reason: Waiting}
+			return &Wait{Why: "but this reconcile may first delete " + c.Source + ", which its guard reads", Reason: Waiting}
 		})
 	})
 }
@@ -168,6 +168,8 @@ func (p *secondPass) mayUse(user *Resource, d *Decision) []int {
 	case user.Owner == LaterStep && !anyWaitsForSource(d.Waits):
 		return nil
 	case user.AwaitsDeletionOf != "": // Usages keep the order from here on.
+		return nil
+	case user.Earlier != nil && user.Earlier.Notice != nil && user.Earlier.Notice.Rule == SourceLeaving: // It waits for the deletion.
 		return nil
 	case d.Outcome == Kept:
 		return slices.Concat(user.ComesAfter, user.RefersTo)

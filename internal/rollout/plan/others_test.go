@@ -163,6 +163,12 @@ var sourceLeavingCases = cases{
 		given{dropped("alert"), dropped("web", uses("alert"), because(in("alert", Leaving)))},
 		want{"alert": "deleted", "web": "kept: source-leaving"},
 	},
+	"nor does a later step keep that resource for it": {
+		given{dropped("alert"), dropped("web", uses("alert"), func(r *Resource, _ *Snapshot) {
+			r.Earlier = &Earlier{Outcome: Kept, Notice: &Notice{Rule: SourceLeaving}}
+		})},
+		want{"alert": "deleted", "web": "kept: earlier-step"},
+	},
 	"nor does it wait for one that stays": {
 		given{dropped("alert", protected), dropped("web", because(in("alert", Leaving)))},
 		want{"alert": "kept: protect", "web": "deleted"},

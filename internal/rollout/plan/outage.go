@@ -102,11 +102,11 @@ func statusFlipped(f *facts, r *Resource) []Wait {
 // newPrerequisite blocks deleting a resource whose guard has come to wait for another, until that is done.
 // What a later step makes a field of the XR's status from can't be seen, so that is waited for while the XR settles.
 func newPrerequisite(f *facts, r *Resource) []Wait {
-	forStatus := waitsFor(r, EmptyStatus, func(c Cause, _ *Change) *Wait {
+	forStatus := waitsFor(r, NewStatus, func(c Cause, _ *Change) *Wait {
 		if !f.XR.Settling {
 			return nil
 		}
-		return &Wait{Why: "since its guard waits for " + c.Part + " in " + c.Source + ", which may come before the XR is ready", Reason: Waiting}
+		return &Wait{Why: "since its new guard reads " + c.Part + " in " + c.Source + ", which may change before the XR is ready", Reason: Waiting}
 	})
 	forResources := waitsFor(r, NewTest, func(c Cause, _ *Change) *Wait {
 		source := f.sourceOf(c)

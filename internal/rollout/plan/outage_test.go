@@ -205,11 +205,11 @@ var newPrerequisiteCases = cases{
 		want{"db": "deleted"},
 	},
 	"a guard on a field that a later step may write waits while the XR settles": {
-		given{func(s *Snapshot) { s.XR.Settling = true }, dropped("db", because(Cause{Kind: EmptyStatus}))},
+		given{func(s *Snapshot) { s.XR.Settling = true }, dropped("db", because(Cause{Kind: NewStatus}))},
 		want{"db": "kept: new-prerequisite"},
 	},
 	"and no longer": {
-		given{dropped("db", because(Cause{Kind: EmptyStatus}))},
+		given{dropped("db", because(Cause{Kind: NewStatus}))},
 		want{"db": "deleted"},
 	},
 	"a resource that is gone while its guard's source is out of sync wasn't dropped on purpose": {

@@ -122,7 +122,8 @@ func noticeOf(r *Resource, d *Decision) *Notice {
 	if gravest == nil {
 		return nil
 	}
-	n := &Notice{Subject: shortName(r), Verb: verbs[r.Action], Why: gravest.Why, Advice: gravest.Advice, Token: d.Token, Reason: gravest.Reason}
+	n := &Notice{Subject: shortName(r), Verb: verbs[r.Action], Why: gravest.Why, Advice: gravest.Advice, Token: d.Token}
+	n.Reason, n.Rule = gravest.Reason, gravest.Rule
 	whys := []string{n.Why}
 	for _, w := range waits {
 		n.Advice = cmp.Or(n.Advice, w.Advice)

@@ -260,9 +260,9 @@ const (
 	Flipped
 	// NewTest is a test that the memo doesn't know, of a block that could print the resource and didn't run.
 	NewTest
-	// EmptyStatus is a field of the XR's status that such a block tests. It has never had a value, and no step so far writes it.
-	EmptyStatus
-	// Leaving is a dropped resource that such a block reads, and that the memo has never found.
+	// NewStatus is a field of the XR's status that such a block tests. The memo doesn't know it, and no step so far writes it.
+	NewStatus
+	// Leaving is a resource that may be dropped, that such a block reads, and that the memo has never found.
 	Leaving
 	// Predecessor is a predecessor that the field is made from.
 	Predecessor

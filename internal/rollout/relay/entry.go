@@ -105,6 +105,7 @@ func (w *writer) writeEntry(e *Entry, step Step) {
 	writeMaps(w, "notices", e.Notices, func(n Notice) {
 		w.text("name", n.Name)
 		w.text("reason", n.Reason.String())
+		w.text("rule", string(n.Rule))
 		w.text("subject", n.Subject)
 		w.text("verb", n.Verb)
 		w.text("detail", n.Why)

@@ -36,6 +36,7 @@ func (e *Earlier) add(entry object.View, isLastWithWaves bool) {
 		e.notices[item.Get("name").Str()] = &plan.Notice{
 			Subject: item.Get("subject").Str(), Verb: item.Get("verb").Str(), Why: item.Get("detail").Str(),
 			Advice: item.Get("advice").Str(), Token: item.Get("token").Str(), Reason: plan.ReasonNamed(item.Get("reason").Str()),
+			Rule: plan.Rule(item.Get("rule").Str()),
 		}
 	}
 	if !isLastWithWaves {

@@ -694,3 +694,85 @@ a later step keeps its resource while an earlier one has lost its only one, and 
     story: [+key, +db, +app]
   - {delete: [db], trouble: {key: lagging}, unwritten: true}
   - {story: [+db]}
+
+a reader keeps its field while its source is deleted, and the source's guard has lost its value:
+  - steps:
+      - |
+        === key
+        {{- if ne (dig "status" "id" "" (getComposedResource $ "key" | default dict)) "" }}
+        === db
+        {{- end }}
+        === app
+        spec: {host: {{ $db.status.host | default "none" }} }
+    statuses: {key: {id: k1}, db: {host: h1}}
+    story: [+app +key, +db, ~app]
+  - {delete: [db], trouble: {key: lagging}, says: [spec.host of app], unwritten: true}
+  - {story: [+db]}
+
+a host remembers what the stale memo of an ExternalSecret can't:
+  - steps:
+      - |
+        === app
+        === login external-secrets.io/v1 ExternalSecret
+        spec:
+          size: small
+          {{- if not $env.vault }}
+          generate: true
+          {{- end }}
+    environment: {region: north}
+    story: [+app +login]
+  - {environment: {region: north, vault: v1}, story: [~login]}
+  - {environment: {}, says: [spec.generate of login], unwritten: true}
+
+a thaw that only removes a field is remembered:
+  - steps:
+      - |
+        === db
+        === app
+        spec:
+          size: {{ $db.status.size | default "small" }}
+          {{- with $env.tier }}
+          tier: {{ . }}
+          {{- end }}
+        {{- if $xr.spec.cache }}
+        === cache
+        spec: {tier: {{ $env.tier | default "free" }} }
+        {{- end }}
+    environment: {tier: gold}
+    trouble: {db: unready}
+    story: [+app +db]
+  - {environment: {}, trouble: {db: unready}, says: [spec.tier of app]}
+  - {thaw: [app], trouble: {db: unready}, story: [~app]}
+  - {spec: {cache: true}, story: [+cache]}
+
+under infer, a cycle gives way at a document that has its values:
+  - steps:
+      - |
+        === app
+        spec: {zones: [{{ range (getComposedResource $ "cache" | default dict).status.zones }}{{ . }}, {{ end }}]}
+        === cache
+        spec: {zones: [{{ range $db.status.zones }}{{ . }}, {{ end }}]}
+        === db
+        spec: {client: {{ (getComposedResource $ "app" | default dict).status.id | b64enc }} }
+    input: {waves: {infer: true}}
+    statuses: {app: {id: a1}, cache: {zones: [a]}, db: {zones: [b]}}
+    story: [+cache, +app, +db, ~cache]
+
+a tpl after a list doesn't tie that to the spec:
+  - steps:
+      - |
+        === app
+        spec:
+          size: {{ $xr.spec.size }}
+          zones:
+          - first
+          {{- range $env.zones }}
+          - {{ . }}
+          {{- end }}
+        {{- if $xr.spec.extra }}
+        {{ tpl $xr.spec.extra . }}
+        {{- end }}
+    spec: {size: small}
+    environment: {zones: [a]}
+    story: [+app]
+  - {environment: {}, spec: {size: large}, story: [~app], specs: {app: {size: large, zones: [first, a]}}}

@@ -109,3 +109,49 @@ an edit that drops a resource, and guards another on its absence, deletes only t
   - steps: ["{{- if $xr.spec.db }}\n=== db\n{{- end }}\n{{- if not $db.status.id }}\n=== web\n{{- end }}"]
     spec: {db: false}
     story: [-db]
+
+an edit that drops a later step's resource, and guards another on its absence, deletes only the first:
+  - steps: ["=== web 2", "=== db 1"]
+    input: {waves: {}}
+    everyStep: true
+    statuses: {db: {id: d1}}
+    story: [+db, +web]
+  - steps: ["{{- if not $db.status.id }}\n=== web 2\n{{- end }}", "=== other 1"]
+    input: {waves: {}}
+    everyStep: true
+    story: [+other -db]
+
+a new guard outlasts the stand-in that a later step first writes to the status:
+  - steps: ["=== app", ""]
+    story: [+app]
+  - steps:
+      - "=== db\n{{- if eq ($xr.status.state | default \"\") \"available\" }}\n=== app\n{{- end }}"
+      - ">>> XApp\nstatus: {state: {{ $db.status.state | default \"unknown\" }} }"
+    trouble: {db: bare}
+    story: [+db]
+    says: [app would be deleted]
+  - {statuses: {db: {state: available}}}
+
+an old guard on the status lets its resource go while the XR isn't ready:
+  - steps:
+      - "=== db\n{{- if not $xr.status.id }}\n=== bootstrap\n{{- end }}"
+      - ">>> XApp\nstatus: {id: {{ $db.status.id | default \"\" | quote }} }"
+    trouble: {db: bare, bootstrap: unready}
+    story: [+bootstrap +db]
+  - {statuses: {db: {id: d1}}, trouble: {bootstrap: unready}, story: [-bootstrap]}
+
+a predecessor that only the guard tests doesn't freeze a resource:
+  - steps:
+      - |
+        === db 0
+        {{- if $db.status.id }}
+        {{- $settings := dict }}{{ $_ := set $settings "tier" ($env.tier | default "free") }}
+        === app 1
+        spec: {size: {{ $xr.spec.size }}, tier: {{ $settings.tier }} }
+        {{- end }}
+    input: {waves: {}}
+    spec: {size: small}
+    environment: {tier: gold}
+    statuses: {db: {id: d1}}
+    story: [+db, +app]
+  - {environment: {}, trouble: {db: unready}, spec: {size: large}, story: [~app], specs: {app: {size: large, tier: gold}}}
