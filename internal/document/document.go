@@ -36,10 +36,8 @@ type Set struct {
 	SpoiltRequirements map[string]*fnv1.ResourceSelector
 	// Mistakes are likely mistakes that don't change the result.
 	Mistakes []message.Problem
-	// Deciders are all that decides which documents there are. UntakenBranches joins
-	// those that kept some from being printed.
-	Deciders        stream.Deciders
-	UntakenBranches *value.Provenance
+	// Deciders are all that decides which documents there are.
+	Deciders stream.Deciders
 	// Printable is all that the template's text could print.
 	Printable stream.Printable
 	// Overwritten are the resources whose documents are lost to a mistake, by name.

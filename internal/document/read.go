@@ -44,7 +44,7 @@ func Read(s *stream.Stream, options Options, b *limit.Budget) (*Set, error) {
 		budget:  b,
 		set:     &Set{UsesWaves: options.UsesWaves, Unused: slices.Clip(s.Unused), Documents: make([]*Document, 0, len(s.Pieces))},
 	}
-	r.set.UntakenBranches, r.set.Deciders = s.UntakenBranches, s.Deciders
+	r.set.Deciders = s.Deciders
 	drafts, documents := make([]draft, len(s.Pieces)), make([]Document, len(s.Pieces))
 	for i, piece := range s.Pieces {
 		d := &drafts[i]

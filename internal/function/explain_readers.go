@@ -63,7 +63,7 @@ func readersOf(program *template.Program, set *document.Set, s *stream.Stream) (
 	for _, fault := range s.Faults {
 		add(PlainReader, "", fault.Inputs)
 	}
-	add(UntakenBranchReader, "", s.UntakenBranches)
+	add(UntakenBranchReader, "", s.Deciders.Untaken().Conditions())
 	add(BranchReader, "", otherConditions(program, s.Choices))
 	return readers
 }

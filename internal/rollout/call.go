@@ -37,6 +37,8 @@ type call struct {
 	finder  *request.Finder
 	// isUnderWay remembers its answer, which takes a look at every resource.
 	isUnderWay func() bool
+	// untakenBranches returns the conditions that kept some documents from being printed.
+	untakenBranches func() *value.Provenance
 }
 
 func newCall(in Input) *call {
@@ -51,6 +53,7 @@ func newCall(in Input) *call {
 		finder:              request.NewFinder(in.Request),
 	}
 	c.isUnderWay = sync.OnceValue(c.isEditedOrUnready)
+	c.untakenBranches = sync.OnceValue(func() *value.Provenance { return c.Set.Deciders.Untaken().Conditions() })
 	c.Protects = c.Protects || c.usesWaves
 	c.step, c.pipeline = in.Earlier.Next(c.usesWaves)
 	c.finder.Given = in.Earlier.Given

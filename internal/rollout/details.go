@@ -79,7 +79,7 @@ func isIncompleteDetail(documents []*document.Document, key string, isPresent bo
 func (q *inquiry) detailCauses(documents []*document.Document, change applied.Change) []plan.Cause {
 	var from *value.Provenance
 	if change.Removes {
-		from = q.Set.UntakenBranches
+		from = q.untakenBranches()
 	}
 	for _, block := range q.Set.Deciders {
 		if slices.ContainsFunc(block.Unwritten(stream.WritesDetails), func(path []string) bool { return path[0] == change.Path[0].Key }) {

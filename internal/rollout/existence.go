@@ -24,7 +24,7 @@ func (q *inquiry) examineCreation(m *member, dropped []*examination) (e examinat
 	}
 	lost := q.lost
 	if q.findings.Coarse() {
-		lost = slices.Concat(lost, slices.DeleteFunc(q.sources.CoarseLosses(all, q.findings), q.isRemovedByEarlierStep))
+		lost = slices.Concat(lost, slices.DeleteFunc(q.sources.CoarseLosses(q.sources.Suspects(all), q.findings), q.isRemovedByEarlierStep))
 	}
 	decisive := q.lossCauses(existence, lost, evidence.Printed)
 	for i := range decisive {

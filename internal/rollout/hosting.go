@@ -137,11 +137,11 @@ func (ms *memos) lostFrom(p *value.Provenance) []evidence.Loss {
 
 // hostedInputs returns what the hosts must remember. The step's conditions are that even if their blocks run: a resource
 // may be deleted during an outage, and its memo with it. So are the documents whose own memos may be out of date.
-func (ms *memos) hostedInputs() *value.Provenance {
+func (q *inquiry) hostedInputs() *value.Provenance {
 	var inputs value.Sum
-	inputs.Add(ms.conditions())
-	for m := range ms.all {
-		if m.role == plan.Printed && reactsToAnnotations(m.document.Ref) && !ms.followsOutages(m) {
+	inputs.Add(q.conditions())
+	for m := range q.all {
+		if m.role == plan.Printed && reactsToAnnotations(m.document.Ref) && !q.followsOutages(m) {
 			inputs.Add(m.document.Provenance)
 		}
 	}

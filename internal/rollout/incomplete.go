@@ -98,7 +98,7 @@ func (o *order) canComeFirst(source *value.Source, p *value.Provenance, m *membe
 	case len(lacked) > 0 && !slices.ContainsFunc(lacked, isUnprinted):
 		return true
 	// Nothing printed so far gives the value. A block that didn't run may, but perhaps only once the member is there.
-	case o.anyWaitsFor(slices.Concat(o.origins.Gather(p).Resources(), o.origins.Gather(o.Set.UntakenBranches).Resources()), m):
+	case o.anyWaitsFor(slices.Concat(o.origins.Gather(p).Resources(), o.origins.Gather(o.untakenBranches()).Resources()), m):
 		return false
 	case source.Kind == request.Composed && o.mayYetBePrinted(source.Name):
 		return true

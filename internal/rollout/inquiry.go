@@ -66,7 +66,7 @@ func inquire(o *observation) *inquiry {
 	}
 	q.conditions = sync.OnceValue(func() *value.Provenance { return q.withDetails(q.Set.Deciders.Conditions()) })
 	q.memory = q.recall()
-	q.sources.Written = q.findings.Written()
+	q.sources.Remembered, q.sources.Written = q.findings, q.findings.Written()
 	q.flips = q.findFlips()
 	// A new resource may stand in for a dropped one, so those come first.
 	var dropped []*examination
@@ -107,12 +107,13 @@ func (q *inquiry) recall() (all memory) {
 		return all // Crossplane calls again, and applies nothing of this response.
 	}
 	gone := map[request.Address]bool{}
+	suspects := sync.OnceValue(func() []evidence.Read { return q.sources.Suspects(q.origins.Gather(q.hostedInputs())) })
 	for m := range q.all {
 		if m.record == nil || m.isProtectedStray() {
 			continue
 		}
 		before := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs, &m.record.StepInputs}
-		losses := q.lossesOf(m, before)
+		losses := q.lossesOf(m, before, suspects)
 		if len(losses) > 0 {
 			if all.losses == nil {
 				all.losses, all.mayHaveGrace = map[int][]evidence.Loss{}, map[request.Address]bool{}
@@ -146,17 +147,18 @@ func (all *memory) addGraces(graces []memo.Grace) {
 	}
 }
 
-func (q *inquiry) lossesOf(m *member, before evidence.Before) []evidence.Loss {
+// lossesOf returns what a member's findings have lost. suspects gives those of all that the hosts remember.
+func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []evidence.Read) []evidence.Loss {
 	if m.owner == plan.LaterStep && !q.Set.Printable.Has(m.ref.Kind, m.Name) {
 		return nil
 	}
 	losses := q.sources.Losses(before)
 	// Coarse findings can only be asked about what is read now.
 	if m.document != nil && before.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(m.document.Provenance), before)...)
+		losses = append(losses, q.sources.CoarseLosses(q.sources.Suspects(q.origins.Gather(m.document.Provenance)), before)...)
 	}
 	if m.record.ExistenceInputs.Coarse() || m.record.StepInputs.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(q.origins.Gather(q.conditions()), before)...)
+		losses = append(losses, q.sources.CoarseLosses(suspects(), before)...)
 	}
 	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
 }

@@ -59,6 +59,7 @@ func TestSkippingThePlanChangesNoResponse(t *testing.T) {
 		{xr: inCluster, input: "autoReady: true"},
 		{xr: inCluster + "status: {conditions: [{type: ChangesApplied, status: 'False', reason: WaitingForValue}]}"},
 		{xr: "metadata: {name: demo, creationTimestamp: '2030-01-01T00:00:00Z', annotations: {~/thaw: a}}"},
+		{xr: inCluster, earlier: objects{"a": "kind: Other", "b": annotated("~/sync-wave: '1'"), "c": annotated("~/memo: x")}},
 		{xr: inCluster, then: []step{{template: thing("c", "")}}},
 	}
 	for _, s := range around {

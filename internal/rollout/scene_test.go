@@ -95,7 +95,9 @@ type scene struct {
 	then            []step
 	xr              string
 	observed        objects
-	required        map[string][]string
+	// earlier are desired by another function before the first step.
+	earlier  objects
+	required map[string][]string
 
 	want want
 }
@@ -162,7 +164,7 @@ func (s scene) request(tb testing.TB) *fnv1.RunFunctionRequest {
 	xr := parse(tb, "{apiVersion: example.org/v1, kind: XApp, metadata: {name: demo}, spec: {}}", s.xr)
 	req := &fnv1.RunFunctionRequest{
 		Observed:          &fnv1.State{Composite: &fnv1.Resource{Resource: xr}, Resources: s.observed.resources(tb)},
-		Desired:           &fnv1.State{Resources: map[string]*fnv1.Resource{}},
+		Desired:           &fnv1.State{Resources: s.earlier.resources(tb)},
 		RequiredResources: map[string]*fnv1.Resources{},
 	}
 	for name, items := range s.required {

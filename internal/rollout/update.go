@@ -282,13 +282,12 @@ func (q *inquiry) blankedCauses(m *member, e *evidence.Evidence) []plan.Cause {
 	if before != nil && !before.Coarse() {
 		return causes
 	}
-	for _, name := range e.Resources() {
+	for _, name := range e.ResourcesBesides(q.isDoneAndSynced) {
 		mayBeAway := q.named(name) != nil || q.anyNotDone
 		switch {
-		case q.isDoneAndSynced(name):
 		case before == nil && mayBeAway:
 			causes = append(causes, q.resourceCause(plan.Blanked, name, q.findings))
-		case before.HasFound(request.ComposedRoot.Child(name)): // A coarse memo has no sizes.
+		case before.HasFound(request.ComposedRoot.Child(name)): // A coarse memo can't tell a size from a greater one.
 			causes = append(causes, q.resourceCause(plan.Shrunk, name, before))
 		}
 	}

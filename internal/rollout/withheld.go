@@ -43,6 +43,7 @@ func (q *inquiry) waitsForSource(condition *evidence.Evidence, hasMemo bool) boo
 	case hasMemo:
 		return len(q.lossCauses(condition, q.lost, evidence.Printed))+len(q.flipsOnUnreadyLookups(condition)) > 0
 	default:
-		return q.sources.ReadsMissingOrUnready(condition)
+		mayHaveFlipped := func(t evidence.Test) bool { return t.OnStatus && !t.Holds }
+		return q.sources.ReadsMissingOrUnready(condition) || slices.ContainsFunc(condition.Tests, mayHaveFlipped)
 	}
 }

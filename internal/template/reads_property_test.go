@@ -53,6 +53,7 @@ var forms = map[string][]string{
 		"{{ $s = 2 }}", "{{ $s = SCALAR }}", "{{ $t = SCALAR }}", "{{ $k = toString SCALAR }}", "{{ $u = MAP }}", "{{ $l = MAPS }}",
 		"{{ $_ := set MAP KEY SCALAR }}", "{{ $_ := set MAP KEY SCALAR }}", "{{ $p = set $p KEY SCALAR }}", "{{ $_ := set MAP \"m\" MAP }}", "{{ $_ := unset MAP KEY }}",
 		"{{ $_ := merge MAP MAP }}", "{{ $_ := mergeOverwrite MAP MAP }}", "{{ $_ := merge MAP ( dict \"m\" ( dict KEY SCALAR ) ) }}",
+		"{{ if TEST }}{{ $_ := mergeOverwrite MAP ( dict $k MAP ) }}{{ end }}", "{{ $k = \"m\" }}",
 		"{{ $n := MAP }}{{ $_ := set $n KEY SCALAR }}", "{{ template \"change\" ( dict \"to\" MAP \"with\" SCALAR ) }}",
 		"{{ if TEST }} STEP STEP {{ end }}", "{{ if TEST }} STEP {{ else }} STEP {{ end }}", "{{ if TEST }} STEP {{ end }}",
 		"{{ with MAP }}{{ $_ := set . KEY SCALAR }}{{ else }} STEP {{ end }}", "{{ range LIST }} STEP JUMP STEP {{ end }}",

@@ -45,12 +45,10 @@ func (p *part) contentBefore(offset int) bool { return !p.blank() && p.first < o
 func (p *part) contentAfter(offset int) bool { return !p.blank() && p.last > offset }
 
 type cutter struct {
-	out    *eval.Output
-	budget *limit.Budget
-	parts  []part
-	// These are for the Stream.
-	untakenBranches value.Sum
-	deciders        Deciders
+	out      *eval.Output
+	budget   *limit.Budget
+	parts    []part
+	deciders Deciders
 }
 
 // Cut cuts output into pieces. It fails only if it passes a limit.
@@ -67,8 +65,7 @@ func Cut(out *eval.Output, b *limit.Budget) (*Stream, error) {
 		}
 	}
 	c.assignEdges()
-	s := &Stream{Faults: out.Faults, Pieces: c.pieces()}
-	s.UntakenBranches, s.Deciders = c.untakenBranches.Provenance(), slices.Compact(c.deciders)
+	s := &Stream{Faults: out.Faults, Pieces: c.pieces(), Deciders: slices.Compact(c.deciders)}
 	s.Unused = unused(s)
 	return s, nil
 }

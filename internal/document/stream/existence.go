@@ -41,10 +41,7 @@ func (c *cutter) noteDecider(n *eval.Note) {
 	if !shapes {
 		return
 	}
-	if hasIdleCourse := n.Block && (silent || n.Outline.HasElse()); hasIdleCourse {
-		decider.hasUntakenBranch = true
-		c.untakenBranches.Add(n.Provenance)
-	}
+	decider.hasUntakenBranch = n.Block && (silent || n.Outline.HasElse())
 	c.deciders = append(c.deciders, decider)
 }
 

@@ -22,10 +22,8 @@ type Stream struct {
 	Faults []*value.Fault
 	// Unused are the Faults that no piece's provenance holds.
 	Unused []*value.Fault
-	// Deciders are all that decides which documents there are. UntakenBranches joins
-	// those that kept some from being printed.
-	Deciders        Deciders
-	UntakenBranches *value.Provenance
+	// Deciders are all that decides which documents there are.
+	Deciders Deciders
 	// Lookups are all the lookups in tracked sources, in a traced run.
 	Lookups []*value.Lookup
 	// Choices say which way each block went, in a traced run.

@@ -34,6 +34,11 @@ func (all Deciders) Conditions() *value.Provenance {
 	return sum.Provenance()
 }
 
+// Untaken returns those that have a course which didn't run.
+func (all Deciders) Untaken() Deciders {
+	return slices.DeleteFunc(slices.Clone(all), func(d Decider) bool { return !d.hasUntakenBranch })
+}
+
 // What a document may write to, besides composed resources, as a word that its text must have.
 const (
 	WritesStatus  = "status"

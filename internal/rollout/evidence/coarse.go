@@ -6,24 +6,38 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
-// CoarseLosses returns what is lost of findings that can only be asked about, among what some evidence reads.
-func (s *Sources) CoarseLosses(now *Evidence, before Before) []Loss {
+// Suspects returns the reads of some evidence at which any findings could show a loss.
+func (s *Sources) Suspects(now *Evidence) []Read {
+	var suspects []Read
+	for _, e := range now.WithPreconditions() {
+		limit.Must(s.Budget.Work(len(e.Reads)))
+		for _, r := range e.Reads {
+			name := r.Address.Resource()
+			isInUndone := name != "" && !s.IsDoneAndSynced(name)
+			if isInUndone || r.Address.Lookup() != "" || s.Find(r.Address).Missing > 0 {
+				suspects = append(suspects, r)
+			}
+		}
+	}
+	return suspects
+}
+
+// CoarseLosses returns what is lost of findings that can only be asked about, among some Suspects.
+func (s *Sources) CoarseLosses(suspects []Read, before Before) []Loss {
 	var losses []Loss
 	ask := func(a request.Address) {
 		if loss, isLoss := s.coarseLoss(a, before); isLoss {
 			losses = s.appendLoss(losses, loss, before)
 		}
 	}
-	for _, e := range now.WithPreconditions() {
-		limit.Must(s.Budget.Work(len(e.Reads)))
-		for _, r := range e.Reads {
-			ask(r.Address)
-			// A tally tells of a map's lost keys, but not of its values that shrink.
-			if r.UsesContent() && s.IsTroubled(r.Address.Subject(), before) && s.MayHaveInside(r.Address) {
-				for inner := range s.Inside(r.Address) {
-					limit.Must(s.Budget.Tick())
-					ask(inner)
-				}
+	limit.Must(s.Budget.Work(len(suspects)))
+	for _, r := range suspects {
+		ask(r.Address)
+		// A tally tells of a map's lost keys, but not of its values that shrink.
+		if r.UsesContent() && s.IsTroubled(r.Address.Subject(), before) && s.MayHaveInside(r.Address) {
+			for inner := range s.Inside(r.Address) {
+				limit.Must(s.Budget.Tick())
+				ask(inner)
 			}
 		}
 	}

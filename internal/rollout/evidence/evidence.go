@@ -96,12 +96,17 @@ func (e *Evidence) WithPreconditions() []*Evidence { return append([]*Evidence{e
 
 // Resources names, in order, the composed resources that were read.
 func (e *Evidence) Resources() []string {
+	return e.ResourcesBesides(func(string) bool { return false })
+}
+
+// ResourcesBesides is Resources less some, which saves sorting those.
+func (e *Evidence) ResourcesBesides(isLeftOut func(name string) bool) []string {
 	var names []string
 	for _, part := range e.WithPreconditions() {
 		for _, r := range part.Reads {
 			name := r.Address.Resource()
 			isRepeat := len(names) > 0 && names[len(names)-1] == name
-			if name != "" && !isRepeat {
+			if name != "" && !isRepeat && !isLeftOut(name) {
 				names = append(names, name)
 			}
 		}

@@ -182,8 +182,13 @@ func (r *recorder) isForeign(name string) bool {
 	if certainly || !maybe {
 		return certainly
 	}
-	// One that this step has just dropped is still its own.
-	return r.before().IsForeign(name) || !r.Before.HasFound(request.ComposedRoot.Child(name))
+	// One that has just been dropped is still the pipeline's own, as any memo that has read it can tell.
+	for _, known := range [...]Before{r.before(), r.Remembered} {
+		if known.HasFound(request.ComposedRoot.Child(name)) {
+			return known.IsForeign(name)
+		}
+	}
+	return true
 }
 
 // innermost sorts the addresses, and leaves out those that hold another: if one goes

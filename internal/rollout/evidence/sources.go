@@ -24,8 +24,9 @@ type Sources struct {
 	IsDoneAndSynced func(name string) bool
 	// IsForeign reports whether a live resource is a later step's, or may be another function's.
 	IsForeign func(name string) (certainly, maybe bool)
-	// Written has the fields of the XR's status that any of the step's memos knows the pipeline to write.
-	Written map[request.Address]bool
+	// Remembered is what all the step's memos have, and Written the fields of the XR's status that they know the pipeline to write.
+	Remembered Before
+	Written    map[request.Address]bool
 
 	lookups  map[request.Address]lookup
 	contents map[request.Address]contents

@@ -30,6 +30,11 @@ func (p path) cut() (key string, rest path) {
 	return key, path(after)
 }
 
+// withLastStep returns a path that ends in anyKey with another key in place of that.
+func (p path) withLastStep(key string) path {
+	return p[:len(p)-len(anyKey)-1].then(key)
+}
+
 func (p path) long() bool { return strings.Count(string(p), "\x00") >= longestPath }
 
 // An alias is a value that an expression inside a block may give: one that was

@@ -125,8 +125,11 @@ func (a *analysis) repeat(read func(*analysis)) {
 
 func (a *analysis) result() *effects {
 	for i, c := range a.found.changes {
-		if c.keySlot != 0 && slices.Contains(a.found.assigned, c.keySlot) {
+		if slices.Contains(a.found.assigned, c.keySlot) {
 			a.found.changes[i].keySlot = 0
+		}
+		if slices.Contains(a.found.assigned, c.lastStepSlot) {
+			a.found.changes[i].lastStepSlot = 0
 		}
 		a.found.changes[i].byLoopKey = c.byLoopKey && a.loopKey != 0
 	}

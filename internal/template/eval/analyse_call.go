@@ -77,10 +77,21 @@ func (c *call) analyseMerge(a *analysis, args []aliases) {
 			beneath.byLoopKey = top.byLoopKey
 			a.change(args[0], top)
 			if mayBringMap := len(a.part(args[i], key)) > 0; mayBringMap && !c.mergesIntoFlatDict(i) {
-				a.change(a.part(args[0], key), beneath)
+				a.changeBeneath(args[0], key, top.keySlot, beneath)
 			}
 			a.mergeInto(args[0], key, args[i])
 		}
+	}
+}
+
+// changeBeneath records a change to what the targets hold under a key. If that is in a variable, a run can tell which it is.
+func (a *analysis) changeBeneath(targets aliases, key string, keySlot int, c change) {
+	for _, target := range targets {
+		c.lastStepSlot = 0
+		if target.maker == nil && !target.part(key).deep {
+			c.lastStepSlot = keySlot
+		}
+		a.change(a.part(aliases{target}, key), c)
 	}
 }
 

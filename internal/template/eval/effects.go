@@ -56,6 +56,8 @@ type change struct {
 	value.Change
 	// keySlot, unless it is 0, is the slot of the variable that holds the key.
 	keySlot int
+	// lastStepSlot is the same for the last step of the target's path.
+	lastStepSlot int
 	// byLoopKey says that the block is a loop, and the change is at or beneath
 	// the key of its turn.
 	byLoopKey bool
@@ -100,9 +102,11 @@ func (r *run) makeEffectsDepend(of *lazyEffects, decision *value.Provenance) *va
 func (r *run) makeChangesDepend(changes []change, decision *value.Provenance) {
 	for _, c := range changes {
 		if c.keySlot != 0 {
-			key := r.slot(c.keySlot)
-			name, named := key.Data.(string)
-			c.Key, c.AnyKey = name, !named || key.From.Decision() != nil
+			c.Key = r.keyIn(c.keySlot)
+			c.AnyKey = c.Key == anyKey
+		}
+		if c.lastStepSlot != 0 {
+			c.target.path = c.target.path.withLastStep(r.keyIn(c.lastStepSlot))
 		}
 		r.resolve(*r.slot(c.target.slot), c.target.path, decision, func(v value.Value, whole bool) {
 			if whole {
@@ -112,6 +116,15 @@ func (r *run) makeChangesDepend(changes []change, decision *value.Provenance) {
 			}
 		})
 	}
+}
+
+// keyIn returns the key that a variable holds, or anyKey if that might be another with other data.
+func (r *run) keyIn(slot int) string {
+	key := r.slot(slot)
+	if name, isText := key.Data.(string); isText && key.From.Decision() == nil {
+		return name
+	}
+	return anyKey
 }
 
 // findAliases adds each value in v that is moved, and what those on the way might have

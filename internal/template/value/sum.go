@@ -27,7 +27,7 @@ func (s *Sum) Add(p *Provenance) {
 
 func (s *Sum) add(p *Provenance) {
 	if s.many == nil {
-		if len(s.first.Reads()) < smallSet && len(s.first.Evidence().Values) < 2*smallSet {
+		if len(s.first.Reads()) < smallSet && s.first.Evidence().size() < 4*smallSet {
 			s.first = Join(s.first, p)
 			return
 		}

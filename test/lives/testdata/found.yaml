@@ -776,3 +776,24 @@ a tpl after a list doesn't tie that to the spec:
     environment: {zones: [a]}
     story: [+app]
   - {environment: {}, spec: {size: large}, story: [~app], specs: {app: {size: large, zones: [first, a]}}}
+
+a later step keeps a field while an earlier one has lost its only resource, and a source takes a backup:
+  - steps:
+      - |
+        {{- if eq ($db.status.state | default "") "available" }}
+        === user
+        {{- end }}
+      - |
+        === db
+        === app
+        spec: {user: {{ (getComposedResource $ "user" | default dict).status.id | default "pending" }} }
+    statuses: {db: {state: available}, user: {id: u1}}
+    story: [+app +db, +user, ~app]
+  - {delete: [user], statuses: {db: {state: backing-up}, user: {id: u1}}, says: [spec.user of app], unwritten: true}
+
+a resource that is made as an earlier step drops its source goes with the others:
+  - steps: ["=== db", &users "{{- if $db.status.id }}{{ range $xr.spec.users }}\n=== user-{{.}}\n{{- end }}{{ end }}"]
+    spec: {users: [ann]}
+    statuses: {db: {id: d1}}
+    story: [+db, +user-ann]
+  - {steps: ["", *users], spec: {users: [ann, bob]}, story: [+user-bob -db, -user-ann -user-bob]}
