@@ -38,7 +38,7 @@ func (q *inquiry) isOthers(name string, before evidence.Before) bool {
 	switch {
 	case before.IsForeign(name), m != nil && m.owner == plan.LaterStep:
 		return true
-	case before.HasFound(request.ComposedRoot.Child(name)), m != nil && len(m.memo) > 0:
+	case before.KnowsOf(request.ComposedRoot.Child(name)), m != nil && len(m.memo) > 0:
 		return false
 	default:
 		return !q.Set.Printable.Has("", name) && !q.Earlier.Spells(name)

@@ -227,10 +227,11 @@ func (q *inquiry) awaitedBy(block *evidence.Evidence, name string, before eviden
 	return causes
 }
 
-// newStatusOf returns the fields of the XR's status that a block has come to read, and that only a later step can write.
+// newStatusOf returns the fields of the XR's status that a block reads, that only a later step can write, and that the findings don't have.
 func newStatusOf(block *evidence.Evidence, before evidence.Before) (causes []plan.Cause) {
 	for _, r := range block.Reads {
-		if isStatusField(r.Address) && !r.Written && !before.HasRead(r.Address) {
+		isKnown := before.HasFound(r.Address) || before.WasAbsent(r.Address)
+		if isStatusField(r.Address) && !r.Written && !isKnown {
 			causes = append(causes, causeAt(plan.NewStatus, r.Address))
 		}
 	}
@@ -241,7 +242,7 @@ func newStatusOf(block *evidence.Evidence, before evidence.Before) (causes []pla
 // a later step's. That can't be seen, so it is believed only while something moves.
 func (q *inquiry) mayProveOthers(name string) bool {
 	m := q.named(name)
-	isKnown := m != nil && len(m.memo) > 0 || q.findings.HasFound(request.ComposedRoot.Child(name))
+	isKnown := m != nil && len(m.memo) > 0 || q.findings.KnowsOf(request.ComposedRoot.Child(name))
 	isSpelled := q.Set.Printable.Spells(name) || q.Earlier.Spells(name)
 	return !isKnown && !isSpelled && q.isUnderWay()
 }

@@ -124,7 +124,8 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 }
 
 func (ms *memos) comesOrGoes(m *member) bool {
-	return m.isNew() || ms.decision(m).Outcome == plan.Deleted
+	goes := ms.decision(m).Outcome == plan.Deleted && m.owner == plan.ThisStep && !m.isStray
+	return m.isNew() || goes
 }
 
 // lostFrom returns the step's losses on which a value depends.

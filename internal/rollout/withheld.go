@@ -41,7 +41,9 @@ func (q *inquiry) waitsForSource(condition *evidence.Evidence, hasMemo bool) boo
 	case slices.ContainsFunc(condition.Resources(), isUndone), len(q.origins.staleStatus(condition, true)) > 0:
 		return true
 	case hasMemo:
-		return len(q.lossCauses(condition, q.lost, evidence.Printed))+len(q.flipsOnUnreadyLookups(condition)) > 0
+		isUnseen := func(t evidence.Test) bool { return t.OnStatus && !q.findings.HasOutcome(t) }
+		flips := len(q.flipsOnUnreadyLookups(condition)) + len(q.sources.Flips(condition, q.findings, isUnseen))
+		return flips+len(q.lossCauses(condition, q.lost, evidence.Printed)) > 0
 	default:
 		mayHaveFlipped := func(t evidence.Test) bool { return t.OnStatus && !t.Holds }
 		return q.sources.ReadsMissingOrUnready(condition) || slices.ContainsFunc(condition.Tests, mayHaveFlipped)

@@ -109,7 +109,7 @@ func (e *Evidence) Unknown(before Before) []Test {
 		for _, r := range part.Reads {
 			subject := r.Address.Subject()
 			isTested := slices.ContainsFunc(part.Tests, func(t Test) bool { return t.Subject == subject })
-			if subject.Resource() != "" && !isTested && !before.knowsOf(subject) && !before.Knows(anyTest(subject)) {
+			if subject.Resource() != "" && !isTested && !before.KnowsOf(subject) && !before.Knows(anyTest(subject)) {
 				unknown = append(unknown, anyTest(subject))
 			}
 		}

@@ -195,8 +195,7 @@ func usesWhole(e *Evidence, r Read, loss Loss, scope Scope) bool {
 func (s *Sources) Unaccounted(now *Evidence, before Before) []Loss {
 	var losses []Loss
 	for _, r := range now.Reads {
-		wasAbsent := func(f *memo.Findings) bool { return f.WasAbsent(r.Address) }
-		if p := s.Find(r.Address); p.Found == 0 && p.Missing > 0 && !r.Written && !before.any(wasAbsent) {
+		if p := s.Find(r.Address); p.Found == 0 && p.Missing > 0 && !r.Written && !before.WasAbsent(r.Address) {
 			losses = append(losses, Loss{Found: foundOnce(r.Address), Gone: r.Address})
 		}
 	}

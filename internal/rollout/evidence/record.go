@@ -99,7 +99,7 @@ func (r *recorder) untestable(reads []Read) []memo.Test {
 		if name == "" || r.IsDoneAndSynced(name) || r.Find(read.Address).Found > 0 {
 			continue
 		}
-		if !r.before().knowsOf(subject) || r.Before.Knows(anyTest(subject)) {
+		if !r.before().KnowsOf(subject) || r.Before.Knows(anyTest(subject)) {
 			tests = append(tests, anyTest(subject).withOutcome(memo.Seen))
 		}
 	}

@@ -84,9 +84,9 @@ func (b Before) HasFound(a request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.HasFound(a) })
 }
 
-// HasRead reports whether a field of the XR's status was read. Only a resource's ExistenceInputs list all of those.
-func (b Before) HasRead(a request.Address) bool {
-	return b.any(func(f *memo.Findings) bool { return f.HasFound(a) || f.IsWritten(a) || f.WasAbsent(a) })
+// WasAbsent reports whether an address is known to have had no value.
+func (b Before) WasAbsent(a request.Address) bool {
+	return b.any(func(f *memo.Findings) bool { return f.WasAbsent(a) })
 }
 
 // HasTested reports whether a subject was tested while it was done.
@@ -94,7 +94,8 @@ func (b Before) HasTested(subject request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.HasTested(subject) })
 }
 
-func (b Before) knowsOf(subject request.Address) bool {
+// KnowsOf reports whether something was found in a subject, or tested on it.
+func (b Before) KnowsOf(subject request.Address) bool {
 	return b.HasFound(subject) || b.HasTested(subject)
 }
 

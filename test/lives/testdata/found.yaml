@@ -797,3 +797,18 @@ a resource that is made as an earlier step drops its source goes with the others
     statuses: {db: {id: d1}}
     story: [+db, +user-ann]
   - {steps: ["", *users], spec: {users: [ann, bob]}, story: [+user-bob -db, -user-ann -user-bob]}
+
+a host tells a later step that a backup hides a deleted resource:
+  - steps:
+      - |
+        === other
+        {{- if eq ($db.status.state | default "") "available" }}
+        === user
+        {{- end }}
+      - |
+        === db
+        === app
+        spec: {user: {{ (getComposedResource $ "user" | default dict).status.id | default "pending" }} }
+    statuses: {db: {state: available}, user: {id: u1}}
+    story: [+app +db +other, +user, ~app]
+  - {delete: [user], statuses: {db: {state: backing-up}, user: {id: u1}}, says: [spec.user of app], unwritten: true}

@@ -155,3 +155,10 @@ a predecessor that only the guard tests doesn't freeze a resource:
     statuses: {db: {id: d1}}
     story: [+db, +app]
   - {environment: {}, trouble: {db: unready}, spec: {size: large}, story: [~app], specs: {app: {size: large, tier: gold}}}
+
+a chain of guards goes with the resource that is cut out of the template:
+  - steps: ["=== key\n{{- if (getComposedResource $ \"key\" | default dict).status.id }}\n=== db\n{{- end }}\n{{- if $db.status.host }}\n=== app\n{{- end }}\n=== web"]
+    statuses: {key: {id: k1}, db: {host: h1}}
+    story: [+key +web, +db, +app]
+  - steps: ["{{- if (getComposedResource $ \"key\" | default dict).status.id }}\n=== db\n{{- end }}\n{{- if $db.status.host }}\n=== app\n{{- end }}\n=== web"]
+    story: [-key, -db, -app]
