@@ -17,7 +17,7 @@ type objectID struct{ group, kind, namespace, name string }
 func (r *reader) noteSharedObjects() {
 	// A namespaced XR's resources go into its namespace, whatever they say.
 	xrNamespace := r.options.XR.Get("metadata", "namespace").Str()
-	first := map[objectID]*Document{}
+	first := make(map[objectID]*Document, len(r.set.Documents))
 	for _, doc := range r.set.Documents {
 		id, isNamed := idOf(doc.Ref, xrNamespace)
 		isWaiting := r.set.Waits && doc.Provenance.Incomplete()

@@ -90,10 +90,10 @@ func (p *Piece) Entries() *shape.Tree {
 	var stretches []shape.Stretch
 	for i := range p.out.Notes {
 		n := &p.out.Notes[i]
-		s := n.Stretch(p.start)
-		if n.Provenance == nil || s.End < 0 || s.Start > len(p.Text) {
+		if n.Provenance == nil || n.End < p.start || n.Start > p.start+len(p.Text) {
 			continue
 		}
+		s := n.Stretch(p.start)
 		s.Start, s.End = max(0, s.Start), min(s.End, len(p.Text))
 		// A block of whole documents, or of none, may stand next to this one.
 		if n.Block && !n.Outline.Shape.Opens && shape.Blank(p.Text[s.Start:s.End]) {
