@@ -25,9 +25,11 @@ func (s *Sources) Suspects(now *Evidence) []Read {
 // CoarseLosses returns what is lost of findings that can only be asked about, among some Suspects.
 func (s *Sources) CoarseLosses(suspects []Read, before Before) []Loss {
 	var losses []Loss
+	// A filter can't tell a map from a value, but a read inside one can.
+	maps := map[request.Address]bool{}
 	ask := func(a request.Address) {
 		if loss, isLoss := s.coarseLoss(a, before); isLoss {
-			losses = s.appendLoss(losses, loss, before)
+			losses, maps[loss.Gone] = s.appendLoss(losses, loss, before), maps[loss.Gone] || a != loss.Gone
 		}
 	}
 	limit.Must(s.Budget.Work(len(suspects)))
@@ -40,6 +42,9 @@ func (s *Sources) CoarseLosses(suspects []Read, before Before) []Loss {
 				ask(inner)
 			}
 		}
+	}
+	for i := range losses {
+		losses[i].wasMap = maps[losses[i].Gone]
 	}
 	return losses
 }

@@ -24,6 +24,8 @@ type Loss struct {
 	Unnamed bool
 	// hasGrace is LooksRemoved for such a key.
 	hasGrace bool
+	// wasMap says that what is gone had keys, though coarse findings can't name one.
+	wasMap bool
 }
 
 // Losses returns what is lost of the findings, as far as they can be listed.
@@ -89,7 +91,8 @@ func (s *Sources) LooksRemoved(loss Loss) bool {
 		return loss.hasGrace
 	}
 	parent := loss.Address.Parent()
-	return !loss.Shrunk && loss.Gone == loss.Address && !isTopLevel(parent) && s.hasValues(parent) && !s.IsSecret(loss)
+	isOneKey := !loss.Shrunk && !loss.wasMap && loss.Gone == loss.Address
+	return isOneKey && !isTopLevel(parent) && s.hasValues(parent) && !s.IsSecret(loss)
 }
 
 // hasValues is false of a map that holds only empty maps, as one does that was made from a source which is away.

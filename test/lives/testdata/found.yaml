@@ -812,3 +812,18 @@ a host tells a later step that a backup hides a deleted resource:
     statuses: {db: {state: available}, user: {id: u1}}
     story: [+app +db +other, +user, ~app]
   - {delete: [user], statuses: {db: {state: backing-up}, user: {id: u1}}, says: [spec.user of app], unwritten: true}
+
+a map that is gone has no grace in a coarse memo either:
+  - steps:
+      - |
+        === app
+        spec:
+          padding: {{ $env.tags | toJson }}
+          labels:
+            {{- range $k, $v := mergeOverwrite (dict "owner" "us") ($env.site.labels | default dict) }}
+            {{ $k }}: {{ $v }}
+            {{- end }}
+    environment: {tags: *manyTags, site: {id: s1, labels: {team: a}}}
+    story: [+app]
+  - {environment: {tags: *manyTags, site: {id: s1}}, says: [spec.labels.team], unwritten: true}
+  - {wait: 48h, unwritten: true}
