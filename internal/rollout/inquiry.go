@@ -154,11 +154,16 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []
 	}
 	losses := q.sources.Losses(before)
 	// Coarse findings can only be asked about what is read now.
-	if m.document != nil && before.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(q.sources.Suspects(q.origins.Gather(m.document.Provenance)), before)...)
+	own := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs}
+	if m.document != nil && own.Coarse() {
+		losses = append(losses, q.sources.CoarseLosses(q.sources.Suspects(q.origins.Gather(m.document.Provenance)), own)...)
 	}
-	if m.record.ExistenceInputs.Coarse() || m.record.StepInputs.Coarse() {
-		losses = append(losses, q.sources.CoarseLosses(suspects(), before)...)
+	if m.record.ExistenceInputs.Coarse() {
+		losses = append(losses, q.sources.CoarseLosses(suspects(), own)...)
+	}
+	// A host may have learned these at another time, as before a lookup was pointed elsewhere.
+	if m.record.StepInputs.Coarse() {
+		losses = append(losses, q.sources.CoarseLosses(suspects(), evidence.Before{&m.record.StepInputs})...)
 	}
 	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
 }

@@ -91,6 +91,10 @@ func TestMarks(t *testing.T) {
 		"SetInABranchNotTaken":      {`{{ $s := dict "k" 1 }}{{ if $gone }}{{ $s = set $s "id" 2 }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`, "a|b reads=gone"},
 		"MergedInABranchNotTaken":   {`{{ $s := dict "k" 1 }}{{ if $gone }}{{ $_ := mergeOverwrite $s (dict "id" 2) }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`, "a|b reads=gone"},
 		"MergedFromAVariable":       {`{{ $s := dict "k" 1 }}{{ if $gone }}{{ $o := dict "id" 2 }}{{ $_ := mergeOverwrite $s $o }}{{ end }}a {{ $s.k }}|b {{ quote $s.id }}`, "a|b reads=gone"},
+		"MergedIntoANewDictOfValues": {
+			`{{ $s := dict "m" (dict) }}{{ $own := dict }}{{ range $gone }}{{ $_ := merge (dict "m" $own) $s }}{{ end }}a {{ quote $s.m.x }}|b {{ quote $own.x }}`,
+			"a|b reads=gone",
+		},
 		"MergedUnderAVariablesKey": {
 			`{{ $s := dict "j" (dict "x" 1) "k" (dict "x" 1) }}{{ $key := "k" }}{{ if $gone }}{{ $_ := mergeOverwrite $s (dict $key (dict "x" 2)) }}{{ end }}` +
 				`a {{ $s.j.x }}|b {{ $s.k.x }}`,

@@ -38,7 +38,7 @@ var forms = map[string][]string{
 	"MAP": {
 		"$p", "$q", "$u", "$p", "$q", "$u", "dict", "STATUS", "( dict KEY SCALAR )", "( dict KEY SCALAR \"m\" MAP )", "( ternary MAP MAP ( not TEST ) )",
 		"( default MAP MAP )", "( or MAP MAP )", "( coalesce MAP MAP $p )", "( ( MAP ).m | default $q )", "( deepCopy MAP )", "( pick MAP KEY )", "( omit MAP KEY )",
-		"( merge dict MAP MAP )", "( first ( append MAPS $u ) )",
+		"( merge dict MAP MAP )", "( merge ( dict KEY MAP ) MAP )", "( first ( append MAPS $u ) )",
 	},
 	"MAPS": {"$l", "( list $p $q )", "( list MAP MAP )", "( append MAPS MAP )", "( compact MAPS )", "( reverse MAPS )", "( uniq MAPS )"},
 	"LIST": {

@@ -76,10 +76,20 @@ func (c *call) analyseMerge(a *analysis, args []aliases) {
 			}
 			beneath.byLoopKey = top.byLoopKey
 			a.change(args[0], top)
-			if mayBringMap := len(a.part(args[i], key)) > 0; mayBringMap && !c.mergesIntoFlatDict(i) {
+			held, isNew := c.heldByNewTarget(a, i, key)
+			if !isNew {
+				held = a.part(args[0], key)
+			}
+			values := a.part(args[i], key)
+			switch {
+			case len(values) == 0: // It brings no map.
+			case isNew:
+				a.change(held, beneath)
+			default:
 				a.changeBeneath(args[0], key, top.keySlot, beneath)
 			}
-			a.mergeInto(args[0], key, args[i])
+			a.store(a.held(held), anyKey, a.anywhere(a.part(values, anyKey)))
+			a.store(args[0], key, values)
 		}
 	}
 }
@@ -95,10 +105,19 @@ func (a *analysis) changeBeneath(targets aliases, key string, keySlot int, c cha
 	}
 }
 
-// mergesIntoFlatDict reports whether the target holds no map yet when argument i goes into it, as in `merge (dict "a" 1) $b`.
-func (c *call) mergesIntoFlatDict(i int) bool {
-	target, isCall := c.args[0].(*call)
-	return i == 1 && isCall && target.isLiteral()
+// heldByNewTarget returns what a target that is made for the merge, as in `merge (dict "a" $a) $b`, holds under a
+// key when argument i goes into it. In a loop, that is nothing of what an earlier turn has merged.
+func (c *call) heldByNewTarget(a *analysis, i int, key string) (held aliases, isNew bool) {
+	pairs, isCall := c.args[0].(*call)
+	if i > 1 || !isCall || pairs.fn.Shares != SharesPairs {
+		return nil, false
+	}
+	for k := 1; k < len(pairs.args) && a.spend(16); k += 2 {
+		if sameKey(pairs.key(k-1), key) {
+			held = a.join(held, pairs.args[k].analyse(a)...)
+		}
+	}
+	return held, true
 }
 
 // mergedKeys returns a change of each key that the map in argument i may have.
@@ -119,14 +138,6 @@ func (c *call) mergedKeys(a *analysis, i int, source aliases) []change {
 		}
 	}
 	return keys
-}
-
-// mergeInto records that what source holds under a key may be put into target,
-// and its parts into the maps that target holds there.
-func (a *analysis) mergeInto(target aliases, key string, source aliases) {
-	values := a.part(source, key)
-	a.store(a.held(a.part(target, key)), anyKey, a.anywhere(a.part(values, anyKey)))
-	a.store(target, key, values)
 }
 
 // shared returns the aliases of the call's result.

@@ -827,3 +827,34 @@ a map that is gone has no grace in a coarse memo either:
     story: [+app]
   - {environment: {tags: *manyTags, site: {id: s1}}, says: [spec.labels.team], unwritten: true}
   - {wait: 48h, unwritten: true}
+
+a lookup that is pointed elsewhere has lost nothing to a coarse host:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          site: {apiVersion: example.org/v1, kind: Site, matchName: {{ $xr.spec.site }} }
+        {{- $site := dict }}{{ range getExtraResources . "site" }}{{ $site = .resource.data }}{{ end }}
+        {{- $tagged := true }}{{ range $env.tags }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}
+        {{- if $tagged }}
+        {{- range $xr.spec.users }}
+        === user-{{.}}
+        spec: {site: {{ ($xr.status.site | default dict).id | default "none" }}, teams: {{ $xr.status.site.teams | default dict | len | min 0 }} }
+        {{- end }}
+        {{- range $name, $_ := $xr.status.site.teams }}
+        === team-{{$name}}
+        {{- end }}
+        {{- end }}
+        >>> XApp
+        status:
+          seen: true
+          {{- if $site.id }}
+          site: {id: {{ $site.id }}, teams: {{ $site.teams | default dict | toJson }} }
+          {{- end }}
+    spec: {site: north, users: [ann, bob]}
+    environment: {tags: *manyTags}
+    required: {site: [{kind: Site, metadata: {name: north}, data: {id: n1, teams: {a: 1}}}]}
+    story: [+user-ann +user-bob, +team-a ~user-ann ~user-bob]
+  - spec: {site: south, users: [bob, cy]}
+    required: {site: [{kind: Site, metadata: {name: south}, data: {id: s1}}]}
+    story: [-user-ann, +user-cy ~user-bob, -team-a]
