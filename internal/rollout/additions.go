@@ -80,9 +80,14 @@ func (q *inquiry) additionCauses(e *evidence.Evidence) (causes []plan.Cause) {
 }
 
 // withoutAdditions leaves out what would end the waits for an addition, were it remembered.
-func (q *inquiry) withoutAdditions(f memo.Findings) memo.Findings {
-	if len(q.flips) > 0 {
-		f.Found = slices.DeleteFunc(slices.Clone(f.Found), func(found memo.Found) bool { return q.isAddition(found.Address) })
+// Nothing waits for a test on a resource that was dropped on purpose, though an earlier step tells of its flip.
+func (l *learner) withoutAdditions(f memo.Findings) memo.Findings {
+	mayFlipBack := func(t evidence.Test) bool { return !l.isDroppedOnPurpose(t.Subject.Resource()) }
+	isAwaited := func(found memo.Found) bool {
+		return l.isAddition(found.Address) && slices.ContainsFunc(l.flips[resourceAt(found.Address)], mayFlipBack)
+	}
+	if len(l.flips) > 0 {
+		f.Found = slices.DeleteFunc(slices.Clone(f.Found), isAwaited)
 	}
 	return f
 }
@@ -95,7 +100,7 @@ func (q *inquiry) unrememberedDropped(block *evidence.Evidence, before evidence.
 			continue
 		}
 		// A later step's would look about to be deleted for ever, so it counts only right after an edit.
-		isOwn := m.owner == plan.ThisStep && m.record != nil
+		isOwn := m.owner == plan.ThisStep && (m.record != nil || q.Set.Printable.Spells(name))
 		mayGo := isOwn || kube.HasNewSpec(q.xr)
 		if mayGo && !before.HasFound(request.ComposedRoot.Child(name)) {
 			causes = append(causes, q.resourceCause(plan.Leaving, name, before))

@@ -111,7 +111,7 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		// A flip that creates and deletes nothing may be a backup that is under way, and an outage writes nothing.
 		hasLearned = !evidence.DiffersOnlyByFlips(learned, findings) || ms.any(ms.comesOrGoes)
 		if hasLearned {
-			findings = ms.withoutAdditions(learned)
+			findings = ms.learner.withoutAdditions(learned)
 		}
 	}
 	hosts = ms.appendHosts(hosts, isNewHost)

@@ -108,6 +108,14 @@ func newPrerequisite(f *facts, r *Resource) []Wait {
 		}
 		return &Wait{Why: "since its new guard reads " + c.Part + " in " + c.Source + ", which may change before the XR is ready", Reason: Waiting}
 	})
+	forLeaving := waitsFor(r, Leaving, func(c Cause, _ *Change) *Wait {
+		source := f.named(c.Resource)
+		hasNewStatus := slices.ContainsFunc(source.Causes, func(c Cause) bool { return c.Kind == NewStatus })
+		if !f.XR.Settling || !hasNewStatus || source == r {
+			return nil
+		}
+		return &Wait{Why: "since its new guard reads " + c.Source + ", which may be deleted once the XR is ready", Reason: Waiting}
+	})
 	forResources := waitsFor(r, NewTest, func(c Cause, _ *Change) *Wait {
 		source := f.sourceOf(c)
 		// The memo of a resource that is gone went with it, so a test that looks new may have flipped.
@@ -117,7 +125,7 @@ func newPrerequisite(f *facts, r *Resource) []Wait {
 		}
 		return &Wait{Why: "since its guard waits for " + c.Source + ", which isn't done", Reason: Waiting}
 	})
-	return append(forResources, forStatus...)
+	return slices.Concat(forResources, forStatus, forLeaving)
 }
 
 // predecessorNotDone blocks any change while a changed field is made from a predecessor

@@ -212,6 +212,13 @@ var newPrerequisiteCases = cases{
 		given{dropped("db", because(Cause{Kind: NewStatus}))},
 		want{"db": "deleted"},
 	},
+	"a new guard on that resource waits with it": {
+		given{
+			func(s *Snapshot) { s.XR.Settling = true },
+			dropped("db", because(Cause{Kind: NewStatus})), dropped("stand-in", because(in("db", Leaving))),
+		},
+		want{"db": "kept: new-prerequisite", "stand-in": "kept: new-prerequisite"},
+	},
 	"a resource that is gone while its guard's source is out of sync wasn't dropped on purpose": {
 		given{live("key", outOfSync), dropped("app", because(in("db", Lost))), absent("db", because(in("key", NewTest)))},
 		want{"app": "kept: lost-value"},

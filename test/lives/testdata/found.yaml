@@ -858,3 +858,40 @@ a lookup that is pointed elsewhere has lost nothing to a coarse host:
   - spec: {site: south, users: [bob, cy]}
     required: {site: [{kind: Site, metadata: {name: south}, data: {id: s1}}]}
     story: [-user-ann, +user-cy ~user-bob, -team-a]
+
+a guard on the absence of a resource waits while that one does:
+  - steps: ["=== db\n=== spare", ""]
+    statuses: {db: {id: d1}}
+    story: [+db +spare]
+  - steps:
+      - |
+        {{- if $xr.status.network.id }}
+        === db
+        {{- end }}
+        {{- if not $db.status.id }}
+        === spare
+        {{- end }}
+      - ""
+    story: [-db]
+
+a flip on a resource that was dropped on purpose makes no value an addition:
+  - steps:
+      - |
+        === db
+        spec: {seed: {{ if (getComposedResource $ "seed" | default dict).status.id }}some{{ else }}none{{ end }} }
+      - |
+        === app
+        spec: {db: {{ ($xr.status.db | default dict).id | default "pending" }} }
+        === job
+        {{- if not (getComposedResource $ "job" | default dict).status.id }}
+        === seed
+        {{- end }}
+        >>> XApp
+        status:
+          seen: true
+          {{- if $db.status.id }}
+          db: {id: {{ $db.status.id }} }
+          {{- end }}
+    statuses: {db: {id: d1}, job: {id: j1}, seed: {id: s1}}
+    story: [+app +db +job +seed, ~db -seed, ~app]
+  - {statuses: {db: {}, job: {id: j1}}, says: [missing from db], unwritten: true}
