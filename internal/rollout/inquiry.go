@@ -108,17 +108,18 @@ func (q *inquiry) recall() (all memory) {
 	}
 	gone := map[request.Address]bool{}
 	suspects := sync.OnceValue(func() []evidence.Read { return q.sources.Suspects(q.origins.Gather(q.hostedInputs())) })
+	unobserved := sync.OnceValue(q.unobserved)
 	for m := range q.all {
 		if m.record == nil || m.isProtectedStray() {
 			continue
 		}
 		before := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs, &m.record.StepInputs}
 		losses := q.lossesOf(m, before, suspects)
-		if len(losses) > 0 {
+		if own := slices.Concat(losses, q.goneFromLoop(m, unobserved)); len(own) > 0 {
 			if all.losses == nil {
 				all.losses, all.mayHaveGrace = map[int][]evidence.Loss{}, map[request.Address]bool{}
 			}
-			all.losses[m.ID()] = losses
+			all.losses[m.ID()] = own
 		}
 		if m.owner == plan.LaterStep {
 			continue
@@ -166,6 +167,32 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []
 		losses = append(losses, q.sources.CoarseLosses(suspects(), evidence.Before{&m.record.StepInputs})...)
 	}
 	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
+}
+
+// goneFromLoop asks a member's coarse findings about the resources that aren't observed, which a loop over all that is
+// observed doesn't read. The losses count for that member alone, so that a filter's mistake holds up no creation.
+func (q *inquiry) goneFromLoop(m *member, unobserved func() []evidence.Read) []evidence.Loss {
+	own := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs}
+	if !own.Coarse() || m.owner == plan.LaterStep {
+		return nil
+	}
+	from := q.conditions()
+	if m.document != nil {
+		from = m.document.Provenance
+	}
+	if !q.origins.Gather(from).HasRead(func(r evidence.Read) bool { return r.Address == request.ComposedRoot }) {
+		return nil
+	}
+	return q.sources.CoarseLosses(unobserved(), own)
+}
+
+func (q *inquiry) unobserved() (reads []evidence.Read) {
+	for m := range q.all {
+		if !m.isLive() && m.role != plan.Gate {
+			reads = append(reads, evidence.Read{Address: request.ComposedRoot.Child(m.Name)})
+		}
+	}
+	return reads
 }
 
 // isRemovedByEarlierStep reports whether an earlier step of this function has taken a value out of

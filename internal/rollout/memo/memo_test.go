@@ -224,3 +224,15 @@ func FuzzMemo(f *testing.F) {
 		}
 	})
 }
+
+func TestAHostsOwnFindingsStayExact(t *testing.T) {
+	own := Findings{Found: []Found{one(request.ComposedRoot.Child("db", "resource", "status", "id"))}}
+	var hosted Findings
+	for i := range 300 {
+		hosted.Found = append(hosted.Found, one(request.ComposedRoot.Child("resource-"+strconv.Itoa(i))))
+	}
+	read := Read(Memo{{ContentInputs: own, Hosted: Hosted{StepInputs: hosted}}}.String(), nil)[0]
+	if !slices.Equal(read.ContentInputs.Found, own.Found) || !read.StepInputs.Coarse() {
+		t.Errorf("own findings %v, hosted ones coarse: %t", read.ContentInputs, read.StepInputs.Coarse())
+	}
+}

@@ -122,11 +122,7 @@ func (w *writer) record(r *Record) {
 	for _, old := range r.Replaced {
 		w.line(replacedWord, old.Resource, cmp.Or(old.UID, none), old.APIVersion, old.Kind, cmp.Or(old.Namespace, none), old.Name)
 	}
-	start := len(*w)
-	if !w.allFindings(r, start+MostFindings) {
-		*w = (*w)[:start]
-		w.allFindings(r.coarsened(), math.MaxInt)
-	}
+	w.allFindings(r)
 }
 
 func (w *writer) timeline(t *Timeline) {
@@ -166,13 +162,26 @@ func (r *Record) coarsened() *Record {
 
 func (f *Findings) length() int { return len(f.Found) + len(f.Tests) + len(f.Written) + len(f.Absent) }
 
-// allFindings writes a record's findings, and reports whether the text ends by the offset end. It stops early if it doesn't.
-func (w *writer) allFindings(r *Record, end int) bool {
-	return w.findings(existenceWord, &r.ExistenceInputs, end) &&
-		w.findings(contentWord, &r.ContentInputs, end) &&
-		w.findings(stepInputsWord, &r.StepInputs, end)
+// allFindings coarsens what doesn't fit. What a host remembers for its step comes last, so that its own findings stay exact.
+func (w *writer) allFindings(r *Record) {
+	start := len(*w)
+	if !w.ownFindings(r, start+MostFindings) {
+		*w, r = (*w)[:start], r.coarsened()
+		w.ownFindings(r, math.MaxInt)
+	}
+	afterOwn := len(*w)
+	if !w.findings(stepInputsWord, &r.StepInputs, start+MostFindings) {
+		*w = (*w)[:afterOwn]
+		coarse := r.StepInputs.coarsened(filterRoom)
+		w.findings(stepInputsWord, &coarse, math.MaxInt)
+	}
 }
 
+func (w *writer) ownFindings(r *Record, end int) bool {
+	return w.findings(existenceWord, &r.ExistenceInputs, end) && w.findings(contentWord, &r.ContentInputs, end)
+}
+
+// findings reports whether the text ends by the offset end. It stops early if it doesn't.
 func (w *writer) findings(title string, f *Findings, end int) bool {
 	if f.Empty() {
 		return true

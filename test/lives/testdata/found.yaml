@@ -895,3 +895,49 @@ a flip on a resource that was dropped on purpose makes no value an addition:
     statuses: {db: {id: d1}, job: {id: j1}, seed: {id: s1}}
     story: [+app +db +job +seed, ~db -seed, ~app]
   - {statuses: {db: {}, job: {id: j1}}, says: [missing from db], unwritten: true}
+
+a coarse memo keeps a resource whose source is gone from a loop over all that is observed:
+  - steps:
+      - |
+        {{- $tagged := true }}{{ range $env }}{{ range . }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}{{ end }}
+        {{- $ids := dict }}
+        {{- range $name, $r := .observed.resources }}{{ if hasPrefix "db" $name }}{{ $ids = merge $ids (dict (lower $name) (dict "id" $r.resource.status.id)) }}{{ end }}{{ end }}
+        === db
+        {{- if and $tagged (get $ids "db" | default dict).id }}
+        === user
+        {{- end }}
+    environment: {tags: *manyTags, labels: *manyTags}
+    statuses: {db: {id: d1}}
+    story: [+db, +user]
+  - {delete: [db], story: [+db]}
+
+a host of many guards keeps a field whose source is gone from a loop over all that is observed:
+  - steps:
+      - |
+        {{- $ids := dict }}
+        {{- range $name, $r := .observed.resources }}{{ if hasPrefix "db" $name }}{{ $ids = merge $ids (dict (lower $name) (dict "id" $r.resource.status.id)) }}{{ end }}{{ end }}
+        === app
+        spec: {db: {{ (get $ids "db" | default dict).id | default "pending" }} }
+        === db
+        {{- $tagged := true }}{{ range $env }}{{ range . }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}{{ end }}
+        {{- if $tagged }}
+        === vault
+        {{- end }}
+    environment: {tags: *manyTags, labels: *manyTags}
+    statuses: {db: {id: d1}}
+    story: [+app +db +vault, ~app]
+  - {delete: [db], story: [+db]}
+
+a coarse memo keeps a field whose source is gone from a loop over all that is observed:
+  - steps:
+      - |
+        {{- $tagged := true }}{{ range $env }}{{ range . }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}{{ end }}
+        {{- $ids := dict }}
+        {{- range $name, $r := .observed.resources }}{{ if hasPrefix "db" $name }}{{ $ids = merge $ids (dict (lower $name) (dict "id" $r.resource.status.id)) }}{{ end }}{{ end }}
+        === app
+        spec: {tagged: {{ $tagged }}, db: {{ (get $ids "db" | default dict).id | default "pending" }} }
+        === db
+    environment: {tags: *manyTags, labels: *manyTags}
+    statuses: {db: {id: d1}}
+    story: [+app +db, ~app]
+  - {delete: [db], story: [+db]}
