@@ -155,7 +155,7 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []
 	}
 	losses := q.sources.Losses(before)
 	// Coarse findings can only be asked about what is read now.
-	own := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs}
+	own := m.remembered()
 	if m.document != nil && own.Coarse() {
 		losses = append(losses, q.sources.CoarseLosses(q.sources.Suspects(q.origins.Gather(m.document.Provenance)), own)...)
 	}
@@ -172,7 +172,7 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []
 // goneFromLoop asks a member's coarse findings about the resources that aren't observed, which a loop over all that is
 // observed doesn't read. The losses count for that member alone, so that a filter's mistake holds up no creation.
 func (q *inquiry) goneFromLoop(m *member, unobserved func() []evidence.Read) []evidence.Loss {
-	own := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs}
+	own := m.remembered()
 	if !own.Coarse() || m.owner == plan.LaterStep {
 		return nil
 	}
