@@ -72,6 +72,15 @@ func (q *inquiry) lossCauses(e *evidence.Evidence, losses []evidence.Loss, scope
 	return causes
 }
 
+// goneCauses returns the resources that are gone from a loop which the evidence has, and that its whole document no longer reads by name.
+func (q *inquiry) goneCauses(e, whole *evidence.Evidence, losses []evidence.Loss) []plan.Cause {
+	gone := lossesWhere(losses, func(loss evidence.Loss) bool {
+		isInside := func(r evidence.Read) bool { return loss.Gone.Holds(r.Address) }
+		return loss.Gone.Parent() == request.ComposedRoot && !whole.HasRead(isInside)
+	})
+	return q.lossCauses(e, gone, evidence.Merged)
+}
+
 // graceKey is what a memo keeps the grace of a cause under.
 func graceKey(causeKey string) string { return memo.Key(causeKey) }
 

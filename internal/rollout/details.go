@@ -95,11 +95,10 @@ func (q *inquiry) detailCauses(documents []*document.Document, change applied.Ch
 	e := q.origins.Gather(from)
 	causes := q.lossCauses(e, q.lost, evidence.Looped)
 	var before evidence.Before
-	for m := range q.all {
-		if m.record != nil && m.owner != plan.LaterStep && !m.record.StepInputs.Empty() && before == nil {
-			before = evidence.Before{&m.record.StepInputs}
-			causes = append(causes, q.lossCauses(e, lossesWhere(q.losses[m.ID()], hasShrunk), evidence.Looped)...)
-		}
+	if host := q.firstHost(); host != nil {
+		before = evidence.Before{&host.record.StepInputs}
+		causes = append(causes, q.lossCauses(e, lossesWhere(q.losses[host.ID()], hasShrunk), evidence.Looped)...)
+		causes = append(causes, q.goneCauses(e, e, q.losses[host.ID()])...)
 	}
 	for _, flip := range q.sources.Flips(e, before, everyTest) {
 		causes = append(causes, q.flipCause(flip, before))

@@ -136,9 +136,9 @@ func (ms *memos) lostFrom(p *value.Provenance) []evidence.Loss {
 	})
 }
 
-// hostedInputs returns what the hosts must remember. The step's conditions are that even if their blocks run: a resource
-// may be deleted during an outage, and its memo with it. So are the documents whose own memos may be out of date.
-func (q *inquiry) hostedInputs() *value.Provenance {
+// inputsToHost has the step's conditions even if their blocks run: a resource may be deleted during an
+// outage, and its memo with it. It also has the documents whose own memos may be out of date.
+func (q *inquiry) inputsToHost() *value.Provenance {
 	var inputs value.Sum
 	inputs.Add(q.conditions())
 	for m := range q.all {

@@ -28,6 +28,8 @@ type inquiry struct {
 	conditionEvidence []*evidence.Evidence
 	// conditions returns all that decides which documents and connection details there are.
 	conditions func() *value.Provenance
+	// hostedInputs returns what the hosts must remember.
+	hostedInputs func() *value.Provenance
 	// anyNotDone says that some member isn't done, so that others may not be due.
 	anyNotDone bool
 }
@@ -65,6 +67,7 @@ func inquire(o *observation) *inquiry {
 		return q
 	}
 	q.conditions = sync.OnceValue(func() *value.Provenance { return q.withDetails(q.Set.Deciders.Conditions()) })
+	q.hostedInputs = sync.OnceValue(q.inputsToHost)
 	q.memory = q.recall()
 	q.sources.Remembered, q.sources.Written = q.findings, q.findings.Written()
 	q.flips = q.findFlips()
@@ -115,7 +118,7 @@ func (q *inquiry) recall() (all memory) {
 		}
 		before := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs, &m.record.StepInputs}
 		losses := q.lossesOf(m, before, suspects)
-		if own := slices.Concat(losses, q.goneFromLoop(m, unobserved)); len(own) > 0 {
+		if own := slices.Concat(losses, q.goneFromLoops(m, unobserved)); len(own) > 0 {
 			if all.losses == nil {
 				all.losses, all.mayHaveGrace = map[int][]evidence.Loss{}, map[request.Address]bool{}
 			}
@@ -169,30 +172,47 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []
 	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
 }
 
-// goneFromLoop asks a member's coarse findings about the resources that aren't observed, which a loop over all that is
-// observed doesn't read. The losses count for that member alone, so that a filter's mistake holds up no creation.
-func (q *inquiry) goneFromLoop(m *member, unobserved func() []evidence.Read) []evidence.Loss {
-	own := m.remembered()
-	if !own.Coarse() || m.owner == plan.LaterStep {
+// goneFromLoops asks a member's coarse findings about the resources that aren't observed, which a loop over all that is
+// observed doesn't read. The losses aren't the whole step's, so that a filter's mistake holds up no creation.
+func (q *inquiry) goneFromLoops(m *member, unobserved func() []string) (losses []evidence.Loss) {
+	if m.owner == plan.LaterStep {
 		return nil
 	}
-	from := q.conditions()
-	if m.document != nil {
-		from = m.document.Provenance
-	}
-	if !q.origins.Gather(from).HasRead(func(r evidence.Read) bool { return r.Address == request.ComposedRoot }) {
-		return nil
-	}
-	return q.sources.CoarseLosses(unobserved(), own)
-}
-
-func (q *inquiry) unobserved() (reads []evidence.Read) {
-	for m := range q.all {
-		if !m.isLive() && m.role != plan.Gate {
-			reads = append(reads, evidence.Read{Address: request.ComposedRoot.Child(m.Name)})
+	ask := func(before evidence.Before, now *value.Provenance) {
+		if q.origins.Gather(now).HasRead(func(r evidence.Read) bool { return r.Address == request.ComposedRoot }) {
+			losses = append(losses, q.sources.CoarseLosses(q.sources.Unobserved(unobserved(), before), before)...)
 		}
 	}
-	return reads
+	if own := m.remembered(); own.Coarse() && m.document != nil {
+		ask(own, m.document.Provenance)
+	} else if own.Coarse() {
+		ask(own, q.conditions())
+	}
+	if m.record.StepInputs.Coarse() {
+		ask(evidence.Before{&m.record.StepInputs}, q.hostedInputs())
+	}
+	return losses
+}
+
+// unobserved names the resources that aren't live, and that this step or an earlier one prints or spells out.
+func (q *inquiry) unobserved() []string {
+	names := slices.AppendSeq(q.unprinted(), q.Earlier.Spelled())
+	for m := range q.all {
+		if !m.isLive() && m.role != plan.Gate {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
+// firstHost returns the member that remembers the step's hostedInputs, or nil.
+func (q *inquiry) firstHost() *member {
+	for m := range q.all {
+		if m.record != nil && m.owner != plan.LaterStep && !m.record.StepInputs.Empty() {
+			return m
+		}
+	}
+	return nil
 }
 
 // isRemovedByEarlierStep reports whether an earlier step of this function has taken a value out of

@@ -85,11 +85,29 @@ func (c *call) orderOf(documents []*document.Document, unnamed map[*document.Doc
 	}
 	o.reach = o.graph.Reach(func(n *graph.Node) []string {
 		if m := o.at(n); m != nil && !m.isLive() {
-			return o.lacks(m)
+			return o.withGuards(o.lacks(m))
 		}
 		return nil
 	})
 	return o, c.Budget.Check()
+}
+
+// withGuards adds what an unprinted resource among the names waits for: those that the blocks which withhold it read.
+func (o *order) withGuards(names []string) []string {
+	names = slices.Clone(names)
+	for i := 0; i < len(names); i++ { // A range would miss what is added.
+		if o.named(names[i]) != nil {
+			continue
+		}
+		for _, block := range o.Set.Deciders {
+			limit.Must(o.Budget.Tick())
+			if block.Withholds("", names[i]) {
+				isListed := func(name string) bool { return slices.Contains(names, name) }
+				names = append(names, o.origins.Gather(block.Provenance).ResourcesBesides(isListed)...)
+			}
+		}
+	}
+	return names
 }
 
 // blame returns a member whose depends-on is part of the cycle, one of this step's if it can.

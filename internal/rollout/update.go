@@ -192,7 +192,9 @@ func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, 
 	before, own := m.remembered(), q.losses[m.ID()]
 	causes := slices.Concat(q.lossCauses(content, q.lost, evidence.Looped), q.shrunkCauses(m, content, lossesWhere(own, hasShrunk)))
 	causes = append(causes, q.unrememberedShrinking(content, before, loses)...)
-	causes = append(causes, q.lossCauses(content, lossesWhere(own, q.isGoneAndUnreadBy(m)), evidence.Merged)...)
+	if len(q.losses) > 0 {
+		causes = append(causes, q.goneCauses(content, q.origins.Gather(m.document.Provenance), q.lossesFor(m))...)
+	}
 	// A flip on a resource that is done blocks only a replacement.
 	matters := func(t evidence.Test) bool { return q.state(m).replaces || q.sources.IsTroubled(t.Subject, before) }
 	for _, e := range [...]*evidence.Evidence{content, existence} {
@@ -220,12 +222,12 @@ func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, 
 	return causes
 }
 
-// isGoneAndUnreadBy returns a test for the resources that are gone, and that a document no longer reads by name.
-func (q *inquiry) isGoneAndUnreadBy(m *member) func(evidence.Loss) bool {
-	return func(loss evidence.Loss) bool {
-		isInside := func(r evidence.Read) bool { return loss.Gone.Holds(r.Address) }
-		return loss.Gone.Parent() == request.ComposedRoot && !q.origins.Gather(m.document.Provenance).HasRead(isInside)
+// lossesFor returns a member's own losses, with the first host's if its own memo may be out of date.
+func (q *inquiry) lossesFor(m *member) []evidence.Loss {
+	if !reactsToAnnotations(m.ref) || q.firstHost() == nil {
+		return q.losses[m.ID()]
 	}
+	return slices.Concat(q.losses[m.ID()], q.losses[q.firstHost().ID()])
 }
 
 // hasFlippedForDocument reports whether a test has flipped for the whole document, which is what the

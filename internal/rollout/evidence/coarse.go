@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"slices"
+
 	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -17,6 +19,19 @@ func (s *Sources) Suspects(now *Evidence) []Read {
 			if isInUndone || r.Address.Lookup() != "" || s.Find(r.Address).Missing > 0 {
 				suspects = append(suspects, r)
 			}
+		}
+	}
+	return suspects
+}
+
+// Unobserved returns Suspects for a loop over all resources: those of the names, and of the findings' foreign ones, that aren't there.
+func (s *Sources) Unobserved(names []string, before Before) (suspects []Read) {
+	for _, f := range before {
+		names = slices.Concat(names, f.Foreign)
+	}
+	for _, name := range sortedSet(names) {
+		if a := request.ComposedRoot.Child(name); s.Find(a).Found == 0 {
+			suspects = append(suspects, Read{Address: a})
 		}
 	}
 	return suspects

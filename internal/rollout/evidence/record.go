@@ -205,9 +205,9 @@ func innermost(found []memo.Found) []memo.Found {
 	return kept
 }
 
-func sortedSet(addresses []request.Address) []request.Address {
-	slices.Sort(addresses)
-	return slices.Compact(addresses)
+func sortedSet[T cmp.Ordered](items []T) []T {
+	slices.Sort(items)
+	return slices.Compact(items)
 }
 
 // Without returns the findings without what others hold too. Both come from Record.

@@ -8,6 +8,9 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
+// mostForeign is how many foreign resources coarse findings still list. Once one is gone, nothing else has its name to ask about.
+const mostForeign = 32
+
 // coarsened returns the findings with a filter of at most that many bytes in place of their lists.
 func (f *Findings) coarsened(room int) Findings {
 	if f.Empty() || f.Coarse() {
@@ -47,7 +50,7 @@ func (f *Findings) coarsened(room int) Findings {
 	for _, item := range items {
 		coarse.add(item)
 	}
-	return Findings{Lookups: f.Lookups, Tallies: f.Tallies, filter: coarse}
+	return Findings{Lookups: f.Lookups, Foreign: f.Foreign[:min(len(f.Foreign), mostForeign)], Tallies: f.Tallies, filter: coarse}
 }
 
 // appendStarts appends the hashes of an address and of the maps that hold it. It skips those that hold last, which it has appended already.

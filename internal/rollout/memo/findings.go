@@ -21,7 +21,7 @@ type Findings struct {
 	Absent []request.Address
 	// Tallies are those of the maps that were used whole.
 	Tallies []*Tally
-	// filter holds all but Lookups and Tallies in place of those, where they would be too long.
+	// filter holds all but Lookups, Tallies and the first of Foreign in place of those, where they would be too long.
 	filter filter
 }
 

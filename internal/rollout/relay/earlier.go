@@ -1,6 +1,8 @@
 package relay
 
 import (
+	"iter"
+	"maps"
 	"slices"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -58,6 +60,9 @@ func (e *Earlier) MayPrint(name string) bool {
 
 // Spells reports whether an earlier step's text has the name of a resource that is absent.
 func (e *Earlier) Spells(name string) bool { return e.unprinted[name] }
+
+// Spelled yields all such names.
+func (e *Earlier) Spelled() iter.Seq[string] { return maps.Keys(e.unprinted) }
 
 // Keeps reports whether an earlier step has put in the desired state only what was last applied to a resource.
 func (e *Earlier) Keeps(name string) bool {

@@ -941,3 +941,99 @@ a coarse memo keeps a field whose source is gone from a loop over all that is ob
     statuses: {db: {id: d1}}
     story: [+app +db, ~app]
   - {delete: [db], story: [+db]}
+
+a host of many guards keeps a connection detail whose source is gone from a loop over all that is observed:
+  - steps:
+      - |
+        {{- $ids := dict }}
+        {{- range $name, $r := .observed.resources }}{{ if hasPrefix "db" $name }}{{ $ids = merge $ids (dict (lower $name) (dict "id" $r.resource.status.id)) }}{{ end }}{{ end }}
+        === app
+        === db
+        {{- $tagged := true }}{{ range $env }}{{ range . }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}{{ end }}
+        {{- if $tagged }}
+        === vault
+        {{- end }}
+        >>> CompositeConnectionDetails
+        data: {db: {{ (get $ids "db" | default dict).id | default "pending" | b64enc }} }
+    environment: {tags: *manyTags, labels: *manyTags}
+    statuses: {db: {id: d1}}
+    story: [+app +db +vault]
+    details: {db: d1}
+  - {delete: [db], reconciles: 1, story: [+db], details: {db: d1}}
+
+a host of many guards keeps a field of an ExternalSecret whose source is gone from a loop over all that is observed:
+  - steps:
+      - |
+        {{- $ids := dict }}
+        {{- range $name, $r := .observed.resources }}{{ if hasPrefix "db" $name }}{{ $ids = merge $ids (dict (lower $name) (dict "id" $r.resource.status.id)) }}{{ end }}{{ end }}
+        === app
+        === db
+        {{- $tagged := true }}{{ range $env }}{{ range . }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}{{ end }}
+        {{- if $tagged }}
+        === vault
+        {{- end }}
+        === login external-secrets.io/v1 ExternalSecret
+        spec:
+          size: small
+          {{- if not (get $ids "db" | default dict).id }}
+          generate: true
+          {{- end }}
+    environment: {tags: *manyTags, labels: *manyTags}
+    statuses: {db: {id: d1}}
+    story: [+app +db +login +vault, ~login]
+  - {delete: [db], story: [+db]}
+
+a coarse memo keeps a resource whose source, a later step's, is gone from a loop over all that is observed:
+  - steps:
+      - |
+        {{- $tagged := true }}{{ range $env }}{{ range . }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}{{ end }}
+        {{- $ids := dict }}
+        {{- range $name, $r := .observed.resources }}{{ if hasPrefix "db" $name }}{{ $ids = merge $ids (dict (lower $name) (dict "id" $r.resource.status.id)) }}{{ end }}{{ end }}
+        === app
+        spec: {tagged: {{ $tagged }}, db: {{ (get $ids "db" | default dict).id | default "pending" }} }
+        {{- if and $tagged (get $ids "db" | default dict).id }}
+        === user
+        {{- end }}
+      - === db
+    environment: {tags: *manyTags, labels: *manyTags}
+    statuses: {db: {id: d1}}
+    story: [+app +db, +user ~app]
+  - {delete: [db], story: [+db]}
+
+a coarse memo keeps a field whose source is gone from a loop over all that is observed, and waits to be printed:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {site: {apiVersion: example.org/v1, kind: Site, matchName: north}}
+        {{- $site := dict }}{{ range getExtraResources . "site" }}{{ $site = .resource.data }}{{ end }}
+        {{- $tagged := true }}{{ range $env }}{{ range . }}{{ if not . }}{{ $tagged = false }}{{ end }}{{ end }}{{ end }}
+        {{- $ids := dict }}
+        {{- range $name, $r := .observed.resources }}{{ if hasPrefix "db" $name }}{{ $ids = merge $ids (dict (lower $name) (dict "id" $r.resource.status.id)) }}{{ end }}{{ end }}
+        === app
+        spec: {tagged: {{ $tagged }}, db: {{ (get $ids "db" | default dict).id | default "pending" }} }
+        {{- if $site.region }}
+        === db
+        {{- end }}
+    environment: {tags: *manyTags, labels: *manyTags}
+    required: {site: &northSite [{kind: Site, metadata: {name: north}, data: {region: north}}]}
+    statuses: {db: {id: d1}}
+    story: [+app +db, ~app]
+  - {delete: [db], required: {}, unwritten: true}
+  - {required: {site: *northSite}, story: [+db]}
+
+under infer, a loop isn't waited for if its list needs a resource that is printed only later:
+  - steps:
+      - |
+        === app
+        spec: {zones: [{{ range $db.status.zones }}{{ . }}, {{ end }}]}
+        {{- if $xr.status.app }}
+        === key
+        {{- end }}
+        === db
+        spec: {key: {{ (getComposedResource $ "key" | default dict).status.id | b64enc }} }
+        >>> XApp
+        status: {app: {{ (getComposedResource $ "app" | default dict).status.id | default "" | quote }} }
+    input: {waves: {infer: true}}
+    statuses: {app: {id: a1}, key: {id: k1}, db: {zones: [a]}}
+    story: [+app, +key, +db, ~app]
+    reason: Complete
