@@ -111,10 +111,13 @@ func guardOf(course *eval.Course, choice *eval.Choice) *Guard {
 func partsOf(from *value.Provenance, held bool) (parts []Part) {
 	evidence := from.Evidence()
 	for _, p := range slices.Concat(evidence.Values, evidence.Tested) {
+		if p.Key == value.AllKeys {
+			continue
+		}
 		part := Part{Source: sources[p.Source.Kind], Name: p.Source.Name}
 		for step := p; step.Parent != nil; step = step.Parent {
 			part.Path = slices.Insert(part.Path, 0, step.Key)
-			if step.Key == value.AnyKey || strings.HasPrefix(step.Key, value.OfType) {
+			if step.Key == value.AnyKey || strings.HasPrefix(step.Key, value.OfType) || strings.HasPrefix(step.Key, value.OfHash) {
 				part.Path = nil
 			}
 		}

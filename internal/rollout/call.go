@@ -92,6 +92,9 @@ func (c *call) xrCondition(conditionType string) object.View {
 	return kube.Condition(c.xr.Get("status"), conditionType)
 }
 
+// isEdited reports whether the XR's spec, or its Composition, has changed since a reconcile that its status tells of.
+func (c *call) isEdited() bool { return c.xrCondition("Synced").Exists() && kube.HasNewSpec(c.xr) }
+
 func readsKind(p *value.Provenance, kind value.SourceKind) bool {
 	return slices.ContainsFunc(p.Reads(), func(s *value.Source) bool { return s.Kind == kind })
 }

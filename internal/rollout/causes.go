@@ -54,7 +54,7 @@ func (q *inquiry) lossCauses(e *evidence.Evidence, losses []evidence.Loss, scope
 			continue
 		}
 		c := causeAt(plan.Lost, read)
-		c.Key, c.Foreign = string(loss.Gone), loss.Foreign
+		c.Key, c.Foreign = loss.Key(), loss.Foreign
 		c.Unready = loss.Address.Lookup() != "" && q.sources.IsTroubled(loss.Address.Lookup(), q.findings)
 		isInLookedUpObject := loss.Gone.Lookup() != "" && loss.Gone != loss.Gone.Lookup()
 		c.Settable = request.EnvironmentRoot.Holds(loss.Address) || isInLookedUpObject
@@ -76,7 +76,8 @@ func (q *inquiry) lossCauses(e *evidence.Evidence, losses []evidence.Loss, scope
 func (q *inquiry) goneCauses(e, whole *evidence.Evidence, losses []evidence.Loss) []plan.Cause {
 	gone := lossesWhere(losses, func(loss evidence.Loss) bool {
 		isInside := func(r evidence.Read) bool { return loss.Gone.Holds(r.Address) }
-		return loss.Gone.Parent() == request.ComposedRoot && !whole.HasRead(isInside)
+		isResource := loss.Gone.Parent() == request.ComposedRoot || loss.Gone.Parent() == desiredResources
+		return isResource && !whole.HasRead(isInside)
 	})
 	return q.lossCauses(e, gone, evidence.Merged)
 }

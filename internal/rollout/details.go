@@ -10,6 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -78,11 +79,10 @@ func isIncompleteDetail(documents []*document.Document, key string, isPresent bo
 
 func (q *inquiry) detailCauses(documents []*document.Document, change applied.Change) []plan.Cause {
 	var from *value.Provenance
-	if change.Removes {
-		from = q.untakenBranches()
-	}
+	isSameKey := func(path []string) bool { return path[0] == change.Path[0].Key }
 	for _, block := range q.Set.Deciders {
-		if slices.ContainsFunc(block.Unwritten(stream.WritesDetails), func(path []string) bool { return path[0] == change.Path[0].Key }) {
+		mayHaveWritten := change.Removes && (!block.IsBlock() || block.MayWithhold(stream.WritesDetails))
+		if mayHaveWritten || slices.ContainsFunc(block.Unwritten(stream.WritesDetails), isSameKey) {
 			from = value.Join(from, block.Provenance)
 		}
 	}
@@ -108,8 +108,10 @@ func (q *inquiry) detailCauses(documents []*document.Document, change applied.Ch
 			causes = append(causes, causeAt(plan.StaleStatus, a))
 		}
 	}
+	// What is made from a missing value with no guard is as good as blank.
+	loses := change.Loses || !change.Adds && from.Incomplete()
 	for _, name := range e.Resources() {
-		if before == nil && change.Loses {
+		if loses && !before.KnowsOf(request.ComposedRoot.Child(name)) {
 			causes = append(causes, q.resourceCause(plan.Blanked, name, q.findings))
 		}
 	}

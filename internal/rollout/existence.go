@@ -34,7 +34,7 @@ func (q *inquiry) examineCreation(m *member, dropped []*examination) (e examinat
 	for _, original := range dropped {
 		limit.Must(q.Budget.Work(len(existence.Tests)))
 		for _, flip := range original.flips {
-			if existence.Has(flip.Test) {
+			if existence.IsOtherSideOf(flip) {
 				e.causes = append(e.causes, q.flipCause(flip, q.findings))
 			}
 		}
@@ -92,12 +92,15 @@ func (q *inquiry) examineUnprinted(m *member) examination {
 
 // whyUnprinted goes through the blocks that could print a resource. m is nil for one that isn't live.
 func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
-	// before is what decided that it was printed, and own what has been lost of that.
-	var before evidence.Before
+	// before is what decided that it was printed. known adds what a host has in its place, and own is what has been lost of that.
+	var before, known evidence.Before
 	var own []evidence.Loss
-	if m != nil && m.remembered() != nil {
-		before = evidence.Before{&m.record.ExistenceInputs}
-		own = lossesWhere(q.losses[m.ID()], func(loss evidence.Loss) bool { return before.HasFound(loss.Address) })
+	if m != nil {
+		if m.remembered() != nil {
+			before = evidence.Before{&m.record.ExistenceInputs}
+		}
+		known = q.withHosted(m, before)
+		own = lossesWhere(q.lossesFor(m), func(loss evidence.Loss) bool { return known.HasFound(loss.Address) })
 	}
 	// If its memo is another step's, only what that memo shows counts here.
 	isOwn := m == nil || len(m.memo) == 0 || m.memo.Of(q.step.Number) != nil
@@ -123,9 +126,9 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		}
 		e.causes = distinct(e.causes)
 	}
-	e.flips = q.sources.Flips(tests, before, everyTest)
+	e.flips = q.sources.Flips(tests, known, everyTest)
 	for _, flip := range e.flips {
-		c := q.flipCause(flip, before)
+		c := q.flipCause(flip, known)
 		c.OnStatus = c.OnStatus && q.mayHaveDropped(flip, name)
 		e.causes = append(e.causes, c)
 	}

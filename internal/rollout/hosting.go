@@ -79,48 +79,78 @@ func (ms *memos) appendHosts(hosts []*member, fits func(*member) bool) []*member
 // hostFindings returns what the step has found in its hostedInputs, and the hosts that
 // remember it. A host stays one, since an outage mustn't write to another resource.
 func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLearned bool) {
-	hosts = ms.appendHosts(nil, func(m *member) bool {
+	isHost := func(m *member) bool {
 		return m.record != nil && !m.record.StepInputs.Empty() && m.owner == plan.ThisStep && !m.isKeptEarlier
-	})
-	from, how := ms.hostedInputs(), evidence.Recording{}
-	hasNothingToHost := len(hosts) == 0 && from.Evidence().Empty()
+	}
+	hosts = ms.appendHosts(nil, isHost)
+	leaving := slices.IndexFunc(ms.members, func(m member) bool { return isHost(&m) && ms.decision(&m).Outcome == plan.Deleted })
+	var last *member
+	if len(hosts) > 0 {
+		last = hosts[0]
+	} else if leaving >= 0 {
+		last = &ms.members[leaving]
+	}
+	hasNothingToHost := len(hosts) == 0 && ms.hostedInputs().Evidence().Empty()
 	if hasNothingToHost || ms.stepFollowsOutages() {
 		return memo.Findings{}, nil, false
 	}
-	if len(hosts) > 0 {
-		findings = hosts[0].record.StepInputs
-		how.Before = evidence.Before{&findings}
-	}
-	how.Vanishing = ms.vanishingStatus(ms.origins.Gather(from))
-	// Learning can't be put off while a resource is deleted, as its memo is all that says why.
-	mustLearn := len(ms.learner.leaving) > 0
-	how.Provisional = !mustLearn && (ms.origins.readsStaleStatus(from) || len(how.Vanishing) > 0)
-	mayLearn := !ms.learner.anyOutage && len(ms.unanswered) == 0 && !how.Provisional && !ms.isAnyInTrouble(how.Before)
-	if mayLearn && len(hosts) > 0 {
-		mayLearn = len(ms.learner.stillRemembered(hosts[0], from, how.Before)) == 0
-	}
 	// A new resource is written anyway, so it can be the first host even in an outage.
 	isNewHost := func(m *member) bool { return m.isNew() && !ms.followsOutages(m) }
-	getsFirstHost := len(hosts) == 0 && ms.any(isNewHost)
-	hasLearned = mayLearn || mustLearn || getsFirstHost
-	if hasLearned {
-		if !mayLearn { // What any memo remembers of the outage is kept.
-			how.Before, how.Losses = ms.findings, ms.lostFrom(from)
-		}
-		learned, _ := ms.sources.Record(ms.origins.Gather(from), how)
-		// A flip that creates and deletes nothing may be a backup that is under way, and an outage writes nothing.
-		hasLearned = !evidence.DiffersOnlyByFlips(learned, findings) || ms.any(ms.comesOrGoes)
-		if hasLearned {
-			findings = ms.learner.withoutAdditions(learned)
-		}
-	}
+	findings, hasLearned, isCalm := ms.learnForHosts(last, len(hosts) == 0 && ms.any(isNewHost))
 	hosts = ms.appendHosts(hosts, isNewHost)
 	// A resource that is held will be written anyway, so it is waited for as the second host.
 	awaitsSecondHost := len(hosts) > 0 && ms.any(isNewHost)
-	if mayLearn && !awaitsSecondHost {
+	if (isCalm || leaving >= 0 || hasLearned && len(hosts) == 0) && !awaitsSecondHost {
 		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.followsOutages(m) })
 	}
 	return findings, hosts, hasLearned
+}
+
+// learnForHosts returns what the hosts are to remember, given the last one's findings. That host may be nil. isCalm says that nothing
+// looks like an outage. In one, the hosts learn only what can't be put off, and keep what any memo remembers of it.
+func (ms *memos) learnForHosts(last *member, getsFirstHost bool) (findings memo.Findings, hasLearned, isCalm bool) {
+	from, how := ms.hostedInputs(), evidence.Recording{}
+	if last != nil {
+		findings = last.record.StepInputs
+		how.Before, how.Replaces = evidence.Before{&findings}, &findings
+	}
+	old := how.Before
+	how.Vanishing = ms.vanishingStatus(ms.origins.Gather(from))
+	// Learning can't be put off while a resource is deleted or a loss is confirmed, as nothing would be left to say why.
+	mustLearn := len(ms.learner.leaving)+len(ms.learner.confirmed) > 0
+	how.Provisional = !mustLearn && (ms.origins.readsStaleStatus(from) || len(how.Vanishing) > 0)
+	isSettled := len(ms.unanswered) == 0 && !how.Provisional
+	isCalm = isSettled && !ms.learner.anyOutage && !ms.isAnyInTrouble(old)
+	if isCalm && last != nil {
+		isCalm = len(ms.learner.stillRemembered(last, from, old)) == 0
+	}
+	learnsAll := isCalm || mustLearn || getsFirstHost
+	if !learnsAll && !isSettled {
+		return findings, false, false
+	}
+	if !isCalm {
+		how.Before, how.Losses, how.KeepsOutcomes = ms.findings, ms.lostFrom(from, last), !learnsAll
+	}
+	learned, _ := ms.sources.Record(ms.origins.Gather(from), how)
+	switch {
+	case last == nil:
+		hasLearned = learnsAll || ms.isEdited() || ms.writesHosted()
+	case learnsAll: // A flip that creates and deletes nothing may be a backup that is under way, and an outage writes nothing.
+		hasLearned = !evidence.NewsIn(&learned, old).AreOnlyFlips() || ms.any(ms.comesOrGoes)
+	default:
+		hasLearned = evidence.NewsIn(&learned, old).CannotWait(ms.isEdited() || ms.writesHosted())
+	}
+	if hasLearned {
+		findings = ms.learner.withoutAdditions(learned)
+	}
+	return findings, hasLearned, isCalm
+}
+
+// writesHosted reports whether this response changes a connection detail, or a resource that the hosts remember for.
+func (ms *memos) writesHosted() bool {
+	return len(ms.details.fields) > len(ms.keptDetails()) || ms.any(func(m *member) bool {
+		return m.role == plan.Printed && reactsToAnnotations(m.document.Ref) && ms.isWrittenAnyway(m, ms.emitted(m))
+	})
 }
 
 func (ms *memos) comesOrGoes(m *member) bool {
@@ -128,9 +158,14 @@ func (ms *memos) comesOrGoes(m *member) bool {
 	return m.isNew() || goes
 }
 
-// lostFrom returns the step's losses on which a value depends.
-func (ms *memos) lostFrom(p *value.Provenance) []evidence.Loss {
-	return lossesWhere(ms.lost, func(loss evidence.Loss) bool {
+// lostFrom returns the losses on which a value depends: the step's, and all of a host's own. The host may be nil.
+func (ms *memos) lostFrom(p *value.Provenance, host *member) []evidence.Loss {
+	lost := ms.lost
+	if host != nil {
+		isHosted := func(loss evidence.Loss) bool { return host.record.StepInputs.HasFound(loss.Address) }
+		lost = slices.Concat(lossesWhere(ms.losses[host.ID()], isHosted), lost)
+	}
+	return lossesWhere(lost, func(loss evidence.Loss) bool {
 		_, turnsOn := ms.sources.TurnsOn(ms.origins.Gather(p), loss, evidence.Merged)
 		return turnsOn && !ms.learner.hasEnded(loss, ms.findings)
 	})

@@ -111,14 +111,14 @@ func (q *inquiry) recall() (all memory) {
 	}
 	gone := map[request.Address]bool{}
 	suspects := sync.OnceValue(func() []evidence.Read { return q.sources.Suspects(q.origins.Gather(q.hostedInputs())) })
-	unobserved := sync.OnceValue(q.unobserved)
+	absentees := sync.OnceValue(q.possibleAbsentees)
 	for m := range q.all {
 		if m.record == nil || m.isProtectedStray() {
 			continue
 		}
 		before := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs, &m.record.StepInputs}
 		losses := q.lossesOf(m, before, suspects)
-		if own := slices.Concat(losses, q.goneFromLoops(m, unobserved)); len(own) > 0 {
+		if own := slices.Concat(losses, q.goneFromLoops(m, absentees), q.thinnedFor(m)); len(own) > 0 {
 			if all.losses == nil {
 				all.losses, all.mayHaveGrace = map[int][]evidence.Loss{}, map[request.Address]bool{}
 			}
@@ -169,18 +169,28 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []
 	if m.record.StepInputs.Coarse() {
 		losses = append(losses, q.sources.CoarseLosses(suspects(), evidence.Before{&m.record.StepInputs})...)
 	}
-	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
+	return slices.DeleteFunc(losses, func(loss evidence.Loss) bool { return q.isRemovedByEarlierStep(loss) || q.isOutOfDate(m, loss) })
 }
 
-// goneFromLoops asks a member's coarse findings about the resources that aren't observed, which a loop over all that is
-// observed doesn't read. The losses aren't the whole step's, so that a filter's mistake holds up no creation.
-func (q *inquiry) goneFromLoops(m *member, unobserved func() []string) (losses []evidence.Loss) {
+// thinnedFor returns what a dropped member may have lost besides.
+func (q *inquiry) thinnedFor(m *member) []evidence.Loss {
+	if m.role != plan.Dropped || m.owner == plan.LaterStep {
+		return nil
+	}
+	return q.sources.Thinned(evidence.Before{&m.record.ExistenceInputs})
+}
+
+// goneFromLoops asks a member's coarse findings about the resources that aren't there, which a loop over all that is observed
+// or desired doesn't read. The losses aren't the whole step's, so that a filter's mistake holds up no creation.
+func (q *inquiry) goneFromLoops(m *member, names func() []string) (losses []evidence.Loss) {
 	if m.owner == plan.LaterStep {
 		return nil
 	}
 	ask := func(before evidence.Before, now *value.Provenance) {
-		if q.origins.Gather(now).HasRead(func(r evidence.Read) bool { return r.Address == request.ComposedRoot }) {
-			losses = append(losses, q.sources.CoarseLosses(q.sources.Unobserved(unobserved(), before), before)...)
+		for _, root := range [...]request.Address{request.ComposedRoot, desiredResources} {
+			if q.origins.Gather(now).HasRead(func(r evidence.Read) bool { return r.Address == root }) {
+				losses = append(losses, q.sources.CoarseLosses(q.sources.Absentees(root, names(), before), before)...)
+			}
 		}
 	}
 	if own := m.remembered(); own.Coarse() && m.document != nil {
@@ -191,28 +201,18 @@ func (q *inquiry) goneFromLoops(m *member, unobserved func() []string) (losses [
 	if m.record.StepInputs.Coarse() {
 		ask(evidence.Before{&m.record.StepInputs}, q.hostedInputs())
 	}
-	return losses
+	return slices.DeleteFunc(losses, q.isRemovedByEarlierStep)
 }
 
-// unobserved names the resources that aren't live, and that this step or an earlier one prints or spells out.
-func (q *inquiry) unobserved() []string {
+// possibleAbsentees names the resources that aren't both live and desired, and those that this step or an earlier one only spells out.
+func (q *inquiry) possibleAbsentees() []string {
 	names := slices.AppendSeq(q.unprinted(), q.Earlier.Spelled())
 	for m := range q.all {
-		if !m.isLive() && m.role != plan.Gate {
+		if m.role != plan.Gate && (!m.isLive() || m.role == plan.Dropped || m.isKeptEarlier) {
 			names = append(names, m.Name)
 		}
 	}
 	return names
-}
-
-// firstHost returns the member that remembers the step's hostedInputs, or nil.
-func (q *inquiry) firstHost() *member {
-	for m := range q.all {
-		if m.record != nil && m.owner != plan.LaterStep && !m.record.StepInputs.Empty() {
-			return m
-		}
-	}
-	return nil
 }
 
 // isRemovedByEarlierStep reports whether an earlier step of this function has taken a value out of

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -59,9 +60,11 @@ func newLearner(o *outcome) *learner {
 	return l
 }
 
+var noRecord memo.Record
+
 // learn gives the record of an emitted resource what its document has found, and reports whether that needs a memo.
 func (l *learner) learn(m *member, next *memo.Record) bool {
-	d, before := m.document, m.remembered()
+	d, before, last := m.document, m.remembered(), cmp.Or(m.record, &noRecord)
 	next.ExistenceInputs, next.ContentInputs, next.Mark = memo.Findings{}, memo.Findings{}, markToStore(d.Readiness)
 	// With no earlier findings, new ones would say that the lost value was never there, and so end its wait.
 	isForLostValue := func(w plan.Wait) bool { return w.Rule == plan.LostValue }
@@ -76,13 +79,13 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 	}
 	if existence := d.Piece.Existence; existence != nil {
 		existenceBefore := before[:min(1, len(before))]
-		how.ListsAllTests, how.Losses = true, l.stillRemembered(m, existence, existenceBefore)
+		how.ListsAllTests, how.Losses, how.Replaces = true, l.stillRemembered(m, existence, existenceBefore), &last.ExistenceInputs
 		next.ExistenceInputs = l.record(existence, how)
 	}
 	isAllExistence := d.Piece.Existence == d.Provenance && len(l.losses[m.ID()]) == 0
 	content := next.ExistenceInputs
 	if !isAllExistence {
-		how.ListsAllTests, how.Losses = false, l.stillRemembered(m, d.Provenance, before)
+		how.ListsAllTests, how.Losses, how.Replaces = false, l.stillRemembered(m, d.Provenance, before), &last.ContentInputs
 		content = l.record(d.Provenance, how)
 	}
 	next.ContentInputs = l.withoutLeaving(evidence.Without(content, next.ExistenceInputs))
@@ -174,7 +177,7 @@ func (l *learner) hasEnded(loss evidence.Loss, before evidence.Before) bool {
 	case loss.Shrunk:
 		return !l.anyOutage
 	default:
-		return l.isGraceOver(loss) || l.confirmed[string(loss.Gone)]
+		return l.isGraceOver(loss) || l.confirmed[loss.Key()]
 	}
 }
 
@@ -212,10 +215,10 @@ func (l *learner) mayBeInGrace(loss evidence.Loss) bool {
 
 // graceOf returns when a lost value's grace began, or the zero time. It starts anew after any other wait.
 func (l *learner) graceOf(loss evidence.Loss) time.Time {
-	if since, begins := l.begun[string(loss.Gone)]; begins {
+	if since, begins := l.begun[loss.Key()]; begins {
 		return since
 	}
-	if since := l.graces[graceKey(string(loss.Gone))]; !since.IsZero() && l.mayBeInGrace(loss) {
+	if since := l.graces[graceKey(loss.Key())]; !since.IsZero() && l.mayBeInGrace(loss) {
 		return since
 	}
 	return time.Time{}
@@ -229,7 +232,7 @@ func (l *learner) gracesOf(m *member, next *memo.Record) []memo.Grace {
 	var graces []memo.Grace
 	remembered := evidence.Before{&next.ExistenceInputs, &next.ContentInputs, &next.StepInputs}
 	for _, loss := range l.losses[m.ID()] {
-		g := memo.Grace{Value: graceKey(string(loss.Gone)), Since: l.graceOf(loss)}
+		g := memo.Grace{Value: graceKey(loss.Key()), Since: l.graceOf(loss)}
 		if !loss.Shrunk && !g.Since.IsZero() && remembered.HasFound(loss.Address) && !slices.Contains(graces, g) {
 			graces = append(graces, g)
 		}
@@ -244,12 +247,17 @@ func (l *learner) withoutOutage(m *member, next memo.Record, changesResource fun
 	}
 	// Beside a host's coarse findings, which it keeps in an outage, the rest might fit uncoarsened.
 	mayBeOutage := next.StepInputs.Coarse() || l.isTouchedByOutage(m) || l.canPutOffLearning(m, &next)
-	if mayBeOutage && !changesResource() {
+	if mayBeOutage && !changesResource() && !l.hasUrgentNews(m, &next) {
 		next.ExistenceInputs, next.ContentInputs, next.FindingsUnknown = m.record.ExistenceInputs, m.record.ContentInputs, false
 		next.Mark = m.record.Mark
 		next.Graces = l.gracesOf(m, &next)
 	}
 	return next
+}
+
+func (l *learner) hasUrgentNews(m *member, next *memo.Record) bool {
+	ofGuards := evidence.NewsIn(&next.ExistenceInputs, evidence.Before{&m.record.ExistenceInputs})
+	return ofGuards.CannotWait(l.isEdited()) || evidence.NewsIn(&next.ContentInputs, m.remembered()).CannotWait(l.isEdited())
 }
 
 // canPutOffLearning reports whether a record has no new value and no new guard to learn, while another resource waits

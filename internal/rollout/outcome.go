@@ -229,7 +229,7 @@ func (o *outcome) keptDetails() []string {
 func (o *outcome) withheldStatus() [][]string {
 	var paths [][]string
 	for _, loss := range o.lost {
-		if !request.StatusRoot.Holds(loss.Gone) || !o.isWaitedFor(string(loss.Gone)) {
+		if !request.StatusRoot.Holds(loss.Gone) || !o.isWaitedFor(loss.Key()) {
 			continue
 		}
 		for _, origin := range o.origins.writes(request.StatusRoot) {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/syncwaves/function-sync-waves/internal/document"
-	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
@@ -14,7 +12,6 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
-	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // examineUpdate finds the fields of a live resource that would change, and what may be behind each. Comparing
@@ -122,78 +119,17 @@ func (q *inquiry) mayHaveHadSecret(m *member, change applied.Change) bool {
 	return change.Removes && isOriginUnknown
 }
 
-// fieldSources tells what each field of one document is made from.
-type fieldSources struct {
-	*inquiry
-
-	document *document.Document
-	// These are nil until they are needed.
-	root               *stream.Field
-	existence          *evidence.Evidence
-	testedForExistence []*value.Path
-}
-
-func (f *fieldSources) at(path applied.Path) *stream.Field {
-	if f.root == nil {
-		root, existence := f.ByField(f.document.Piece).Fields()
-		f.root, f.existence, f.testedForExistence = root, f.evidenceOf(existence), existence.Evidence().Tested
-	}
-	field := f.root
-	for _, step := range path {
-		if step.IsItem {
-			field = field.Item(step.Key, step.Index)
-		} else {
-			field = field.Key(step.Key)
-		}
-	}
-	return field
-}
-
-func (f *fieldSources) evidenceOf(p *value.Provenance) *evidence.Evidence {
-	return f.sources.WithoutIdlePreconditions(f.origins.Gather(p), f.findings)
-}
-
-func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan.Cause, isEntangled bool) {
-	field := f.at(change.Path)
-	inputs := field.Inputs()
-	content := f.evidenceOf(inputs)
-	// What is made from a missing value with no guard is as good as blank, even if it is encoded or hashed.
-	isBlank := !change.Adds && inputs.Incomplete()
-	causes = f.fieldCauses(m, content, f.existence, change.Loses || isBlank)
-	if reactsToAnnotations(m.ref) && !change.Adds && !f.followsOutages(m) {
-		// Its memo may be out of date, so a value that it doesn't know to have been missing may have been there.
-		causes = append(causes, f.lossCauses(content, f.sources.Unaccounted(content, m.remembered()), evidence.ByKey)...)
-	}
-	if !f.usesWaves {
-		causes = append(causes, slices.Concat(f.staleCauses(m, content), f.staleCauses(m, f.existence))...)
-	}
-	inputs = field.ValueInputs()
-	if change.Adds || change.Removes {
-		inputs = field.LikelyInputs()
-	}
-	isIdentity := change.Path[0].Key == "kind" || change.Path[0].Key == "apiVersion"
-	return distinct(causes), isIdentity || f.isMadeFromSpec(value.Join(inputs, field.Unprinted()))
-}
-
-// isMadeFromSpec doesn't count the tests that decide whether the document is printed, since all of its fields depend on those.
-func (f *fieldSources) isMadeFromSpec(inputs *value.Provenance) bool {
-	e := inputs.Evidence()
-	inSpec := func(p *value.Path) bool { return p.Source.Kind == request.Spec }
-	isOwnTest := func(p *value.Path) bool { return inSpec(p) && !slices.Contains(f.testedForExistence, p) }
-	return slices.ContainsFunc(e.Values, inSpec) || slices.ContainsFunc(e.Tested, isOwnTest)
-}
-
 // fieldCauses returns what may be behind a change to a field, or a document, whose evidence is content. existence is
 // that of the blocks that print the document, or nil. loses says that the change takes a value away.
 func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, loses bool) []plan.Cause {
 	if q.followsOutages(m) {
 		return nil
 	}
-	before, own := m.remembered(), q.losses[m.ID()]
+	before, own := q.withHosted(m, m.remembered()), q.lossesFor(m)
 	causes := slices.Concat(q.lossCauses(content, q.lost, evidence.Looped), q.shrunkCauses(m, content, lossesWhere(own, hasShrunk)))
 	causes = append(causes, q.unrememberedShrinking(content, before, loses)...)
-	if len(q.losses) > 0 {
-		causes = append(causes, q.goneCauses(content, q.origins.Gather(m.document.Provenance), q.lossesFor(m))...)
+	if len(own) > 0 {
+		causes = append(causes, q.goneCauses(content, q.origins.Gather(m.document.Provenance), own)...)
 	}
 	// A flip on a resource that is done blocks only a replacement.
 	matters := func(t evidence.Test) bool { return q.state(m).replaces || q.sources.IsTroubled(t.Subject, before) }
@@ -208,26 +144,18 @@ func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, 
 		}
 		causes = append(causes, q.additionCauses(e)...)
 		if loses {
-			causes = append(causes, q.blankedCauses(m, e)...)
+			causes = append(causes, q.blankedCauses(m, e, e == existence)...)
 		}
 	}
 	if existence != nil {
 		causes = append(causes, q.lossCauses(existence, q.lost, evidence.ByKey)...)
-	} else if reactsToAnnotations(m.ref) {
-		causes = append(causes, q.lossCauses(content, q.sources.Unaccounted(content, before), evidence.ByKey)...)
+	} else {
+		causes = append(causes, q.unaccountedCauses(m, content)...)
 	}
 	if q.anyNotDone && m.HasPredecessors() {
 		causes = append(causes, q.predecessorCauses(m, content, existence)...)
 	}
 	return causes
-}
-
-// lossesFor returns a member's own losses, with the first host's if its own memo may be out of date.
-func (q *inquiry) lossesFor(m *member) []evidence.Loss {
-	if !reactsToAnnotations(m.ref) || q.firstHost() == nil {
-		return q.losses[m.ID()]
-	}
-	return slices.Concat(q.losses[m.ID()], q.losses[q.firstHost().ID()])
 }
 
 // hasFlippedForDocument reports whether a test has flipped for the whole document, which is what the
@@ -275,13 +203,13 @@ func (q *inquiry) unrememberedShrinking(e *evidence.Evidence, before evidence.Be
 }
 
 // blankedCauses returns the sources that may be why a field loses its value, where the memo can't tell.
-func (q *inquiry) blankedCauses(m *member, e *evidence.Evidence) []plan.Cause {
+func (q *inquiry) blankedCauses(m *member, e *evidence.Evidence, isOfGuards bool) []plan.Cause {
 	var causes []plan.Cause
 	if slices.ContainsFunc(m.document.Provenance.Reads(), q.isPending) {
 		causes = append(causes, plan.Cause{Kind: plan.Blanked, Unready: true, Source: "a lookup", Key: "unanswered"})
 	}
 	before := m.remembered()
-	if before != nil && !before.Coarse() {
+	if before != nil && (isOfGuards || !before.Coarse()) {
 		return causes
 	}
 	for _, name := range e.ResourcesBesides(q.isDoneAndSynced) {

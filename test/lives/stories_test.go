@@ -2,8 +2,10 @@ package lives
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -104,6 +106,23 @@ func replace[M ~map[string]V, V any](to *M, with M) {
 	}
 }
 
+// withManyKeys gives each key many-N, at any depth, that many long keys in its place.
+func withManyKeys(o world.Object) world.Object {
+	for _, key := range slices.Sorted(maps.Keys(o)) {
+		var count int
+		if inner, isMap := o[key].(world.Object); isMap {
+			withManyKeys(inner)
+		}
+		if _, err := fmt.Sscanf(key, "many-%d", &count); err == nil {
+			for i := range count {
+				o[fmt.Sprintf("key-with-a-rather-long-name-%03d", i)] = o[key]
+			}
+			delete(o, key)
+		}
+	}
+	return o
+}
+
 func (e event) happen(t *testing.T, w *world.World, pipeline *event) {
 	t.Helper()
 	if e.Steps != nil {
@@ -138,7 +157,7 @@ func (e event) happen(t *testing.T, w *world.World, pipeline *event) {
 	if e.Thaw != nil {
 		w.Thaw(e.Thaw...)
 	}
-	replace(&w.Environment, e.Environment)
+	replace(&w.Environment, withManyKeys(e.Environment))
 	replace(&w.Required, e.Required)
 	replace(&w.Statuses, e.Statuses)
 	if e.Secrets != nil {

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,12 +36,20 @@ type Field struct {
 	perhaps *value.Provenance
 	// unprinted is what it would be made from in the courses that didn't run.
 	unprinted *value.Provenance
+	// Overprints are what might print the field again, or a map that it is in.
+	Overprints []Overprint
 	// encoded are the values that toYaml or toJson wrote it from.
 	encoded []encodedValue
 
 	// entries are the value's keys or items, once it has been taken apart.
 	entries []yamlio.Entry
 	parsed  bool
+}
+
+// An Overprint is a later block or value that prints keys which its text doesn't show. If it had Key, that would win.
+type Overprint struct {
+	From *value.Provenance
+	Key  string
 }
 
 // A note is an eval.Note with offsets in the piece's text.
@@ -66,7 +75,7 @@ func (p *Piece) Fields() (root *Field, around *value.Provenance) {
 			continue
 		}
 		n.start, n.end = max(0, n.start), min(n.end, len(p.Text))
-		switch printsOnlySpace := n.Block && !n.Outline.Shape.Opens && shape.Blank(p.Text[n.start:n.end]); {
+		switch printsOnlySpace := n.Block && !n.Outline.Shape.Adds(p.Text[:n.start]) && shape.Blank(p.Text[n.start:n.end]); {
 		case printsOnlySpace && root.wouldCutDocument(n):
 			root.own = value.Join(root.own, n.Provenance)
 		case printsOnlySpace && !root.indentsKey(n):
@@ -76,8 +85,7 @@ func (p *Piece) Fields() (root *Field, around *value.Provenance) {
 			root.notes = append(root.notes, n)
 		}
 	}
-	// An alias copies one entry into another.
-	if strings.Contains(p.Text, ": *") || strings.Contains(p.Text, "- *") {
+	if hasAlias(p.Text) {
 		return &Field{own: root.Inputs(), parsed: true}, around
 	}
 	return root, around
@@ -158,18 +166,36 @@ func (f *Field) Item(name string, index int) *Field {
 	return f.child(index, name, func(e encodedValue) value.Value { return f.itemOf(e, name) })
 }
 
-// lackingItem is made from all that decides on the list's items and on their names.
+// lackingItem is made from all that decides on the list's items and on their names. If a block spells its name out, that is the likely part.
 func (f *Field) lackingItem(name string) *Field {
 	item := f.child(-1, name, func(e encodedValue) value.Value { return e.Value })
+	var anyName *value.Provenance
 	for _, n := range f.notes {
 		if n.Block && !f.isInsideValue(n) && strings.Contains(n.Outline.Text(""), Placeholder) {
-			item.own = value.Join(item.own, n.Provenance)
+			anyName = value.Join(anyName, n.Provenance)
 		}
 	}
 	for i := range f.entries {
-		item.own = value.Join(item.own, f.Item("", i).Key("name").Inputs())
+		anyName = value.Join(anyName, f.Item("", i).Key("name").Inputs())
 	}
+	if spelling := f.blocksNaming(name); len(spelling) > 0 {
+		likely := f.childBy(spelling, -1, name, func(e encodedValue) value.Value { return e.Value })
+		for _, n := range spelling {
+			likely.own, likely.unprinted = value.Join(likely.own, n.Provenance), value.Join(likely.unprinted, n.Unprinted)
+		}
+		likely.perhaps = value.Join(item.Inputs(), anyName)
+		return likely
+	}
+	item.own = value.Join(item.own, anyName)
 	return item
+}
+
+// blocksNaming returns the blocks among the list's items whose text has an item of that name.
+func (f *Field) blocksNaming(name string) []note {
+	hasName := regexp.MustCompile(`name["']?: +["']?` + regexp.QuoteMeta(name) + `["']?\s*([,}\n]|$)`).MatchString
+	return slices.DeleteFunc(slices.Clone(f.notes), func(n note) bool {
+		return !n.Block || f.isInsideValue(n) || !slices.ContainsFunc(n.Outline.Sketches(), hasName)
+	})
 }
 
 func (f *Field) itemOf(list encodedValue, name string) value.Value {
@@ -205,6 +231,7 @@ func (f *Field) childBy(notes []note, place int, key string, descend func(encode
 	for _, e := range f.encoded {
 		child.encoded = append(child.encoded, encodedValue{descend(e), e.site})
 	}
+	child.Overprints = slices.Clip(f.Overprints)
 	var entry yamlio.Entry
 	if place >= 0 {
 		entry = f.entries[place]
@@ -226,6 +253,9 @@ func (f *Field) childBy(notes []note, place int, key string, descend func(encode
 		case place >= 0 && !printsKey && f.mayAddUnknownLines(entry, n):
 			child.unknownLines = append(child.unknownLines, n)
 		case !printsKey && !f.couldPrint(n, key, place < 0):
+			if place >= 0 && n.end >= entry.Value && f.couldPrint(n, key, true) {
+				child.Overprints = append(child.Overprints, Overprint{From: value.Join(n.Provenance, n.Unprinted), Key: key})
+			}
 		case original != nil:
 			child.encoded = append(child.encoded, encodedValue{descend(encodedValue{original.With(since), n.Site}), n.Site})
 		case printsKey && n.Block && !n.Outline.HasElse():
@@ -235,81 +265,4 @@ func (f *Field) childBy(notes []note, place int, key string, descend func(encode
 		}
 	}
 	return child
-}
-
-// belongsTo reports whether a note is a part of an entry's value. A block at the value's
-// end is only if its lines are deeper than the entry's key.
-func (f *Field) belongsTo(e yamlio.Entry, n note) bool {
-	switch {
-	case n.start < max(e.Value, e.Start) || n.start > e.End:
-		return false
-	case !shape.Blank(f.text[n.start:e.End]):
-		return true
-	case !n.Block || !n.Outline.StartsLine():
-		return n.end <= e.End
-	case endsOnItsLine(f.text[e.Value:n.start]):
-		return false
-	}
-	column := len(f.lineBefore(e.Start))
-	return slices.ContainsFunc(n.Outline.Sketches(), func(course string) bool {
-		start, end := shape.Content(course)
-		indent := start - strings.LastIndexByte(course[:start], '\n') - 1
-		isItem := strings.HasPrefix(course[start:], "- ") && e.Key != ""
-		return start < end && (indent > column || indent == column && isItem)
-	})
-}
-
-// mayAddUnknownLines reports whether a block at the end of an entry's value starts with a value at the margin.
-func (f *Field) mayAddUnknownLines(e yamlio.Entry, n note) bool {
-	if !n.Block || n.start < max(e.Value, e.Start) || n.start > e.End || endsOnItsLine(f.text[e.Value:n.start]) {
-		return false
-	}
-	return slices.ContainsFunc(n.Outline.Sketches(), func(course string) bool {
-		start, _ := shape.Content(course)
-		return strings.HasSuffix(course[:start], "\n") && strings.HasPrefix(course[start:], Placeholder)
-	})
-}
-
-// endsOnItsLine reports whether the text after a key is a scalar, or a closed map or list, which later lines don't add to.
-func endsOnItsLine(afterKey string) bool {
-	text := strings.TrimRight(afterKey, " \t\r\n")
-	if strings.Contains(text, "\n") {
-		return false
-	}
-	text = strings.TrimSpace(shape.WithoutComment(text))
-	return text != "" && !strings.ContainsAny(text[:1], "|>&!")
-}
-
-// isInsideValue reports whether a note can change nothing but the value of the entry that it stands in.
-func (f *Field) isInsideValue(n note) bool {
-	return slices.ContainsFunc(f.entries, func(e yamlio.Entry) bool {
-		if n.start <= e.Start || n.start < e.Value || n.end > e.End {
-			return false
-		}
-		mayGoOn := n.Block || n.Lines && n.Indent <= len(f.lineBefore(e.Start))
-		return !mayGoOn || !shape.Blank(f.text[n.end:e.End])
-	})
-}
-
-// couldPrint reports whether a note could print a key with other data. For a key that
-// is there, only a block that spells it out counts: it would print the key again.
-func (f *Field) couldPrint(n note, key string, lacking bool) bool {
-	switch {
-	case !n.Block && !lacking, f.isInsideValue(n):
-		return false
-	case !n.Block:
-		return true
-	case len(f.entries) == 0 && !shape.Blank(f.text[f.from:f.to]):
-		return true // The value couldn't be taken apart.
-	}
-	for line := range strings.Lines(strings.Join(n.Outline.Sketches(), "\n")) {
-		lineKey, _, hasKey := strings.Cut(strings.TrimLeft(line, " -,"), ":")
-		isKey := strings.Trim(lineKey, `"' `) == key
-		mayBeKey := lacking && (strings.Contains(lineKey, Placeholder) || strings.Contains(line, Placeholder+":") || strings.Contains(line, key))
-		isSpeltOtherwise := lacking && hasKey && yamlio.MayReadOtherwise(strings.Trim(lineKey, `"' `))
-		if isKey || mayBeKey || isSpeltOtherwise {
-			return true
-		}
-	}
-	return false
 }

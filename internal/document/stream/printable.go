@@ -145,7 +145,7 @@ func contentsOf(o *eval.Outline) *contents {
 		}
 		all.courses, all.written = append(all.courses, slices.Compact(course)), append(all.written, writtenIn(sketch))
 		isUnknown := strings.HasPrefix(sketch, Placeholder) || strings.Contains(sketch, "\n"+Placeholder)
-		for _, word := range [...]string{WritesStatus, WritesContext, WritesLookups} {
+		for _, word := range [...]string{WritesStatus, WritesContext, WritesLookups, WritesDetails} {
 			if isUnknown || strings.Contains(sketch, word) {
 				all.writes = append(all.writes, word)
 			}

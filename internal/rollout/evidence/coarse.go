@@ -24,13 +24,13 @@ func (s *Sources) Suspects(now *Evidence) []Read {
 	return suspects
 }
 
-// Unobserved returns Suspects for a loop over all resources: those of the names, and of the findings' foreign ones, that aren't there.
-func (s *Sources) Unobserved(names []string, before Before) (suspects []Read) {
+// Absentees returns Suspects for a loop over the resources at a root: those of the names, and of the findings' foreign ones, that aren't there.
+func (s *Sources) Absentees(root request.Address, names []string, before Before) (suspects []Read) {
 	for _, f := range before {
 		names = slices.Concat(names, f.Foreign)
 	}
 	for _, name := range sortedSet(names) {
-		if a := request.ComposedRoot.Child(name); s.Find(a).Found == 0 {
+		if a := root.Child(name); s.Find(a).Found == 0 {
 			suspects = append(suspects, Read{Address: a})
 		}
 	}
@@ -68,10 +68,10 @@ func (s *Sources) coarseLoss(a request.Address, before Before) (loss Loss, isLos
 	now := s.Find(a)
 	if now.Found == 0 && now.Missing > 0 {
 		loss = Loss{Found: foundOnce(a), Gone: s.outermostMissing(a)}
-		if !before.HasFound(a) {
+		if !before.hasUnlisted(a) {
 			loss.Address = loss.Gone
 		}
-		return loss, before.HasFound(loss.Address)
+		return loss, before.hasUnlisted(loss.Address)
 	}
 	isTroubled := s.IsTroubled(a.Subject(), before)
 	if now.Missing == 0 && !isTroubled {
@@ -85,6 +85,6 @@ func (s *Sources) coarseLoss(a request.Address, before Before) (loss Loss, isLos
 		return loss, true
 	}
 	loss.Shrunk = true
-	mayBeEmptied := now.Size == 0 && before.HasFound(a)
+	mayBeEmptied := now.Size == 0 && before.hasUnlisted(a)
 	return loss, isTroubled && (hadOtherSize || mayBeEmptied)
 }

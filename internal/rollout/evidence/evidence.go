@@ -161,7 +161,9 @@ func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
 		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Unguarded: p.Lacks(path.Source)})
 	}
 	for _, path := range from.Tested {
-		e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Tested: true})
+		if isWhole := path.Key == value.AllKeys; !isWhole || !slices.Contains(from.Values, path.Parent) {
+			e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Tested: !isWhole})
+		}
 	}
 	for _, o := range from.Tests {
 		a := request.AddressOf(o.Path)

@@ -21,6 +21,8 @@ type Flip struct {
 
 	// Outright says that an outcome which it had no longer occurs at all.
 	Outright bool
+	// held and failed are the outcomes that it had.
+	held, failed bool
 }
 
 // IsOfSameTest reports whether two flips are of one test, on one subject.
@@ -35,9 +37,8 @@ func (s *Sources) Flips(now *Evidence, before Before, matters func(Test) bool) [
 	for _, o := range outcomesOf(now, matters) {
 		limit.Must(s.Budget.Tick())
 		if s.hasFlipped(o, before) {
-			hasStoppedHolding := !o.holds && before.had(o.Test, memo.WasTrue)
-			hasStoppedFailing := !o.fails && before.had(o.Test, memo.WasFalse)
-			flips = append(flips, Flip{Test: o.Test, Outright: hasStoppedHolding || hasStoppedFailing})
+			held, failed := before.had(o.Test, memo.WasTrue), before.had(o.Test, memo.WasFalse)
+			flips = append(flips, Flip{Test: o.Test, Outright: held && !o.holds || failed && !o.fails, held: held, failed: failed})
 		}
 	}
 	return flips
@@ -124,18 +125,9 @@ func (e *Evidence) Has(test Test) bool {
 	})
 }
 
-// DiffersOnlyByFlips reports whether some tests have come out otherwise, and that is all that the new findings could add to the old.
-func DiffersOnlyByFlips(next, old memo.Findings) bool {
-	news := Without(next, old)
-	hasNewValues := len(news.Found)+len(news.Written) > 0
-	hasNewLookups := slices.ContainsFunc(next.Lookups, func(l memo.Lookup) bool { return !slices.Contains(old.Lookups, l) })
-	if len(news.Tests) == 0 || hasNewValues || hasNewLookups || next.Coarse() || old.Coarse() {
-		return false
-	}
-	return !slices.ContainsFunc(news.Tests, func(t memo.Test) bool {
-		t.Outcome = opposites[t.Outcome]
-		return !old.HasTest(t)
-	})
+// IsOtherSideOf reports whether the evidence has a flipped test, and not just with the outcomes that it had. The objects of a
+// lookup share their tests, so a resource for a newcomer has the same as one whose own object has turned unready.
+func (e *Evidence) IsOtherSideOf(flip Flip) bool {
+	same := outcomesOf(e, func(t Test) bool { return t.withOutcome("") == flip.withOutcome("") })
+	return len(same) > 0 && (same[0].holds != flip.held || same[0].fails != flip.failed)
 }
-
-var opposites = map[memo.Outcome]memo.Outcome{memo.WasTrue: memo.WasFalse, memo.WasFalse: memo.WasTrue}

@@ -22,11 +22,16 @@ type Loss struct {
 	Foreign bool
 	// Unnamed says that it is some key of a map, which only a tally knew of.
 	Unnamed bool
-	// hasGrace is LooksRemoved for such a key.
-	hasGrace bool
+	// hasGrace is LooksRemoved for such a key, and isEntry says that it was right in that map.
+	hasGrace, isEntry bool
+	// which tells one set of such keys from another.
+	which string
 	// wasMap says that what is gone had keys, though coarse findings can't name one.
 	wasMap bool
 }
+
+// Key tells the loss from others. The values of a map that is gone share one.
+func (loss Loss) Key() string { return string(loss.Gone) + loss.which }
 
 // Losses returns what is lost of the findings, as far as they can be listed.
 func (s *Sources) Losses(before Before) []Loss {
@@ -53,8 +58,28 @@ func (s *Sources) Losses(before Before) []Loss {
 // foundOnce stands in for what a memo would have said of a value, where it has no counts.
 func foundOnce(a request.Address) memo.Found { return memo.Found{Address: a, Having: 1, Size: 1} }
 
+// foundEmpty is what a memo says of an empty map. A template may go by its key alone, as in `teams: {red: {}}`.
+func foundEmpty(a request.Address) memo.Found { return memo.Found{Address: a, Lacking: 1} }
+
+// Thinned returns the values that more of a lookup's objects lack, while it has all that it had. A newcomer that has the
+// value hides that loss from Losses. A newcomer that lacks it looks the same, so this is asked only before a deletion.
+func (s *Sources) Thinned(before Before) (losses []Loss) {
+	for _, f := range before {
+		for _, found := range f.Found {
+			was, isOfLookup := before.ledBy(f).lookup(found.Address.Lookup())
+			if now := s.Find(found.Address); isOfLookup && now.Missing > found.Lacking && s.lookup(was.Address).hasAllOf(was) {
+				losses = append(losses, Loss{Found: found, Gone: found.Address})
+			}
+		}
+	}
+	return losses
+}
+
 // isLost is false of a list that is only shorter, or only longer.
 func (s *Sources) isLost(found memo.Found, now request.Presence) bool {
+	if found.IsEmptyMap() {
+		return now.Found == 0 && now.Missing > 0 && !now.IsMap()
+	}
 	if now.Found < found.Having && now.Missing > found.Lacking {
 		return true
 	}
@@ -100,8 +125,10 @@ func (s *Sources) hasValues(a request.Address) bool {
 	if !s.MayHaveInside(a) {
 		return s.Find(a).Missing == 0
 	}
-	for range s.Inside(a) {
-		return true
+	for _, leaf := range s.Inside(a) {
+		if leaf != request.EmptyMapLeaf {
+			return true
+		}
 	}
 	return false
 }

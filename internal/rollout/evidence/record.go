@@ -15,6 +15,8 @@ type Recording struct {
 	// Before are the findings that they replace. Losses are what has been lost of those, and is still to be remembered.
 	Before Before
 	Losses []Loss
+	// Replaces is the one of Before whose place they take, or nil.
+	Replaces *memo.Findings
 	// ListsAllTests includes the tests that can't flip, and the missing fields of the XR's status, so that a new guard shows.
 	ListsAllTests bool
 	// ListsAbsent includes the missing values.
@@ -23,6 +25,8 @@ type Recording struct {
 	Vanishing []request.Address
 	// Provisional says that the tests' outcomes are about to change, so that none is learned.
 	Provisional bool
+	// KeepsOutcomes says that only a test's first outcome is learned, since a flip may be a backup.
+	KeepsOutcomes bool
 }
 
 // Record returns what to remember of the evidence. general says that the result doesn't depend on how.Before or how.Losses.
@@ -37,7 +41,8 @@ func (s *Sources) Record(e *Evidence, how Recording) (f memo.Findings, general b
 		r.addRead(read)
 	}
 	r.findings.Found = innermost(r.findings.Found)
-	slices.SortFunc(r.findings.Tallies, func(a, b *memo.Tally) int { return cmp.Compare(a.Address, b.Address) })
+	r.keepUnlistedLosses()
+	slices.SortFunc(r.findings.Tallies, memo.ByMap)
 	r.findings.Written, r.findings.Absent = sortedSet(r.findings.Written), sortedSet(r.findings.Absent)
 	r.addTests(e.Tests, r.untestable(e.Reads))
 	r.addSubjects()
@@ -58,13 +63,35 @@ func (r *recorder) before() Before {
 	return r.Before
 }
 
+// keepUnlistedLosses goes on with the filter and the tallies that may know more of a loss than can be named now, such as what was inside it.
+func (r *recorder) keepUnlistedLosses() {
+	isLost := func(loss Loss) bool { return !loss.Shrunk }
+	if !slices.ContainsFunc(r.Recording.Losses, isLost) {
+		return
+	}
+	if r.Replaces != nil {
+		r.findings.KeepFilterOf(r.Replaces)
+	}
+	for _, f := range r.before() {
+		for _, was := range f.Tallies {
+			if slices.ContainsFunc(r.Recording.Losses, func(loss Loss) bool { return isLost(loss) && was.Address.Overlaps(loss.Gone) }) {
+				r.keepTally(was)
+			}
+		}
+	}
+}
+
 func (r *recorder) addRead(read Read) {
 	a, f := read.Address, &r.findings
 	inStatus := request.StatusRoot.Holds(a)
 	if read.Written && !inStatus {
 		return
 	}
-	switch p := r.Find(a); {
+	p := r.Find(a)
+	if p.IsEmptyMap() && read.Tested && !read.Written && !isTopLevel(a) {
+		f.Found = append(f.Found, foundEmpty(a))
+	}
+	switch {
 	case inStatus && r.isWritten(read, p.Found > 0):
 		f.Written = append(f.Written, a)
 	case slices.Contains(r.Vanishing, a):
@@ -115,7 +142,7 @@ func (r *recorder) addTests(tests []Test, recorded []memo.Test) {
 			learns = !r.Provisional && r.isHealthy(t.Subject)
 		}
 		count := len(recorded)
-		switch {
+		switch learns := learns && (!r.KeepsOutcomes || !r.before().hasAnyOutcome(t)); {
 		case learns && t.Holds:
 			recorded = append(recorded, t.withOutcome(memo.WasTrue))
 		case learns && !t.OneWay:
@@ -217,7 +244,7 @@ func Without(f, others memo.Findings) memo.Findings {
 	}
 	f.Found, f.Tests = without(f.Found, others.Found, byAddress), without(f.Tests, others.Tests, byTest)
 	f.Written, f.Absent = without(f.Written, others.Written, cmp.Compare), without(f.Absent, others.Absent, cmp.Compare)
-	f.Tallies = slices.DeleteFunc(slices.Clone(f.Tallies), func(t *memo.Tally) bool { return tallyAt(others.Tallies, t.Address) != nil })
+	f.Tallies = slices.DeleteFunc(slices.Clone(f.Tallies), func(t *memo.Tally) bool { return placeOfTally(others.Tallies, t) >= 0 })
 	return f
 }
 

@@ -2,17 +2,11 @@ package evidence
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/limit"
-	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
-
-// mostObjects is how many of a lookup's objects a memo names.
-const mostObjects = 8
 
 // Sources are the request as it is now, to compare findings with.
 type Sources struct {
@@ -29,41 +23,7 @@ type Sources struct {
 	Written    map[request.Address]bool
 
 	lookups  map[request.Address]lookup
-	contents map[request.Address]contents
-}
-
-// A lookup is what one has found now.
-type lookup struct {
-	answered bool
-	// objects has a memo.Key of each object's name, in order.
-	objects []string
-	unready int
-}
-
-func (s *Sources) lookup(a request.Address) lookup {
-	l, known := s.lookups[a]
-	if known {
-		return l
-	}
-	var objects []object.View
-	objects, l.answered = s.Objects(a)
-	for _, obj := range objects {
-		metadata := obj.Get("metadata")
-		l.objects = append(l.objects, memo.Key(metadata.Get("namespace").Str(), metadata.Get("name").Str()))
-		if !health.IsReadyAndSynced(obj, s.Budget) {
-			l.unready++
-		}
-	}
-	slices.Sort(l.objects)
-	if s.lookups == nil {
-		s.lookups = map[request.Address]lookup{}
-	}
-	s.lookups[a] = l
-	return l
-}
-
-func (l lookup) remembered(a request.Address) memo.Lookup {
-	return memo.Lookup{Address: a, Objects: strings.Join(l.objects[:min(len(l.objects), mostObjects)], ","), Unready: l.unready}
+	contents map[request.Address]*contents
 }
 
 // Before is what one or more findings have, taken together.
@@ -82,6 +42,10 @@ func (b Before) ledBy(first *memo.Findings) Before {
 // HasFound reports whether there was a value at an address, or inside it.
 func (b Before) HasFound(a request.Address) bool {
 	return b.any(func(f *memo.Findings) bool { return f.HasFound(a) })
+}
+
+func (b Before) hasUnlisted(a request.Address) bool {
+	return b.any(func(f *memo.Findings) bool { return f.HasUnlisted(a) })
 }
 
 // WasAbsent reports whether an address is known to have had no value.
@@ -130,8 +94,10 @@ func (b Before) Coarse() bool { return b.any((*memo.Findings).Coarse) }
 
 // Knows reports whether the findings have a test, with any outcome.
 func (b Before) Knows(t Test) bool {
-	return b.had(t, memo.WasTrue) || b.had(t, memo.WasFalse) || b.had(t, memo.Seen)
+	return b.hasAnyOutcome(t) || b.had(t, memo.Seen)
 }
+
+func (b Before) hasAnyOutcome(t Test) bool { return b.had(t, memo.WasTrue) || b.had(t, memo.WasFalse) }
 
 // WasTrue reports whether a test held while its subject was done.
 func (b Before) WasTrue(t Test) bool { return b.had(t, memo.WasTrue) }
@@ -188,23 +154,6 @@ func (s *Sources) ReadsMissingOrUnready(e *Evidence) bool {
 		if !isOutside && !isInLiveResource {
 			return false
 		}
-		return s.Find(r.Address).Found == 0 || r.Address.Lookup() != "" && s.lookup(r.Address.Lookup()).unready > 0
+		return s.Find(r.Address).Found == 0 || r.Address.Lookup() != "" && len(s.lookup(r.Address.Lookup()).unready) > 0
 	})
-}
-
-// pointsElsewhere reports whether a lookup now finds objects, and none of those that it did.
-func (s *Sources) pointsElsewhere(a request.Address, before Before) bool {
-	was, known := before.lookup(a)
-	now := s.lookup(a).objects
-	return known && len(now) > 0 && !slices.ContainsFunc(now, func(key string) bool { return strings.Contains(was.Objects, key) })
-}
-
-// IsTroubled reports whether a composed resource isn't done and synced, or whether more of
-// a lookup's objects are unready than were.
-func (s *Sources) IsTroubled(subject request.Address, before Before) bool {
-	if name := subject.Resource(); name != "" {
-		return !s.IsDoneAndSynced(name)
-	}
-	was, known := before.lookup(subject)
-	return known && s.lookup(subject).unready > was.Unready && !s.pointsElsewhere(subject, before)
 }

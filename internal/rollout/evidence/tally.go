@@ -11,47 +11,66 @@ import (
 // mostListed is how many of a map's values the findings list. Its tally counts them all.
 const mostListed = 256
 
-// contents are what a map that is used whole has now.
+// contents are what a map that is used whole, or looped over, has now.
 type contents struct {
 	listed []memo.Found
-	// tally is nil if the map has no values, or if there is no map.
-	tally *memo.Tally
+	// all counts the keys at any depth, and entries those right in the map. They are nil if it has none, or if there is no map.
+	all, entries *memo.Tally
 }
 
-func (s *Sources) contentsOf(a request.Address) contents {
-	if !s.MayHaveInside(a) {
-		return contents{}
+func (c *contents) count(key request.Address, kind memo.KeyKind) {
+	c.all.Add(key, kind)
+	if key.Parent() == c.entries.Address {
+		c.entries.Add(key, kind)
 	}
-	c, known := s.contents[a]
-	if known {
+}
+
+func (c *contents) tally(ofEntries bool) *memo.Tally {
+	if ofEntries {
+		return c.entries
+	}
+	return c.all
+}
+
+func (s *Sources) contentsOf(a request.Address) *contents {
+	if c, known := s.contents[a]; known {
+		return c
+	}
+	if s.contents == nil {
+		s.contents = map[request.Address]*contents{}
+	}
+	c := &contents{}
+	s.contents[a] = c
+	if !s.MayHaveInside(a) {
 		return c
 	}
 	// kinds has the kind of the keys in each map.
 	kinds := map[request.Address]memo.KeyKind{}
-	for inner, isBlank := range s.Inside(a) {
+	for inner, leaf := range s.Inside(a) {
 		limit.Must(s.Budget.Tick())
-		if c.tally == nil {
-			c.tally = &memo.Tally{Address: a}
-		}
-		if len(c.listed) < mostListed {
-			c.listed = append(c.listed, memo.Found{Address: inner, Having: 1, Size: s.Find(inner).Size})
+		if c.all == nil {
+			c.all, c.entries = &memo.Tally{Address: a}, &memo.Tally{Address: a, OfEntries: true}
 		}
 		for parent := inner.Parent(); a.Holds(parent); parent = parent.Parent() {
 			if _, isCounted := kinds[parent]; isCounted {
 				break
 			}
 			kinds[parent] = s.kindOfKeysIn(parent)
-			c.tally.Add(parent, memo.KeyOfMap)
+			c.count(parent, memo.KeyOfMap)
 		}
-		c.tally.Add(inner, kinds[inner.Parent()])
-		if isBlank {
-			c.tally.Add(inner, memo.BlankKey)
+		found, kind := foundEmpty(inner), memo.KeyOfMap
+		if leaf != request.EmptyMapLeaf {
+			found, kind = foundOnce(inner), kinds[inner.Parent()]
+		}
+		c.count(inner, kind)
+		if leaf == request.BlankLeaf {
+			c.count(inner, memo.BlankKey)
+		}
+		if len(c.listed) < mostListed {
+			found.Size = s.Find(inner).Size
+			c.listed = append(c.listed, found)
 		}
 	}
-	if s.contents == nil {
-		s.contents = map[request.Address]contents{}
-	}
-	s.contents[a] = c
 	return c
 }
 
@@ -64,26 +83,30 @@ func (s *Sources) kindOfKeysIn(a request.Address) memo.KeyKind {
 
 // appendTallied appends a loss if a map has lost some of the keys that a tally counted.
 func (s *Sources) appendTallied(losses []Loss, was *memo.Tally, before Before) []Loss {
-	loss := Loss{Found: memo.Found{Address: was.AnyKey(), Having: 1}, Gone: was.AnyKey()}
-	now := s.contentsOf(was.Address).tally
-	switch {
-	case s.Find(was.Address).Found == 0 && s.Find(was.Address).Missing > 0:
+	loss := Loss{Found: memo.Found{Address: was.AnyKey(), Having: 1}, Gone: was.AnyKey(), isEntry: was.OfEntries}
+	if p := s.Find(was.Address); p.Found == 0 && p.Missing > 0 {
 		loss.Gone = s.outermostMissing(was.Address)
-	case now == nil || now.HasBlankedMap(was):
-		return losses
-	case now.Lacks(memo.KeyOfMap, was) || now.Lacks(memo.KeyWithoutGrace, was):
-		loss.Unnamed = true
-	case now.Lacks(memo.KeyWithGrace, was):
-		loss.Unnamed, loss.hasGrace = true, true
-	default:
+		return s.appendLoss(losses, loss, before)
+	}
+	now := s.contentsOf(was.Address).tally(was.OfEntries)
+	if now == nil {
 		return losses
 	}
+	if loss.which, loss.hasGrace = now.Lacks(was); loss.which == "" {
+		return losses
+	}
+	loss.Unnamed = true
 	return s.appendLoss(losses, loss, before)
 }
 
 // mayBeUnnamedKey reports whether a read is of a key that a map lacks, and so may have lost.
 func (s *Sources) mayBeUnnamedKey(r Read, loss Loss) bool {
-	return loss.Unnamed && loss.Address.Parent().Holds(r.Address) && s.Find(r.Address).Found == 0
+	in := loss.Address.Parent()
+	if !loss.Unnamed || !in.Holds(r.Address) || s.Find(r.Address).Found > 0 {
+		return false
+	}
+	entry := s.Find(in.Child(r.Address.Under(in)))
+	return !loss.isEntry || entry.Found == 0 && !entry.IsMap()
 }
 
 // addContents lists and counts the values of a map, which may lose one that nothing looks up by its key.
@@ -92,28 +115,20 @@ func (r *recorder) addContents(read Read) {
 	if !read.Tested { // A loop has reads of its own for the keys that it goes over.
 		r.findings.Found = append(r.findings.Found, c.listed...)
 	}
-	if c.tally != nil && tallyAt(r.findings.Tallies, read.Address) == nil {
-		r.findings.Tallies = append(r.findings.Tallies, r.withLostKeys(c.tally))
+	if tally := c.tally(read.Tested); tally != nil && placeOfTally(r.findings.Tallies, tally) < 0 {
+		r.findings.Tallies = append(r.findings.Tallies, tally)
 	}
 }
 
-// withLostKeys returns a tally that still counts the keys whose loss is to be remembered.
-func (r *recorder) withLostKeys(now *memo.Tally) *memo.Tally {
-	if !slices.ContainsFunc(r.Recording.Losses, func(loss Loss) bool { return !loss.Shrunk && now.Address.Holds(loss.Gone) }) {
-		return now
+// keepTally goes on counting the keys that an earlier tally had.
+func (r *recorder) keepTally(was *memo.Tally) {
+	if i := placeOfTally(r.findings.Tallies, was); i >= 0 {
+		r.findings.Tallies[i] = r.findings.Tallies[i].With(was)
+	} else {
+		r.findings.Tallies = append(r.findings.Tallies, was)
 	}
-	remembered := *now
-	for _, f := range r.before() {
-		if was := tallyAt(f.Tallies, now.Address); was != nil {
-			remembered.Remember(was)
-		}
-	}
-	return &remembered
 }
 
-func tallyAt(tallies []*memo.Tally, a request.Address) *memo.Tally {
-	if i := slices.IndexFunc(tallies, func(t *memo.Tally) bool { return t.Address == a }); i >= 0 {
-		return tallies[i]
-	}
-	return nil
+func placeOfTally(tallies []*memo.Tally, like *memo.Tally) int {
+	return slices.IndexFunc(tallies, func(t *memo.Tally) bool { return memo.ByMap(t, like) == 0 })
 }

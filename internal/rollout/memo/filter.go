@@ -2,24 +2,44 @@ package memo
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
-// mostForeign is how many foreign resources coarse findings still list. Once one is gone, nothing else has its name to ask about.
-const mostForeign = 32
+// Coarse findings still list a few lines that a filter can't stand for. A foreign resource that is gone leaves no name to ask about.
+const mostForeign, mostCounted, mostWritten = 32, 8, 8
 
-// coarsened returns the findings with a filter of at most that many bytes in place of their lists.
+// smallestFilter is in bytes. In a smaller one, an item's bits fall on each other.
+const smallestFilter = 64
+
+// needsCounts is true of an empty map, and of the items of any list but the conditions, which every resource has.
+func (found Found) needsCounts() bool {
+	return found.IsEmptyMap() || strings.Contains(string(found.Address), "/*") && !strings.Contains(string(found.Address), "/conditions/")
+}
+
+// coarsened returns the findings with a filter in place of their lists. A new one has about that many bytes at most.
 func (f *Findings) coarsened(room int) Findings {
-	if f.Empty() || f.Coarse() {
+	if f.Empty() {
 		return *f
+	}
+	coarse := Findings{
+		Lookups: f.Lookups, Tallies: f.Tallies, filter: slices.Clone(f.filter),
+		Foreign: f.Foreign[:min(len(f.Foreign), mostForeign)], Written: f.Written[:min(len(f.Written), mostWritten)],
 	}
 	// Each item is a hash. Sorted findings repeat only what the one before them had.
 	items := make([]uint64, 0, 2*(len(f.Found)+len(f.Tests)))
 	var last request.Address
 	for _, found := range f.Found {
+		if len(coarse.Found) < mostCounted && found.needsCounts() {
+			coarse.Found = append(coarse.Found, found)
+			continue
+		}
+		if found.IsEmptyMap() { // It would look lost.
+			continue
+		}
 		items = appendStarts(items, found.Address, last)
 		last = found.Address
 		if found.Size > 1 {
@@ -36,21 +56,23 @@ func (f *Findings) coarsened(room int) Findings {
 			items = append(items, testedHash(t.Subject))
 		}
 	}
-	for _, name := range f.Foreign {
+	for _, name := range f.Foreign[len(coarse.Foreign):] {
 		items = append(items, hash(foreignWord+name))
 	}
-	for _, a := range f.Written {
+	for _, a := range f.Written[len(coarse.Written):] {
 		items = append(items, hash(writtenWord+string(a)))
 	}
 	for _, a := range f.Absent {
 		items = append(items, hash(absentWord+string(a)))
 	}
 	const bytesPerItem = 4
-	coarse := make(filter, max(1, min(room, bytesPerItem*len(items))))
-	for _, item := range items {
-		coarse.add(item)
+	if !coarse.Coarse() {
+		coarse.filter = make(filter, max(smallestFilter, min(room, bytesPerItem*len(items))))
 	}
-	return Findings{Lookups: f.Lookups, Foreign: f.Foreign[:min(len(f.Foreign), mostForeign)], Tallies: f.Tallies, filter: coarse}
+	for _, item := range items {
+		coarse.filter.add(item)
+	}
+	return coarse
 }
 
 // appendStarts appends the hashes of an address and of the maps that hold it. It skips those that hold last, which it has appended already.

@@ -21,7 +21,7 @@ type Findings struct {
 	Absent []request.Address
 	// Tallies are those of the maps that were used whole.
 	Tallies []*Tally
-	// filter holds all but Lookups, Tallies and the first of Foreign in place of those, where they would be too long.
+	// filter stands for most of those, where they would be too long.
 	filter filter
 }
 
@@ -31,6 +31,9 @@ type Found struct {
 	Address               request.Address
 	Having, Lacking, Size int
 }
+
+// IsEmptyMap reports whether the value was a map with no keys.
+func (found Found) IsEmptyMap() bool { return found.Having == 0 }
 
 // An Outcome is how a test came out.
 type Outcome string
@@ -54,7 +57,7 @@ type Test struct {
 // A Lookup says which objects a lookup found, and how many were unready.
 type Lookup struct {
 	Address request.Address
-	// Objects has a Key of the names of the first few, with commas between them.
+	// Objects has a Key of the names of the first few, and then of the first unready ones after a mark, with commas between them.
 	Objects string
 	Unready int
 }
@@ -71,8 +74,14 @@ func (f *Findings) Coarse() bool { return len(f.filter) > 0 }
 // HasFound reports whether there was a value at an address, or inside it.
 func (f *Findings) HasFound(a request.Address) bool {
 	isListed := slices.ContainsFunc(f.Found, func(found Found) bool { return a.Holds(found.Address) })
-	return isListed || f.filter.has(string(a)) || slices.ContainsFunc(f.Tallies, func(t *Tally) bool { return a.Holds(t.AnyKey()) })
+	return isListed || f.HasUnlisted(a) || slices.ContainsFunc(f.Tallies, func(t *Tally) bool { return a.Holds(t.AnyKey()) })
 }
+
+// HasUnlisted is HasFound for what only the filter has.
+func (f *Findings) HasUnlisted(a request.Address) bool { return f.filter.has(string(a)) }
+
+// KeepFilterOf makes the findings claim all that the filter of earlier ones does.
+func (f *Findings) KeepFilterOf(earlier *Findings) { f.filter = earlier.filter }
 
 // HadOtherSize reports whether coarse findings had several values at an address, and not that many. They can't tell more from fewer.
 func (f *Findings) HadOtherSize(a request.Address, size int) bool {

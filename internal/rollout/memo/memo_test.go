@@ -43,6 +43,7 @@ foreign /resources/later
 written /status/host
 absent /context/size
 keys CgEzAVQBfwE= /context/tags
+entries CgEzAVQBfwE= /context/tags
 elsewhere
 found /resources/db/connectionDetails/password
 step 3
@@ -66,6 +67,8 @@ func TestTheFormatIsPinned(t *testing.T) {
 	for key, kind := range map[string]KeyKind{"team": KeyWithGrace, "tier": KeyWithoutGrace, "more": KeyOfMap, "off": BlankKey} {
 		tally.Add(tally.Address.Child(key), kind)
 	}
+	entries := *tally
+	entries.OfEntries = true
 	want := Memo{{
 		Step: 1, Mark: "true", Restamp: Restamp{4, 5}, Spent: []Spent{{"01020304", 2}}, Graces: []Grace{{"0a1b2c3d", someTime}},
 		ExistenceInputs: Findings{
@@ -77,7 +80,7 @@ func TestTheFormatIsPinned(t *testing.T) {
 				{Address: request.RequiredRoot.Child("site", "items", value.AnyKey, "resource", "data", "a key/b"), Having: 2, Lacking: 1, Size: 2},
 				one("/resources/later/resource/status/id"),
 			},
-			Tallies: []*Tally{tally},
+			Tallies: []*Tally{tally, &entries},
 			Tests:   []Test{{"/required/site", "99aabbcc", WasTrue}}, Lookups: []Lookup{{"/required/site", "0a0a0a0a,0b0b0b0b", 1}},
 			Foreign: []string{"later"}, Written: []request.Address{"/status/host"}, Absent: []request.Address{"/context/size"},
 		},
@@ -99,6 +102,7 @@ func TestTheFormatIsPinned(t *testing.T) {
 		t.Error(diff)
 	}
 	short := Findings{Found: want[0].ExistenceInputs.Found, Tests: want[0].ExistenceInputs.Tests[:1]}
+	short.filter = make(filter, 8)
 	coarse := Memo{{ContentInputs: short.coarsened(8)}}.String()
 	if got, want := Key("a", "b")+" "+coarse, "83a489c8 version 2\nstep 0\ninside\nfilter 49f626tJ/yo="; got != want {
 		t.Errorf("the hashes give %q, not %q", got, want)

@@ -173,8 +173,8 @@ func (r *reader) findingsLine(word string, f *Findings) {
 		f.Written = append(f.Written, r.address())
 	case absentWord:
 		f.Absent = append(f.Absent, r.address())
-	case tallyWord:
-		t := &Tally{Unlisted: true}
+	case tallyWord, entriesWord:
+		t := &Tally{OfEntries: word == entriesWord, Unlisted: true}
 		r.expect(t.decodeCounts(r.word()))
 		t.Address = r.address()
 		f.Tallies = append(f.Tallies, t)

@@ -1,6 +1,7 @@
 package memo
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 
@@ -11,6 +12,8 @@ import (
 // be asked about them. It counts in buckets, by each key's hash, so that a new key seldom hides a lost one.
 type Tally struct {
 	Address request.Address
+	// OfEntries says that it counts only the keys right in the map, as a loop goes over them.
+	OfEntries bool
 	// Unlisted says that the findings don't list all of these keys. Only then is the tally stored.
 	Unlisted bool
 
@@ -39,34 +42,53 @@ func (t *Tally) Add(key request.Address, kind KeyKind) {
 // AnyKey returns the address that stands for the map's keys.
 func (t *Tally) AnyKey() request.Address { return t.Address + "/*" }
 
-// Lacks reports whether a key of some kind is gone, which an earlier tally counted.
-func (t *Tally) Lacks(kind KeyKind, earlier *Tally) bool {
-	for bucket, count := range t.counts[kind] {
-		if count < earlier.counts[kind][bucket] {
-			return true
-		}
-	}
-	return false
+// ByMap orders tallies by what they count.
+func ByMap(a, b *Tally) int {
+	return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.word(), b.word()))
 }
 
-// HasBlankedMap reports whether an inner map has been set to false, "" or [], which removes its keys on purpose.
-func (t *Tally) HasBlankedMap(earlier *Tally) bool {
-	for bucket, count := range t.counts[KeyOfMap] {
-		if count < earlier.counts[KeyOfMap][bucket] && t.counts[BlankKey][bucket] > earlier.counts[BlankKey][bucket] {
-			return true
-		}
+func (t *Tally) word() string {
+	if t.OfEntries {
+		return entriesWord
 	}
-	return false
+	return tallyWord
 }
 
-// Remember goes on counting the keys that an earlier tally had.
-func (t *Tally) Remember(earlier *Tally) {
-	t.Unlisted = true
-	for kind := range t.counts {
+// Lacks returns a key for the buckets that have fewer keys than in an earlier tally, or "". It also reports whether all
+// of those have a grace. A map that is set to false, "" or [] is removed on purpose, with whatever was inside it.
+func (t *Tally) Lacks(earlier *Tally) (which string, hasGrace bool) {
+	var fallen []byte
+	hasGrace = true
+	for place := range byte(BlankKey * buckets) {
+		kind, bucket := KeyKind(place/buckets), place%buckets
+		lost := int64(earlier.counts[kind][bucket]) - int64(t.counts[kind][bucket])
+		blanked := int64(t.counts[BlankKey][bucket]) - int64(earlier.counts[BlankKey][bucket])
+		if kind == KeyOfMap && lost > 0 && blanked > 0 {
+			if !t.OfEntries {
+				return "", false
+			}
+			lost -= blanked
+		}
+		if lost > 0 {
+			fallen, hasGrace = binary.AppendVarint(append(fallen, place), lost), hasGrace && kind == KeyWithGrace
+		}
+	}
+	if len(fallen) == 0 {
+		return "", false
+	}
+	return Key(string(fallen)), hasGrace
+}
+
+// With returns a tally that goes on counting the keys that an earlier one had.
+func (t *Tally) With(earlier *Tally) *Tally {
+	both := *t
+	both.Unlisted = true
+	for kind := range both.counts {
 		for bucket, count := range earlier.counts[kind] {
-			t.counts[kind][bucket] = max(t.counts[kind][bucket], count)
+			both.counts[kind][bucket] = max(both.counts[kind][bucket], count)
 		}
 	}
+	return &both
 }
 
 // encodedCounts gives the place and the count of each bucket that isn't empty.

@@ -41,6 +41,7 @@ const (
 	writtenWord     = "written"
 	absentWord      = "absent"
 	tallyWord       = "keys"
+	entriesWord     = "entries"
 	filterWord      = "filter"
 	// none stands for an empty word.
 	none = "-"
@@ -162,23 +163,24 @@ func (r *Record) coarsened() *Record {
 
 func (f *Findings) length() int { return len(f.Found) + len(f.Tests) + len(f.Written) + len(f.Absent) }
 
-// allFindings coarsens what doesn't fit. What a host remembers for its step comes last, so that its own findings stay exact.
+// allFindings coarsens what doesn't fit. The guards' findings are the last to turn coarse, since a
+// filter's mistake there could hide a new guard. What a host remembers for its step never crowds out its own.
 func (w *writer) allFindings(r *Record) {
 	start := len(*w)
-	if !w.ownFindings(r, start+MostFindings) {
+	if !w.findings(existenceWord, &r.ExistenceInputs, start+MostFindings) {
 		*w, r = (*w)[:start], r.coarsened()
-		w.ownFindings(r, math.MaxInt)
+		w.findings(existenceWord, &r.ExistenceInputs, math.MaxInt)
 	}
-	afterOwn := len(*w)
-	if !w.findings(stepInputsWord, &r.StepInputs, start+MostFindings) {
-		*w = (*w)[:afterOwn]
-		coarse := r.StepInputs.coarsened(filterRoom)
-		w.findings(stepInputsWord, &coarse, math.MaxInt)
-	}
+	w.findingsOrFilter(contentWord, &r.ContentInputs, start+MostFindings)
+	w.findingsOrFilter(stepInputsWord, &r.StepInputs, start+MostFindings)
 }
 
-func (w *writer) ownFindings(r *Record, end int) bool {
-	return w.findings(existenceWord, &r.ExistenceInputs, end) && w.findings(contentWord, &r.ContentInputs, end)
+// findingsOrFilter writes findings as they are if they end by the offset end, and else coarse.
+func (w *writer) findingsOrFilter(title string, f *Findings, end int) {
+	if start := len(*w); !w.findings(title, f, end) {
+		*w = (*w)[:start]
+		w.findings(title, new(f.coarsened(filterRoom)), math.MaxInt)
+	}
 }
 
 // findings reports whether the text ends by the offset end. It stops early if it doesn't.
@@ -217,7 +219,7 @@ func (w *writer) findings(title string, f *Findings, end int) bool {
 	}
 	for _, t := range f.Tallies {
 		if t.Unlisted || f.Coarse() {
-			w.line(tallyWord, t.encodedCounts(), string(t.Address))
+			w.line(t.word(), t.encodedCounts(), string(t.Address))
 		}
 	}
 	if f.Coarse() {

@@ -72,7 +72,8 @@ func length(c *Call) (value.Value, error) {
 	arg := c.Args[0]
 	switch x := arg.Data.(type) {
 	case *value.Map:
-		return value.Value{Data: x.Len(), From: value.Join(c.Provenance(), x.Shape().Decision())}, nil
+		keys := value.Join(x.Shape().Decision(), c.Tracker.UsedWhole(arg))
+		return value.Value{Data: x.Len(), From: value.Join(c.Provenance(), keys)}, nil
 	case nil, value.Null:
 		arg.Use(value.AsList)
 	default:

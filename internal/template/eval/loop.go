@@ -48,7 +48,10 @@ func (l *loop) exec(r *run) jump {
 	if decision == nil {
 		return l.iterate(r, &turns)
 	}
-	decision = value.Join(r.tracker.Outcome(v.From, value.Loop, value.True(v.Data), r.shown(&l.site)), decision)
+	decision = value.Join(l.outcomeOn(r, v.From, v), decision)
+	for _, place := range m.MergedPlaces() {
+		decision = value.Join(l.outcomeOn(r, place, v), decision)
+	}
 	n := Note{Site: &l.site, Outline: &l.outline, Skipped: !value.True(v.Data)}
 	if len(l.otherwise()) == 0 && m.Shape() == nil && l.indexesMembers(r, v, decision) {
 		n.Start, n.Provenance, n.Block = len(r.out.text), decision, true
@@ -66,6 +69,11 @@ func (l *loop) exec(r *run) jump {
 		}
 	}
 	return j
+}
+
+// outcomeOn returns the provenance of whether a loop over v has turns, as a test on what v is made from.
+func (l *loop) outcomeOn(r *run, from *value.Provenance, v value.Value) *value.Provenance {
+	return r.tracker.Outcome(from, value.Loop, value.True(v.Data), r.shown(&l.site))
 }
 
 func (l *loop) iterate(r *run, t *turns) jump {

@@ -35,9 +35,19 @@ type following struct {
 	outer *following
 }
 
-func (f *following) sketch(c canvas) {
+func (f *following) statements(yield func(statement) bool) {
 	for ; f != nil; f = f.outer {
-		sketchAll(c, f.list)
+		for _, s := range f.list {
+			if !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+func (f *following) sketch(c canvas) {
+	for s := range f.statements {
+		s.sketch(c)
 	}
 }
 
@@ -78,13 +88,10 @@ func (o *Outline) StartsLine() bool {
 func (o *Outline) firstText() (text string) {
 	for _, course := range o.courses {
 		for _, s := range course.list {
-			switch s := s.(type) {
-			case *literalText:
-				text = s.text()
-			case *branch:
-				text = s.outline.firstText()
-			case *loop:
-				text = s.outline.firstText()
+			if literal, isText := s.(*literalText); isText {
+				text = literal.text()
+			} else if inner := outlineOf(s); inner != nil {
+				text = inner.firstText()
 			}
 			if text != "" {
 				return text

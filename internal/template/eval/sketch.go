@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/syncwaves/function-sync-waves/internal/template/shape"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -19,6 +20,40 @@ func (o *Outline) Sketches() []string {
 		sketches[i] = d.text.String()
 	}
 	return sketches
+}
+
+// Openings returns the sketch of each way in which the block's output may start, up to its first
+// content. An inner block may print nothing, so what follows that is one too.
+func (o *Outline) Openings() (openings []string) {
+	for i := range o.courses {
+		d := drawing{program: o.program, pad: o.pad, apart: true}
+		for s := range o.courses[i].statements {
+			if inner := outlineOf(s); inner != nil {
+				for _, opening := range inner.indented(o.pad).Openings() {
+					openings = append(openings, d.text.String()+opening)
+				}
+				continue
+			}
+			s.sketch(&d)
+			if start, end := shape.Content(d.text.String()); start < end {
+				break
+			}
+		}
+		openings = append(openings, d.text.String())
+	}
+	return openings
+}
+
+// outlineOf returns nil for a statement that is no block.
+func outlineOf(s statement) *Outline {
+	switch s := s.(type) {
+	case *branch:
+		return &s.outline
+	case *loop:
+		return &s.outline
+	default:
+		return nil
+	}
 }
 
 // startLine ends a line that has text, if what follows must stay apart from that.

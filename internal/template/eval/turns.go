@@ -42,7 +42,7 @@ func (t *turns) each(r *run, p *pass) {
 	switch x := t.over.Data.(type) {
 	case nil, value.Null:
 	case *value.Map:
-		t.eachEntry(r, p)
+		t.eachEntry(r, p, x)
 	case []any:
 		t.eachElement(r, p, len(x), func(i int) value.Value { return value.Elem(x[i]) })
 	case []int:
@@ -57,7 +57,7 @@ func (t *turns) item(r *run, p *pass, key string, x value.Value) value.Value {
 	return r.tracker.Item(t.over.From, key, x, r.shown(&p.loop.site))
 }
 
-func (t *turns) eachEntry(r *run, p *pass) {
+func (t *turns) eachEntry(r *run, p *pass, m *value.Map) {
 	size := value.ElemSize * int64(len(t.entries))
 	r.tracker.Keep(size)
 	r.ranged = append(r.ranged, t.entries)
@@ -69,7 +69,8 @@ func (t *turns) eachEntry(r *run, p *pass) {
 		var key value.Value
 		found := t.item(r, p, e.Key, e.Value)
 		if len(p.loop.variables) > 1 {
-			key = value.Value{Data: e.Key, From: value.Join(t.over.From.Decision(), e.Has).Derived()}.With(r.tracker.TestedPart(t.over.From, e.Key))
+			inSources := value.Join(r.tracker.TestedPart(t.over.From, e.Key), r.tracker.TestedInMerged(m, e.Key))
+			key = value.Value{Data: e.Key, From: value.Join(t.over.From.Decision(), e.Has).Derived()}.With(inSources)
 		}
 		if !p.turn(r, key, found.With(e.Has.Decision())) {
 			break

@@ -143,7 +143,7 @@ func dig(c *eval.Call) (value.Value, error) {
 func keysOf(c *eval.Call) (value.Value, error) {
 	keys, prov := []string{}, c.Provenance()
 	for i := range c.Args {
-		prov = value.Join(prov, c.Map(i).Shape().Derived())
+		prov = value.Join(value.Join(prov, c.Map(i).Shape().Derived()), c.Tracker.UsedWhole(c.Args[i]))
 		if c.Tracker.Charge(value.ElemSize * int64(len(keys)+c.Map(i).Len())) {
 			keys = append(keys, c.Map(i).Keys()...)
 		}
@@ -166,7 +166,7 @@ func values(c *eval.Call) (value.Value, error) {
 			list = append(list, c.Tracker.MovedOut(c.Args[0].From, e.Key, e.Value, c.Site()).Box())
 		}
 	}
-	shape := c.Map(0).Shape().Decision()
+	shape := value.Join(c.Map(0).Shape().Decision(), c.Tracker.UsedWhole(c.Args[0]))
 	return value.Value{Data: list, From: value.Join(c.Provenance(), c.Tracker.WithAliases(shape, c.Args[0]))}, nil
 }
 

@@ -56,49 +56,63 @@ func (m merger) all() (value.Value, error) {
 // places say which parts of the request's sources some maps are. Where such a map lacks a key, another's
 // value shows through. That value then turns on the key, so that it is noticed when the source has lost it.
 type places struct {
-	// before are those of the maps that are merged so far, and source that of the next.
-	before []*value.Provenance
-	source *value.Provenance
+	// before are those of the maps that are merged so far, and source those of the next.
+	before, source []*value.Provenance
 }
 
 // placesOf returns those of the merge of the source with that number.
-func (m merger) placesOf(source int) places {
+func (m merger) placesOf(source int) (at places) {
 	if !m.Tracker.Evidence {
-		return places{}
+		return at
 	}
-	at := places{source: m.Args[1+source].From}
+	at.source = appendPlaces(nil, m.Args[1+source])
 	if m.fill {
-		at.addBefore(mapOf(m.Args[0]).Rest())
+		at.before = appendPlace(nil, mapOf(m.Args[0]).Rest())
 		for _, earlier := range m.Args[:1+source] {
-			at.addBefore(earlier.From)
+			at.before = appendPlaces(at.before, earlier)
 		}
 	}
 	return at
 }
 
-func (at *places) addBefore(p *value.Provenance) {
-	if p.IsPlace() {
-		at.before = append(at.before, p)
-	}
+// appendPlaces appends a map's own place, and those of the maps that were merged into it.
+func appendPlaces(all []*value.Provenance, v value.Value) []*value.Provenance {
+	return append(appendPlace(all, v.From), mapOf(v).MergedPlaces()...)
 }
 
-func (m merger) under(at places, key string) places {
-	inner := places{source: m.Tracker.PlaceOfPart(at.source, key)}
+func appendPlace(all []*value.Provenance, p *value.Provenance) []*value.Provenance {
+	if p.IsPlace() {
+		return append(all, p)
+	}
+	return all
+}
+
+// under returns the places of the maps under a key, of which next is the source's.
+func (m merger) under(at places, key string, next value.Value) (inner places) {
+	for _, p := range at.source {
+		inner.source = appendPlace(inner.source, m.Tracker.PlaceOfPart(p, key))
+	}
+	if len(inner.source) == 0 {
+		inner.source = appendPlaces(nil, next)
+	}
 	for _, p := range at.before {
-		inner.addBefore(m.Tracker.PlaceOfPart(p, key))
+		inner.before = appendPlace(inner.before, m.Tracker.PlaceOfPart(p, key))
 	}
 	return inner
 }
 
 // noteSpared makes each value of the target that the source would have replaced turn on the source's key.
 func (m merger) noteSpared(target, source value.Value, at places, condition *value.Provenance) {
-	if !at.source.IsPlace() || !m.Tracker.MayWalk(target, condition) {
+	if len(at.source) == 0 || !m.Tracker.MayWalk(target, condition) {
 		return
 	}
 	for _, e := range mapOf(target).Entries() {
 		isReplaceable := !m.fill || !value.True(e.Value.Data)
-		if !e.Gone && isReplaceable && mapOf(source).Entry(e.Key).Gone {
-			m.MakeDepend(target, value.Change{Key: e.Key}, m.Tracker.PlaceOfPart(at.source, e.Key))
+		if e.Gone || !isReplaceable || !mapOf(source).Entry(e.Key).Gone {
+			continue
+		}
+		for _, place := range at.source {
+			m.MakeDepend(target, value.Change{Key: e.Key}, m.Tracker.PlaceOfPart(place, e.Key))
 		}
 	}
 }
@@ -149,7 +163,7 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, at places, conditi
 
 	switch {
 	case bothMaps:
-		if err := m.merge(old, next, m.under(at, e.Key), condition, depth+1); err != nil {
+		if err := m.merge(old, next, m.under(at, e.Key, next), condition, depth+1); err != nil {
 			return err
 		}
 		// Were the old one missing, the new one would take its place.

@@ -50,6 +50,8 @@ func appendAddress(text []byte, p *value.Path) []byte {
 	switch {
 	case p.Label != "":
 		return append(text, p.Label...)
+	case p.Key == value.AllKeys:
+		return appendAddress(text, p.Parent)
 	case p.Parent != nil:
 		return append(append(appendAddress(text, p.Parent), '/'), Escaped(p.Key)...)
 	case p.Source.Name != "":
@@ -198,6 +200,11 @@ func (a Address) Split() (part, source string) {
 		path, source = steps[2:], steps[1]
 		if len(path) > 0 && path[0] == "resource" {
 			path = path[1:]
+		}
+	}
+	for i, step := range path {
+		if strings.HasPrefix(step, value.OfHash) {
+			path[i] = value.AnyKey
 		}
 	}
 	return strings.ReplaceAll(strings.Join(path, "."), "."+value.AnyKey, value.AnyKey), source

@@ -31,6 +31,28 @@ type Presence struct {
 // IsMap reports whether a map was found.
 func (p Presence) IsMap() bool { return p.inside.Exists() }
 
+// IsEmptyMap reports whether there is one map, with no keys. It counts as missing, but its own key is there.
+func (p Presence) IsEmptyMap() bool {
+	return p.IsMap() && p.inside.Size() == 0 && p.Found+p.Missing == 1
+}
+
+// A Leaf says what a value is that has no keys inside it.
+type Leaf uint8
+
+// The kinds of leaf. A BlankLeaf is false, "" or [].
+const (
+	PlainLeaf Leaf = iota
+	BlankLeaf
+	EmptyMapLeaf
+)
+
+func leafOf(isBlank bool) Leaf {
+	if isBlank {
+		return BlankLeaf
+	}
+	return PlainLeaf
+}
+
 // A Finder looks addresses up in one request.
 type Finder struct {
 	// Given has the context's keys as they were before a step wrote over them, by that step.
@@ -54,6 +76,10 @@ func (f *Finder) Find(a Address) Presence {
 	if known {
 		return p
 	}
+	if in, rest, isHashed := strings.Cut(string(a), "/"+value.OfHash); isHashed {
+		f.known[a] = f.findByHash(Address(in), rest)
+		return f.known[a]
+	}
 	switch path := a.appendKeys(f.keys[:0]); a[:min(len(a), len(path[0])+1)] {
 	case ComposedRoot:
 		f.inResources(&p, f.req.GetObserved().GetResources(), path[1:])
@@ -74,6 +100,21 @@ func (f *Finder) Find(a Address) Presence {
 	return p
 }
 
+// findByHash is Find for an address that goes on from a map with the hash of a key. Where that map's keys can't be listed, any key counts.
+func (f *Finder) findByHash(in Address, rest string) Presence {
+	hash, _, _ := strings.Cut(rest, "/")
+	further, whole := Address(rest[len(hash):]), f.Find(in)
+	if !whole.IsMap() || whole.Found+whole.Missing > 1 {
+		return f.Find(in.Child(value.AnyKey) + further)
+	}
+	for key := range whole.inside.Fields() {
+		if value.KeyHash(key) == hash && !strings.HasPrefix(key, value.OfHash) {
+			return f.Find(in.Child(key) + further)
+		}
+	}
+	return Presence{Missing: 1, Secret: whole.Secret}
+}
+
 // MayHaveInside reports whether there is one map at an address, or a resource's connection details.
 func (f *Finder) MayHaveInside(a Address) bool {
 	p := f.Find(a)
@@ -85,37 +126,42 @@ func isDetails(a Address) bool {
 	return a.Resource() != "" && a[len(a.Subject()):] == "/connectionDetails"
 }
 
-// Inside yields the address of each value in the map at such an address, and whether
-// that is false, "" or []. Of a whole object, it gives those in its status and its data.
-func (f *Finder) Inside(a Address) iter.Seq2[Address, bool] {
-	return func(yield func(Address, bool) bool) {
+// Inside yields the address of each leaf in the map at such an address. Of a whole object, it gives those in its status and its data.
+func (f *Finder) Inside(a Address) iter.Seq2[Address, Leaf] {
+	return func(yield func(Address, Leaf) bool) {
 		if !isDetails(a) {
-			yieldValues(a, f.Find(a).inside, yield)
+			yieldLeaves(a, f.Find(a).inside, yield)
 			return
 		}
 		details := f.req.GetObserved().GetResources()[a.Resource()].GetConnectionDetails()
 		for _, key := range slices.Sorted(maps.Keys(details)) {
-			if !yield(a.Child(key), len(details[key]) == 0) {
+			if !yield(a.Child(key), leafOf(len(details[key]) == 0)) {
 				return
 			}
 		}
 	}
 }
 
-func yieldValues(at Address, v object.View, yield func(Address, bool) bool) bool {
-	switch v.Kind() {
-	case object.Missing, object.Null:
+func yieldValue(at Address, v object.View, yield func(Address, Leaf) bool) bool {
+	switch {
+	case v.IsOrNull(object.Null):
 		return true
-	case object.Map:
-	case object.Bool:
-		return yield(at, !v.Bool())
+	case v.Kind() == object.Bool:
+		return yield(at, leafOf(!v.Bool()))
+	case v.Kind() != object.Map:
+		return yield(at, leafOf(v.Size() == 0))
+	case v.Size() == 0:
+		return yield(at, EmptyMapLeaf)
 	default:
-		return yield(at, v.Size() == 0)
+		return yieldLeaves(at, v, yield)
 	}
+}
+
+func yieldLeaves(at Address, v object.View, yield func(Address, Leaf) bool) bool {
 	isObject := v.Get("metadata").Exists() && v.Get("kind").Exists()
 	for key, inner := range v.Sorted() {
 		hasAddress, isOutput := key != "" && key[0] != '[', !isObject || key == "status" || key == "data"
-		if hasAddress && isOutput && !yieldValues(at.Child(key), inner, yield) {
+		if hasAddress && isOutput && !yieldValue(at.Child(key), inner, yield) {
 			return false
 		}
 	}

@@ -2,15 +2,22 @@ package value
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"slices"
 )
 
-// AnyKey is a Path's step to any element of a list, or to a key that is itself
-// made from a source.
+// AnyKey is a Path's step to any element of a list, or to a key that is made from a secret.
 const AnyKey = "[]"
 
 // OfType starts a Path's step to the element of a list that has a type, as a condition does.
 const OfType = "type="
+
+// OfHash starts a Path's step to the key of a map that has a KeyHash.
+const OfHash = "hash="
+
+// KeyHash stands for a key that is itself a source's value. Memos store it, so it may not change.
+func KeyHash(key string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(key))) }
 
 // Evidence says which parts of its sources a value turns on. Comparing it with
 // that of an earlier run tells why the value has changed. It never changes.
@@ -183,8 +190,13 @@ func (t *Tracker) UnderComputedKey(v, of Value, key *Provenance) Value {
 	if whole == nil || part == nil || part.Parent != whole || !isKeyPrivate {
 		return v
 	}
+	step := AnyKey
+	if part.Key != AnyKey && !key.Secret() {
+		step = OfHash + KeyHash(part.Key)
+	}
 	v.From = v.From.fork()
-	v.From.path = t.child(whole, AnyKey)
+	v.From.path = t.child(whole, step)
+	v.From.path.Map = v.From.path.Map || step != AnyKey && part.Map
 	v.From.evidence = v.From.evidence.moved(part, v.From.path)
 	return v
 }
@@ -239,28 +251,4 @@ func (t *Tracker) outcomeAt(p *Path, kind TestKind, holds bool, site Site) *Outc
 	*o = Outcome{Path: p, Site: site, Kind: kind, Holds: holds, id: t.ids, alone: [1]*Outcome{o}, next: p.outcomes}
 	p.outcomes = o
 	return o
-}
-
-// TestedPart returns the provenance of a decision on whether a source's part has a
-// key. It is nil for any other value, and in a run that gathers no evidence.
-func (t *Tracker) TestedPart(of *Provenance, key string) *Provenance {
-	switch {
-	case of == nil || of.path == nil || key == "":
-		return nil
-	case of.Group() != nil:
-		return of.partOf.Member(key).prov.Decision()
-	default:
-		return t.step(of, key).Decision()
-	}
-}
-
-// IsPlace reports whether the value is a part of a source, in a run that gathers evidence.
-func (p *Provenance) IsPlace() bool { return p != nil && p.path != nil && p.Group() == nil }
-
-// PlaceOfPart returns the provenance of what is, or would be, under a key of such a value. It is nil for any other.
-func (t *Tracker) PlaceOfPart(of *Provenance, key string) *Provenance {
-	if !of.IsPlace() || key == "" {
-		return nil
-	}
-	return t.step(of, key)
 }

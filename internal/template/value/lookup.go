@@ -27,6 +27,9 @@ func (t *Tracker) Get(of Value, key string, site Site) (v Value, found bool) {
 	}
 	e := m.Entry(key)
 	v = e.Value.With(e.Has)
+	if e.Gone {
+		v = v.With(t.TestedInMerged(m, key))
+	}
 	if e.Gone && v.From != nil && v.From.partOf != nil && v.From.Group() == nil && of.From.orEmpty().partOf == nil {
 		// The entry itself says which source would have had the key.
 		from := Join(Join(v.From, v.From.partOf.needed), of.From)
@@ -112,6 +115,9 @@ func (t *Tracker) Has(of Value, key string, site Site) (bool, *Provenance) {
 	e := m.Entry(key)
 	part := t.Part(of.From, key, Value{Data: e.Value.Data}, site).From
 	prov := Join(Join(t.Outcome(part, Condition, !e.Gone, site), part.Decision()), e.Has.Decision())
+	if e.Gone {
+		prov = Join(prov, t.TestedInMerged(m, key))
+	}
 	if e.Value.From.Group() != nil {
 		prov = Join(prov, Existence(e.Value))
 	} else if path := e.Value.From.orEmpty().path; path != nil && path.Parent == nil {

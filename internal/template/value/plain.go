@@ -38,6 +38,7 @@ func (c *Converter) plain(v Value, depth int) any {
 	case nil, Null:
 		return nil
 	case *Map:
+		c.joined.Add(c.tracker.UsedWhole(v))
 		return c.plainMap(x, depth)
 	case []any:
 		return c.plainList(x, depth)
