@@ -57,7 +57,11 @@ func (all flipsByResource) origins() (origins []evidence.Origin) {
 }
 
 func (q *inquiry) isAddition(a request.Address) bool {
-	return len(q.flips[resourceAt(a)]) > 0 && q.finder.Find(a).Found > 0 && !q.findings.HasFound(a)
+	hasFlips := len(q.flips[resourceAt(a)]) > 0
+	if name := a.Under(desiredResources); hasFlips && name != "" { // This step's own flips add nothing to what it is given.
+		hasFlips = slices.ContainsFunc(q.Earlier.Origins, func(o evidence.Origin) bool { return resourceAt(o.Address) == name && len(o.Evidence.Tests) > 0 })
+	}
+	return hasFlips && q.finder.Find(a).Found > 0 && !q.findings.HasFound(a)
 }
 
 // additionCauses returns the flips behind the additions that the evidence reads. A map that is

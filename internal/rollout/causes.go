@@ -90,6 +90,9 @@ func (q *inquiry) flipCause(flip evidence.Flip, before evidence.Before) plan.Cau
 	if c.Resource != "" {
 		c = q.resourceCause(plan.Flipped, c.Resource, before)
 	}
+	if flip.Subject == request.XRConditions {
+		c.Source = "the XR"
+	}
 	c.Key, c.OnStatus = c.Key+" "+flip.Key, flip.OnStatus
 	c.Unready = c.Resource == "" && q.sources.IsTroubled(flip.Subject, before)
 	return c
@@ -128,6 +131,8 @@ func lossesWhere(losses []evidence.Loss, fits func(evidence.Loss) bool) []eviden
 }
 
 func hasShrunk(loss evidence.Loss) bool { return loss.Shrunk }
+
+func isMissing(loss evidence.Loss) bool { return !loss.Shrunk }
 
 // isOnTroubled reports whether a test is on a resource that isn't done, or on a lookup that has turned unready.
 func (q *inquiry) isOnTroubled(t evidence.Test) bool {

@@ -114,11 +114,13 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 		tests.Tests = append(tests.Tests, condition.Tests...)
 		tests.Preconditions = append(tests.Preconditions, condition.Preconditions...)
 		e.causes = slices.Concat(e.causes, q.lossCauses(condition, own, evidence.Merged), q.additionCauses(condition))
-		if isOwn && block.Withholds(kind, name) {
+		// With no findings, a block that ran may have lost a turn too, or a name a value.
+		isWithheld, isUnremembered := block.Withholds(kind, name), m != nil && before == nil
+		if isOwn && (isWithheld || isUnremembered) {
 			e.causes = append(e.causes, q.awaitedBy(condition, name, before)...)
-			if m != nil {
-				e.causes = slices.Concat(e.causes, newStatusOf(condition, before), q.unrememberedDropped(condition, before))
-			}
+		}
+		if isOwn && isWithheld && m != nil {
+			e.causes = slices.Concat(e.causes, newStatusOf(condition, before), q.unrememberedDropped(condition, before))
 		}
 		mayFollowStatus := block.IsBlock() || slices.ContainsFunc(before, condition.SharesStatusWith)
 		if isOwn && mayFollowStatus {
@@ -135,7 +137,7 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 	if m == nil {
 		e.causes = slices.Concat(e.causes, q.flipsOnUnreadyLookups(tests), q.unseenOutcomes(tests, name))
 	}
-	e.causes = distinct(append(e.causes, q.shortenedLoops(tests, name, before)...))
+	e.causes = distinct(append(q.withoutOtherTurns(m, e.causes, tests.Tests, before), q.shortenedLoops(tests, name, before)...))
 	e.emptied = lossesWhere(own, func(loss evidence.Loss) bool { return loss.Shrunk && q.finder.Find(loss.Address).Size == 0 })
 	return e
 }

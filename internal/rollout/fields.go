@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
@@ -48,6 +47,12 @@ func (f *fieldSources) evidenceOf(p *value.Provenance) *evidence.Evidence {
 func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan.Cause, isEntangled bool) {
 	field := f.at(change.Path)
 	inputs := field.Inputs()
+	// A literal value changes only with the template, or when something no longer prints over it.
+	if isLiteral := !change.Adds && field.ValueInputs().Evidence().Empty(); isLiteral {
+		for _, over := range field.Overprints {
+			inputs = value.Join(inputs, over.From.Decision())
+		}
+	}
 	content := f.evidenceOf(inputs)
 	// What is made from a missing value with no guard is as good as blank, even if it is encoded or hashed.
 	isBlank := !change.Adds && inputs.Incomplete()
@@ -82,18 +87,33 @@ func (f *fieldSources) overprintCauses(m *member, field *stream.Field) []plan.Ca
 	return f.lossCauses(used, f.lost, evidence.Looped)
 }
 
-// isMadeFromSpec doesn't count the tests that decide whether the document is printed, since all of its fields depend on those.
-// Nor does it count what the spec leaves out, or for a field that goes, a map of the spec that could only have had it too.
+// isMadeFromSpec doesn't count what the spec leaves out, a test for one of its maps, or the tests
+// that decide whether the document is printed, since all of its fields depend on those.
 func (f *fieldSources) isMadeFromSpec(inputs *value.Provenance, change applied.Change) bool {
+	e := inputs.Evidence()
 	counts := func(p *value.Path) bool {
-		return p.Source.Kind == request.Spec && !f.isLeftOutOfSpec(p) && (!change.Removes || !p.Map && p.Key != value.AllKeys)
+		return p.Source.Kind == request.Spec && !f.isLeftOutOfSpec(p) && (!change.Removes || !lendsOtherEntries(p, e))
 	}
-	isOwnTest := func(p *value.Path) bool { return counts(p) && !slices.Contains(f.testedForExistence, p) }
-	return slices.ContainsFunc(inputs.Evidence().Values, counts) || slices.ContainsFunc(inputs.Evidence().Tested, isOwnTest)
+	isOwnTest := func(p *value.Path) bool { return counts(p) && !p.Map && !slices.Contains(f.testedForExistence, p) }
+	return slices.ContainsFunc(e.Values, counts) || slices.ContainsFunc(e.Tested, isOwnTest)
 }
 
 func (c *call) isLeftOutOfSpec(p *value.Path) bool {
-	keys := request.AddressOf(p).Keys()
-	isUnspelt := func(key string) bool { return key == value.AnyKey || strings.HasPrefix(key, value.OfHash) }
-	return !slices.ContainsFunc(keys, isUnspelt) && c.xr.Get(keys...).IsOrNull(object.Null)
+	a := request.AddressOf(p)
+	return a.IsSpeltOut() && c.xr.Get(a.Keys()...).IsOrNull(object.Null)
+}
+
+// lendsOtherEntries reports whether a path is to a map, or into a map that is looped over or a list that is used whole. That
+// may have had a field that is gone, as any source of tags may, but the field wasn't made from its present entries.
+func lendsOtherEntries(p *value.Path, e *value.Evidence) bool {
+	if p.Map || p.Key == value.AllKeys {
+		return true
+	}
+	for at := p; at != nil; at = at.Parent {
+		isLooped := slices.ContainsFunc(e.Tests, func(o *value.Outcome) bool { return o.Path == at && o.Kind == value.Loop })
+		if at.Map && isLooped || at.List && !isLooped {
+			return true
+		}
+	}
+	return false
 }

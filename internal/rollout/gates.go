@@ -21,6 +21,8 @@ type gates struct {
 	before map[int][]int
 	// staysOpen has the gates that stay open for a resource that is being replaced.
 	staysOpen map[int]bool
+	// idle has the gates whose release needn't wait, since it changes nothing.
+	idle map[int]bool
 	// anyUnknown says that some gate, or a block that may hold one, lacks a value.
 	anyUnknown bool
 }
@@ -30,7 +32,7 @@ func (o *observation) observeGates() (g gates) {
 	if !o.graph.HasGate() {
 		return g
 	}
-	g.releases, g.before, g.staysOpen = map[int]*relay.Release{}, map[int][]int{}, map[int]bool{}
+	g.releases, g.before, g.staysOpen, g.idle = map[int]*relay.Release{}, map[int][]int{}, map[int]bool{}, map[int]bool{}
 	receipts := map[memo.GateReceipt]bool{}
 	for m := range o.all {
 		for i := range m.memo {
@@ -43,7 +45,8 @@ func (o *observation) observeGates() (g gates) {
 		if gate.role != plan.Gate {
 			continue
 		}
-		release := o.releaseOf(gate)
+		release, isIdle := o.releaseOf(gate)
+		g.idle[gate.ID()] = isIdle
 		g.staysOpen[gate.ID()] = receipts[receiptOf(gate, release)]
 		if release == nil {
 			continue
@@ -84,12 +87,12 @@ func receiptOf(gate *member, release *relay.Release) memo.GateReceipt {
 
 // releaseOf says whether a gate's release has passed it, or returns nil if it has none. The
 // resources behind the gate remember which release it last let through.
-func (o *observation) releaseOf(gate *member) *relay.Release {
+func (o *observation) releaseOf(gate *member) (_ *relay.Release, isIdle bool) {
 	if gate.earlierDecision != nil {
-		return gate.earlierDecision.Release
+		return gate.earlierDecision.Release, false
 	}
 	if gate.document.Gate == nil || gate.document.Gate.Release == "" {
-		return nil
+		return nil, false
 	}
 	r, behind := &relay.Release{Key: memo.Key(gate.document.Gate.Release)}, o.behind(gate)
 	for _, m := range behind {
@@ -105,13 +108,12 @@ func (o *observation) releaseOf(gate *member) *relay.Release {
 		}
 	}
 	// A release that changes nothing behind the gate needn't wait. If nothing is behind it so far, a later step may put something there.
-	if len(behind) > 0 && !r.GateStaysOpen {
-		r.GateStaysOpen = !slices.ContainsFunc(behind, o.mayChange)
-	}
+	isIdle = len(behind) > 0 && !r.GateStaysOpen && !slices.ContainsFunc(behind, o.mayChange)
+	r.GateStaysOpen = r.GateStaysOpen || isIdle
 	if !r.GateStaysOpen && r.Since.IsZero() && slices.ContainsFunc(behind, (*member).isLive) {
 		r.Since = o.Now.Truncate(time.Second)
 	}
-	return r
+	return r, isIdle
 }
 
 // doesNotProvePassage reports whether a resource's being live doesn't show that the gates before it were passed.

@@ -91,7 +91,8 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 		last = &ms.members[leaving]
 	}
 	hasNothingToHost := len(hosts) == 0 && ms.hostedInputs().Evidence().Empty()
-	if hasNothingToHost || ms.stepFollowsOutages() {
+	isKeptInOutages := func(m *member) bool { return (m.role == plan.Printed || isHost(m)) && !ms.followsOutages(m) }
+	if hasNothingToHost || ms.stepFollowsOutages() && !ms.any(isKeptInOutages) {
 		return memo.Findings{}, nil, false
 	}
 	// A new resource is written anyway, so it can be the first host even in an outage.
@@ -103,6 +104,11 @@ func (ms *memos) hostFindings() (findings memo.Findings, hosts []*member, hasLea
 	if (isCalm || leaving >= 0 || hasLearned && len(hosts) == 0) && !awaitsSecondHost {
 		hosts = ms.appendHosts(hosts, func(m *member) bool { return m.role == plan.Printed && !ms.followsOutages(m) })
 	}
+	if leaving >= 0 {
+		hosts = ms.appendHosts(hosts, func(m *member) bool {
+			return m.role == plan.Dropped && m.owner == plan.ThisStep && m.record != nil && !m.isKeptEarlier
+		})
+	}
 	return findings, hosts, hasLearned
 }
 
@@ -112,7 +118,7 @@ func (ms *memos) learnForHosts(last *member, getsFirstHost bool) (findings memo.
 	from, how := ms.hostedInputs(), evidence.Recording{}
 	if last != nil {
 		findings = last.record.StepInputs
-		how.Before, how.Replaces = evidence.Before{&findings}, &findings
+		how.Before = evidence.Before{&findings}
 	}
 	old := how.Before
 	how.Vanishing = ms.vanishingStatus(ms.origins.Gather(from))
@@ -131,12 +137,15 @@ func (ms *memos) learnForHosts(last *member, getsFirstHost bool) (findings memo.
 	if !isCalm {
 		how.Before, how.Losses, how.KeepsOutcomes = ms.findings, ms.lostFrom(from, last), !learnsAll
 	}
+	if last != nil && (slices.ContainsFunc(how.Losses, isMissing) || ms.isAnyInTrouble(old)) {
+		how.Kept = ms.learner.withoutEnded(last, findings)
+	}
 	learned, _ := ms.sources.Record(ms.origins.Gather(from), how)
 	switch {
 	case last == nil:
 		hasLearned = learnsAll || ms.isEdited() || ms.writesHosted()
 	case learnsAll: // A flip that creates and deletes nothing may be a backup that is under way, and an outage writes nothing.
-		hasLearned = !evidence.NewsIn(&learned, old).AreOnlyFlips() || ms.any(ms.comesOrGoes)
+		hasLearned = !evidence.NewsIn(&learned, old).AreOnlyFlips() || ms.any(ms.comesOrGoes) || ms.writesHosted()
 	default:
 		hasLearned = evidence.NewsIn(&learned, old).CannotWait(ms.isEdited() || ms.writesHosted())
 	}
@@ -172,12 +181,13 @@ func (ms *memos) lostFrom(p *value.Provenance, host *member) []evidence.Loss {
 }
 
 // inputsToHost has the step's conditions even if their blocks run: a resource may be deleted during an
-// outage, and its memo with it. It also has the documents whose own memos may be out of date.
+// outage, and its memo with it. It also has the gates, and the documents whose own memos may be out of date.
 func (q *inquiry) inputsToHost() *value.Provenance {
 	var inputs value.Sum
 	inputs.Add(q.conditions())
 	for m := range q.all {
-		if m.role == plan.Printed && reactsToAnnotations(m.document.Ref) && !q.followsOutages(m) {
+		isOwnGate := m.role == plan.Gate && m.document != nil
+		if isOwnGate || m.role == plan.Printed && reactsToAnnotations(m.document.Ref) && !q.followsOutages(m) {
 			inputs.Add(m.document.Provenance)
 		}
 	}

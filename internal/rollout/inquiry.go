@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
@@ -62,6 +63,7 @@ type examination struct {
 func inquire(o *observation) *inquiry {
 	q := &inquiry{observation: o, examinations: make([]examination, len(o.members))}
 	q.sources = &evidence.Sources{Finder: o.finder, Budget: o.Budget, IsDoneAndSynced: o.isDoneAndSynced, IsForeign: o.isForeign}
+	q.sources.IsXRReady = kube.IsTrue(o.xrCondition("Ready"))
 	q.anyNotDone = o.graph.HasGate() || o.any(func(m *member) bool { return m.InWave() && !o.state(m).isReadyAndComplete() })
 	if !o.Protects {
 		return q
@@ -89,6 +91,7 @@ func inquire(o *observation) *inquiry {
 			q.examinations[m.ID()] = q.examineCreation(m, dropped)
 		}
 	}
+	q.addLostGates()
 	q.details = q.examineDetails()
 	return q
 }
@@ -118,7 +121,7 @@ func (q *inquiry) recall() (all memory) {
 		}
 		before := evidence.Before{&m.record.ExistenceInputs, &m.record.ContentInputs, &m.record.StepInputs}
 		losses := q.lossesOf(m, before, suspects)
-		if own := slices.Concat(losses, q.goneFromLoops(m, absentees), q.thinnedFor(m)); len(own) > 0 {
+		if own := slices.Concat(losses, q.goneFromLoops(m, absentees)); len(own) > 0 {
 			if all.losses == nil {
 				all.losses, all.mayHaveGrace = map[int][]evidence.Loss{}, map[request.Address]bool{}
 			}
@@ -169,15 +172,9 @@ func (q *inquiry) lossesOf(m *member, before evidence.Before, suspects func() []
 	if m.record.StepInputs.Coarse() {
 		losses = append(losses, q.sources.CoarseLosses(suspects(), evidence.Before{&m.record.StepInputs})...)
 	}
-	return slices.DeleteFunc(losses, func(loss evidence.Loss) bool { return q.isRemovedByEarlierStep(loss) || q.isOutOfDate(m, loss) })
-}
-
-// thinnedFor returns what a dropped member may have lost besides.
-func (q *inquiry) thinnedFor(m *member) []evidence.Loss {
-	if m.role != plan.Dropped || m.owner == plan.LaterStep {
-		return nil
-	}
-	return q.sources.Thinned(evidence.Before{&m.record.ExistenceInputs})
+	return slices.DeleteFunc(losses, func(loss evidence.Loss) bool {
+		return q.isRemovedByEarlierStep(loss) || q.isOutOfDate(m, loss) || isInOwnUsage(loss.Address)
+	})
 }
 
 // goneFromLoops asks a member's coarse findings about the resources that aren't there, which a loop over all that is observed

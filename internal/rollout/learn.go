@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -60,11 +59,9 @@ func newLearner(o *outcome) *learner {
 	return l
 }
 
-var noRecord memo.Record
-
 // learn gives the record of an emitted resource what its document has found, and reports whether that needs a memo.
 func (l *learner) learn(m *member, next *memo.Record) bool {
-	d, before, last := m.document, m.remembered(), cmp.Or(m.record, &noRecord)
+	d, before := m.document, m.remembered()
 	next.ExistenceInputs, next.ContentInputs, next.Mark = memo.Findings{}, memo.Findings{}, markToStore(d.Readiness)
 	// With no earlier findings, new ones would say that the lost value was never there, and so end its wait.
 	isForLostValue := func(w plan.Wait) bool { return w.Rule == plan.LostValue }
@@ -77,19 +74,41 @@ func (l *learner) learn(m *member, next *memo.Record) bool {
 		how.Provisional = l.origins.readsStaleStatus(d.Provenance)
 		how.Vanishing = l.vanishingStatusOf(m)
 	}
+	lost := l.stillRemembered(m, d.Provenance, before)
+	isInOutage := before != nil && (len(l.flips[m.Name]) > 0 || slices.ContainsFunc(lost, isMissing))
 	if existence := d.Piece.Existence; existence != nil {
 		existenceBefore := before[:min(1, len(before))]
-		how.ListsAllTests, how.Losses, how.Replaces = true, l.stillRemembered(m, existence, existenceBefore), &last.ExistenceInputs
+		how.ListsAllTests, how.Losses = true, l.stillRemembered(m, existence, existenceBefore)
+		if isInOutage {
+			how.Kept = l.withoutEnded(m, m.record.ExistenceInputs)
+		}
 		next.ExistenceInputs = l.record(existence, how)
 	}
-	isAllExistence := d.Piece.Existence == d.Provenance && len(l.losses[m.ID()]) == 0
+	isAllExistence := d.Piece.Existence == d.Provenance && len(l.losses[m.ID()]) == 0 && !isInOutage
 	content := next.ExistenceInputs
 	if !isAllExistence {
-		how.ListsAllTests, how.Losses, how.Replaces = false, l.stillRemembered(m, d.Provenance, before), &last.ContentInputs
+		how.ListsAllTests, how.Losses = false, lost
+		if isInOutage {
+			how.Kept = l.withoutEnded(m, m.record.ContentInputs)
+		}
 		content = l.record(d.Provenance, how)
 	}
 	next.ContentInputs = l.withoutLeaving(evidence.Without(content, next.ExistenceInputs))
 	return true
+}
+
+// withoutEnded returns some of a member's findings, less the losses that may be forgotten. It is nil after a thaw, which confirms them all.
+func (l *learner) withoutEnded(m *member, f memo.Findings) *memo.Findings {
+	if l.decision(m).IsThawed(plan.Update) {
+		return nil
+	}
+	ended := map[request.Address]bool{}
+	for _, loss := range l.losses[m.ID()] {
+		ended[loss.Address] = l.hasEnded(loss, evidence.Before{&f})
+	}
+	f.Found = slices.DeleteFunc(slices.Clone(f.Found), func(found memo.Found) bool { return ended[found.Address] })
+	f.Tallies = slices.DeleteFunc(slices.Clone(f.Tallies), func(t *memo.Tally) bool { return ended[t.AnyKey()] })
+	return &f
 }
 
 // vanishingStatusOf returns none once the resource is at rest. A field that is still there then is another step's.
@@ -117,31 +136,38 @@ func (l *learner) readsLeaving(m *member) bool {
 	return len(l.leaving) > 0 && l.origins.Gather(m.document.Provenance).HasRead(isLeaving)
 }
 
-// needsNoFindings reports whether the document is made only from values of its
+// needsNoFindings reports whether the document is made only from single values of its
 // predecessors, with no guard. It is incomplete whenever one is missing.
 func (l *learner) needsNoFindings(m *member) bool {
 	e := m.document.Provenance.Evidence()
 	return len(e.Tested) == 0 && !slices.ContainsFunc(e.Values, func(p *value.Path) bool {
-		return p.Map || p.Source.Kind != request.Composed || !l.countsAsPredecessor(p.Source.Name, m)
+		return p.Map || p.List || p.Source.Kind != request.Composed || !l.countsAsPredecessor(p.Source.Name, m)
 	})
 }
 
-// countsAsPredecessor is also true of a predecessor that an outage has dropped from the order, so that the outage doesn't give the member a memo.
+// countsAsPredecessor is false of one that an outage could drop from the order. Once that has happened it is
+// true for a member with no findings, so that the outage doesn't give it a memo.
 func (l *learner) countsAsPredecessor(name string, m *member) bool {
-	if source := l.named(name); source != nil && source.role == plan.Dropped && l.decision(source).Outcome == plan.Kept {
+	source := l.named(name)
+	switch {
+	case source == nil:
+		return l.graph.Precedes(name, &m.Node)
+	case source.role == plan.Dropped && l.decision(source).Outcome == plan.Kept:
 		hasFindings := m.record != nil && !m.record.ContentInputs.Empty()
 		return m.isLive() && !hasFindings
+	default:
+		isAlwaysPrinted := source.document != nil && source.document.Piece.Existence.Evidence().Empty()
+		return isAlwaysPrinted && l.graph.Precedes(name, &m.Node)
 	}
-	return l.graph.Precedes(name, &m.Node)
 }
 
 func (l *learner) record(p *value.Provenance, how evidence.Recording) memo.Findings {
 	key := recordingKey{of: p, isExistence: how.ListsAllTests, isFirst: how.Before == nil}
-	mayShare := len(how.Losses) == 0 && !how.ListsAbsent && !how.Provisional && len(how.Vanishing) == 0
+	mayShare := len(how.Losses) == 0 && how.Kept == nil && !how.ListsAbsent && !how.Provisional && len(how.Vanishing) == 0
 	if findings, known := l.recorded[key]; known && mayShare {
 		return findings
 	}
-	if p.Evidence().Empty() {
+	if p.Evidence().Empty() && how.Kept == nil {
 		return memo.Findings{}
 	}
 	findings, isGeneral := l.sources.Record(l.origins.Gather(p), how)

@@ -103,6 +103,12 @@ func (l *memberList) add(n graph.Node, role plan.Role) *member {
 		for old, name := range l.Renamed {
 			m.memo.Rename(old, name)
 		}
+		// The object of an old name may be gone, and a resource may have been renamed more than once.
+		for range len(l.Config.Renamed) {
+			for old, name := range l.Config.Renamed {
+				m.memo.Rename(old, name)
+			}
+		}
 		m.record = m.memo.Of(l.step.Number)
 	}
 	return m

@@ -276,6 +276,7 @@ func (ms *memos) releasesOf(m *member) (next []memo.Release) {
 		gate, release := &ms.members[id], ms.gates.releases[id]
 		r := releaseAt(known, gate)
 		switch {
+		case r.Live != release.Key && ms.learner.mayHideRelease(gate):
 		case ms.decision(m).Outcome == plan.Emitted && ms.decision(gate).Done:
 			r = memo.Release{Gate: r.Gate, Live: release.Key}
 		case release.GateStaysOpen && r.Next != release.Key:

@@ -63,7 +63,9 @@ func (o *order) stateOf(m *member) (s state, err error) {
 	if err != nil && !mayBeMended {
 		return s, err
 	}
-	s.troubled = s.ready && health.ReportsTrouble(m.live)
+	// A dropped resource keeps its mark, but the rule behind that went with its document.
+	isOnlyMarked := m.role == plan.Dropped && m.record != nil && m.record.Mark != ""
+	s.troubled = s.ready && (health.ReportsTrouble(m.live) || isOnlyMarked && !o.showsReady(m))
 	if o.usesWaves && m.InWave() {
 		s.progress = o.progressOf(m, &s)
 	}
@@ -99,6 +101,11 @@ func (o *order) readinessOf(m *member) (verdict health.Verdict, ready bool, err 
 	// A step without waves needn't say when its resources are ready, so one with a status and no conditions counts as ready.
 	isTrusted := !o.usesWaves && verdict.Unknowable && m.live.Get("status").Len() > 0
 	return verdict, verdict.State == health.Ready || isTrusted, err
+}
+
+func (c *call) showsReady(m *member) bool {
+	verdict, err := c.checkHealth(m.live, kube.Readiness{})
+	return err == nil && verdict.State == health.Ready
 }
 
 // checkHealth judges an object by its own rule, or else by the input's for its kind.

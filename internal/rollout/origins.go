@@ -32,6 +32,9 @@ func newOrigins(c *call) *origins {
 	o := &origins{call: c}
 	o.Origins, o.Budget = o.under, c.Budget
 	o.Asks = func(a request.Address) bool { return c.Set.Requirements[a.Under(request.RequiredRoot)] != nil }
+	if c.observesOwnUsages() {
+		o.Ignores = isInOwnUsage
+	}
 	o.mayWrite = len(c.Set.Deciders) > 0 || slices.ContainsFunc(c.Set.Documents, func(d *document.Document) bool { return !takesPartInOrder(d) })
 	return o
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/message"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/usage"
@@ -224,8 +225,8 @@ func (o *outcome) keptDetails() []string {
 	return kept
 }
 
-// withheldStatus returns the lost fields of the XR's status that the template would fill with a new
-// random value. That would end the wait of what is kept for the old one, which would then be destroyed.
+// withheldStatus returns the lost fields of the XR's status that the template would fill with a wrong
+// value. That would end the wait of what is kept for the old one, which would then be destroyed.
 func (o *outcome) withheldStatus() [][]string {
 	var paths [][]string
 	for _, loss := range o.lost {
@@ -233,12 +234,18 @@ func (o *outcome) withheldStatus() [][]string {
 			continue
 		}
 		for _, origin := range o.origins.writes(request.StatusRoot) {
-			if origin.Volatile && !origin.Open && loss.Gone.Holds(origin.Address) && o.findings.HasFound(origin.Address) {
+			if !origin.Open && loss.Gone.Holds(origin.Address) && o.findings.HasFound(origin.Address) && o.mayBeRefilledWrongly(origin) {
 				paths = append(paths, origin.Address.Keys()[1:])
 			}
 		}
 	}
 	return paths
+}
+
+// mayBeRefilledWrongly reports whether a field is random, or latches what it reads of a resource that isn't done.
+func (o *outcome) mayBeRefilledWrongly(origin evidence.Origin) bool {
+	isUndone := func(name string) bool { return o.named(name) != nil && !o.isDoneAndSynced(name) }
+	return origin.Volatile || origin.Evidence.Touches(origin.Address) && slices.ContainsFunc(origin.Evidence.Resources(), isUndone)
 }
 
 // isWaitedFor reports whether a wait that no thaw has ended has the cause with that key.

@@ -10,6 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/kube"
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/applied"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/health"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -87,8 +88,9 @@ func (o *order) digestsOf(m *member, apiVersion string) (digest, withoutSelf str
 	} else {
 		digest = digestOf(d.Object, apiVersion)
 	}
-	if d.Care.Replace && m.isReadBy(d.Provenance) {
-		withoutSelf = o.digestOfText(d.Piece.SteadyWithout(m.isReadBy), apiVersion)
+	readsSelf := func(p *value.Provenance) bool { return o.reads(p, m.Name) }
+	if d.Care.Replace && readsSelf(d.Provenance) {
+		withoutSelf = o.digestOfText(d.Piece.SteadyWithout(readsSelf), apiVersion)
 	}
 	return digest, withoutSelf
 }
@@ -134,8 +136,11 @@ func (m *member) hasRevision(revision string) bool {
 	return m.annotations.Get(keys.Revision).Str() == revision
 }
 
-func (m *member) isReadBy(p *value.Provenance) bool {
-	return slices.ContainsFunc(p.Reads(), func(source *value.Source) bool { return source.Kind == request.Composed && source.Name == m.Name })
+// reads reports whether a value is made from a resource, be it through the XR's status or the context.
+func (c *call) reads(p *value.Provenance, name string) bool {
+	isResource := func(source *value.Source) bool { return source.Kind == request.Composed && source.Name == name }
+	isRelayedFromIt := func(r evidence.Read) bool { return r.Relayed && r.Address.Resource() == name }
+	return slices.ContainsFunc(p.Reads(), isResource) || slices.ContainsFunc(c.origins.Gather(p).Reads, isRelayedFromIt)
 }
 
 // isRenamed reports whether the document gives a live object another metadata.name.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
 // The memo of a kind that reacts to annotations is written only with another change, so it may be out of date. The hosts make up for that.
@@ -46,7 +47,21 @@ func (q *inquiry) lossesFor(m *member) []evidence.Loss {
 // isOutOfDate reports whether a member's memo still has a key whose grace has ended, as its host has forgotten it.
 func (q *inquiry) isOutOfDate(m *member, loss evidence.Loss) bool {
 	host := q.hostOf(m)
-	return host != nil && m.document != nil && !host.record.StepInputs.HasFound(loss.Address) && q.sources.LooksRemoved(loss)
+	if host == nil || m.document == nil || host.record.StepInputs.HasFound(loss.Address) {
+		return false
+	}
+	return q.sources.LooksRemoved(loss) && !q.sources.IsTroubled(loss.Address.Subject(), q.findings)
+}
+
+// withoutOtherTurns leaves out the causes that a host knows from other turns of a loop. The member's own findings have those tests on another resource.
+func (q *inquiry) withoutOtherTurns(m *member, causes []plan.Cause, tests []evidence.Test, own evidence.Before) []plan.Cause {
+	if m == nil || q.hostOf(m) == nil {
+		return causes
+	}
+	return slices.DeleteFunc(causes, func(c plan.Cause) bool {
+		isOfOtherTurn := func(t evidence.Test) bool { return t.Subject.Resource() == c.Resource && own.HasOnAnotherSubject(t) }
+		return c.Resource != "" && !own.KnowsOf(request.ComposedRoot.Child(c.Resource)) && slices.ContainsFunc(tests, isOfOtherTurn)
+	})
 }
 
 // unaccountedCauses takes each missing value for lost that such a member's memo doesn't know to have been missing.

@@ -45,7 +45,7 @@ func (o *origins) staleStatus(e *evidence.Evidence, isLive bool) []request.Addre
 
 // isStatusField reports whether an address is in the part of the XR's status that steps write.
 func isStatusField(a request.Address) bool {
-	return request.StatusRoot.Holds(a) && !request.StatusRoot.Child("conditions").Overlaps(a)
+	return request.StatusRoot.Holds(a) && !request.XRConditions.Overlaps(a)
 }
 
 // vanishingStatus returns the fields of the XR's status that some evidence reads and that are there, but that a block no
@@ -85,7 +85,7 @@ func (o *origins) changingStatus() []request.Address {
 			walk(request.StatusRoot, observed, d.Entries.Value())
 		}
 	}
-	delete(changes, request.StatusRoot.Child("conditions"))
+	delete(changes, request.XRConditions)
 	maps.DeleteFunc(changes, func(a request.Address, changes bool) bool { return !changes || !o.willHoldStill(a) })
 	return slices.Sorted(maps.Keys(changes))
 }

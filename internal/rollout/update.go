@@ -41,6 +41,9 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 	if q.state(m).replaces {
 		// The new object is made from all of the document.
 		e.causes = append(e.causes, q.lossCauses(whole, q.lost, evidence.Printed)...)
+		if isUnexplained := len(e.changes) == 0; isUnexplained { // Its digest has what no change lists, such as its namespace.
+			e.causes = append(e.causes, possible...)
+		}
 	}
 	if q.usesWaves && slices.ContainsFunc(e.changes, func(c applied.Change) bool { return !c.Unseen }) {
 		e.causes = append(e.causes, stale...)

@@ -14,6 +14,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/usage"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
 // composeUsages is called whether or not deletion is ordered, since Usages that are no longer wanted must be retired with care.
@@ -156,4 +157,16 @@ func withForegroundFinalizer(obj *structpb.Struct) *structpb.Struct {
 	metadata.Fields["finalizers"] = structpb.NewListValue(&structpb.ListValue{Values: finalizers})
 	root.Fields["metadata"] = structpb.NewStructValue(metadata)
 	return root
+}
+
+// isInOwnUsage reports whether an address is in a Usage or a barrier of ours. A loop over all that is observed reads those, but they come and go on purpose.
+func isInOwnUsage(a request.Address) bool { return usage.Ours(resourceAt(a)) }
+
+func (c *call) observesOwnUsages() bool {
+	for name := range c.observed {
+		if usage.Ours(name) {
+			return true
+		}
+	}
+	return false
 }

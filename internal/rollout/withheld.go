@@ -7,6 +7,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document/stream"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 )
 
 // These tell later steps of the resources that this one could print, and doesn't.
@@ -46,6 +47,7 @@ func (q *inquiry) waitsForSource(condition *evidence.Evidence, hasMemo bool) boo
 		return flips+len(q.lossCauses(condition, q.lost, evidence.Printed)) > 0
 	default:
 		mayHaveFlipped := func(t evidence.Test) bool { return t.OnStatus && !t.Holds }
-		return q.sources.ReadsMissingOrUnready(condition) || slices.ContainsFunc(condition.Tests, mayHaveFlipped)
+		readsLostStatus := !q.xrCondition("Synced").Exists() && condition.Touches(request.StatusRoot)
+		return readsLostStatus || q.sources.ReadsMissingOrUnready(condition) || slices.ContainsFunc(condition.Tests, mayHaveFlipped)
 	}
 }

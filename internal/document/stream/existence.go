@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube/keys"
@@ -96,7 +97,7 @@ func (p *Piece) Entries() *shape.Tree {
 		s := n.Stretch(p.start)
 		s.Start, s.End = max(0, s.Start), min(s.End, len(p.Text))
 		// A block of whole documents, or of none, may stand next to this one.
-		if n.Block && !n.Outline.Shape.Opens && shape.Blank(p.Text[s.Start:s.End]) {
+		if n.Block && !n.Outline.Shape.Adds(p.Text[:s.Start]) && shape.Blank(p.Text[s.Start:s.End]) {
 			continue
 		}
 		if n.Block {
@@ -104,5 +105,20 @@ func (p *Piece) Entries() *shape.Tree {
 		}
 		stretches = append(stretches, s)
 	}
-	return shape.Split(p.Text, stretches)
+	return shape.Split(p.Text, stretches, p.isLiteral)
+}
+
+// isLiteral reports whether Text[from:to] is all the template's own text.
+func (p *Piece) isLiteral(from, to int) bool {
+	spans := p.out.Spans
+	first := sort.Search(len(spans), func(i int) bool { return spans[i].Start > p.start+from }) - 1
+	for _, span := range spans[max(0, first):] {
+		if span.Start >= p.start+to {
+			break
+		}
+		if !span.Site.Literal() {
+			return false
+		}
+	}
+	return true
 }

@@ -85,7 +85,7 @@ func (p *Piece) Fields() (root *Field, around *value.Provenance) {
 			root.notes = append(root.notes, n)
 		}
 	}
-	if hasAlias(p.Text) {
+	if shape.HasAlias(p.Text) {
 		return &Field{own: root.Inputs(), parsed: true}, around
 	}
 	return root, around

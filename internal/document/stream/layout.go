@@ -1,7 +1,7 @@
 package stream
 
 import (
-	"regexp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -21,7 +21,7 @@ func (f *Field) belongsTo(e yamlio.Entry, n note) bool {
 	case !n.Block:
 		return n.end <= e.End
 	}
-	return slices.ContainsFunc(n.Outline.Openings(), func(opening string) bool { return f.goesOnWith(e, n, opening) })
+	return slices.ContainsFunc(n.Outline.Openings(), func(opening string) bool { return f.goesOnWith(e, n, f.inPlace(n, opening)) })
 }
 
 // goesOnWith reports whether one opening of a block adds to the value before it: on the same line, on a deeper one, or as an item.
@@ -33,10 +33,10 @@ func (f *Field) goesOnWith(e yamlio.Entry, n note, opening string) bool {
 	soFar := f.text[e.Value:n.start]
 	start, end := shape.Content(soFar)
 	soFar = soFar[start:end]
-	column, isBlockScalar := len(f.lineBefore(e.Start)), strings.IndexAny(soFar, "|>") == 0
+	column := len(f.lineBefore(e.Start))
 	for line := range strings.Lines(lines) {
 		content := strings.TrimSpace(line)
-		if content == "" || content[0] == '#' && !isBlockScalar {
+		if content == "" || content[0] == '#' && shape.EndsInComment(f.text[:n.start]+"\n"+strings.TrimRight(line, "\n")) {
 			continue
 		}
 		mayBeList := e.Key != "" && (soFar == "" || startsItem(soFar))
@@ -44,6 +44,23 @@ func (f *Field) goesOnWith(e yamlio.Entry, n note, opening string) bool {
 		return indentOf(line) > column || indentOf(line) == column && mayBeList && mayBeItem
 	}
 	return false
+}
+
+// inPlace gives the first line of a block's sketch the indentation that the block has, if that starts a line.
+func (f *Field) inPlace(n note, sketch string) string {
+	if before := f.lineBefore(n.start); shape.Blank(before) {
+		return "\n" + before + sketch
+	}
+	return sketch
+}
+
+// linesOf yields the lines that a block could print.
+func (f *Field) linesOf(n note) iter.Seq[string] {
+	var all strings.Builder
+	for _, sketch := range n.Outline.Sketches() {
+		all.WriteString(f.inPlace(n, sketch) + "\n")
+	}
+	return strings.Lines(all.String())
 }
 
 func startsItem(text string) bool {
@@ -94,7 +111,7 @@ func (f *Field) couldPrint(n note, key string, lacking bool) bool {
 	case len(f.entries) == 0 && !shape.Blank(f.text[f.from:f.to]):
 		return true // The value couldn't be taken apart.
 	}
-	for line := range strings.Lines(strings.Join(n.Outline.Sketches(), "\n")) {
+	for line := range f.linesOf(n) {
 		lineKey, _, hasKey := strings.Cut(strings.TrimLeft(line, " -,"), ":")
 		isKey := strings.Trim(lineKey, `"' `) == key && (lacking || !f.isBeneathEntries(line))
 		mayBeKey := lacking && (strings.Contains(lineKey, Placeholder) || strings.Contains(line, Placeholder+":") || strings.Contains(line, key))
@@ -113,11 +130,4 @@ func (f *Field) isBeneathEntries(line string) bool {
 	}
 	before := f.lineBefore(f.entries[0].Start)
 	return shape.Blank(before) && indentOf(line) > len(before)
-}
-
-var anchor = regexp.MustCompile(`[\s\[{,]&([^\s,\[\]{}]+)`)
-
-// hasAlias reports whether the text copies one entry into another.
-func hasAlias(text string) bool {
-	return slices.ContainsFunc(anchor.FindAllStringSubmatch(text, -1), func(m []string) bool { return strings.Contains(text, "*"+m[1]) })
 }

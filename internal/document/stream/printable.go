@@ -45,12 +45,17 @@ const (
 	WritesContext = "Context"
 	WritesDetails = "CompositeConnectionDetails"
 	WritesLookups = "ExtraResources"
+	// A gate writes nothing, but is looked for in the same way, if its text spells it out.
+	WritesGate = "kind: Gate\n"
 )
 
 // MayWithhold reports whether the decider has a course that didn't run, and could print a document that writes to one of those.
 func (s Decider) MayWithhold(writes string) bool {
 	return s.hasUntakenBranch && s.outline != nil && slices.Contains(contentsOf(s.outline).writes, writes)
 }
+
+// IsSkipped reports whether the decider is a block whose body didn't run.
+func (s Decider) IsSkipped() bool { return s.skipped }
 
 // IsBlock reports whether the decider is a block, whose text tells what it could print.
 func (s Decider) IsBlock() bool { return s.outline != nil }
@@ -150,6 +155,9 @@ func contentsOf(o *eval.Outline) *contents {
 				all.writes = append(all.writes, word)
 			}
 		}
+	}
+	if slices.ContainsFunc(sketches, func(sketch string) bool { return strings.Contains(sketch, WritesGate) }) {
+		all.writes = append(all.writes, WritesGate)
 	}
 	o.Label.Store(all)
 	return all

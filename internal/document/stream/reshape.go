@@ -41,7 +41,7 @@ func (f *Field) startsEntry(n note, column int) bool {
 	if !goesOn || slices.ContainsFunc(f.notes, printsNext) {
 		return false
 	}
-	for line := range strings.Lines(strings.Join(n.Outline.Sketches(), "\n")) {
+	for line := range f.linesOf(n) {
 		if strings.Contains(line, ":") && indentOf(line) <= column {
 			return true
 		}

@@ -34,6 +34,8 @@ type Read struct {
 	Tested bool
 	// Looped says that a range went over it.
 	Looped bool
+	// KeyTested says that whether its key is there counts, even with an empty map under it.
+	KeyTested bool
 	// Unguarded says that it was used with no guard, and that its source lacks some value that was.
 	Unguarded bool
 	// Relayed says that it was read in making a value that the pipeline passes on.
@@ -45,7 +47,7 @@ type Read struct {
 // UsesContent reports whether all that is at the address counts, and not only a test on it.
 func (r Read) UsesContent() bool { return !r.Tested || r.Looped }
 
-// A Test is an outcome of a test on a composed resource, or on the status of a looked-up object.
+// A Test is an outcome of a test on a composed resource, on the status of a looked-up object, or on the XR's conditions.
 type Test struct {
 	// Subject and Key are as in a memo.Test.
 	Subject request.Address
@@ -122,6 +124,8 @@ type Gatherer struct {
 	Origins func(root request.Address) []Origin
 	// Asks reports whether an address is in a lookup that the step makes. It may be nil.
 	Asks func(request.Address) bool
+	// Ignores reports whether an address is in what is no source. It may be nil.
+	Ignores func(request.Address) bool
 	// Budget aborts a call that is out of time.
 	Budget *limit.Budget
 
@@ -141,14 +145,21 @@ func testOf(o *value.Outcome, on request.Address) Test {
 		o.Label = memo.Key(expression, request.AddressOf(o.Path).Within(on.Resource()))
 	}
 	return Test{
-		Subject: on.Subject(), Key: o.Label, Holds: o.Holds, OneWay: o.Kind != value.Condition, Loop: o.Kind == value.Loop,
+		Subject: subjectOf(on), Key: o.Label, Holds: o.Holds, OneWay: o.Kind != value.Condition, Loop: o.Kind == value.Loop,
 		OnStatus: on.InStatus(), OnConditions: strings.Contains(string(on), "/status/conditions"),
 	}
 }
 
 // canFlip reports whether a test on an address is one whose outcome is remembered.
 func canFlip(a request.Address) bool {
-	return a.Subject() != "" && (request.ComposedRoot.Holds(a) || a.InStatus())
+	return subjectOf(a) != "" && (request.ComposedRoot.Holds(a) || a.InStatus())
+}
+
+func subjectOf(a request.Address) request.Address {
+	if request.XRConditions.Holds(a) {
+		return request.XRConditions
+	}
+	return a.Subject()
 }
 
 // Direct returns the evidence of a value, less that of the values passed on to it.
@@ -162,7 +173,7 @@ func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
 	}
 	for _, path := range from.Tested {
 		if isWhole := path.Key == value.AllKeys; !isWhole || !slices.Contains(from.Values, path.Parent) {
-			e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Tested: !isWhole})
+			e.Reads = append(e.Reads, Read{Address: request.AddressOf(path), Tested: !isWhole, KeyTested: path.KeyTested})
 		}
 	}
 	for _, o := range from.Tests {
@@ -174,6 +185,10 @@ func (g *Gatherer) Direct(p *value.Provenance) *Evidence {
 		if o.Kind == value.Loop && isMap {
 			e.Reads = append(e.Reads, Read{Address: a, Tested: true, Looped: true})
 		}
+	}
+	if g.Ignores != nil {
+		e.Reads = slices.DeleteFunc(e.Reads, func(r Read) bool { return g.Ignores(r.Address) })
+		e.Tests = slices.DeleteFunc(e.Tests, func(t Test) bool { return g.Ignores(t.Subject) })
 	}
 	return e
 }

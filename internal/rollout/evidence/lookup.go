@@ -21,6 +21,7 @@ type lookup struct {
 	answered bool
 	// objects has a memo.Key of each object's name, in order. unready has those of the unready ones, with their mark.
 	objects, unready []string
+	byKey            map[string]object.View
 }
 
 func (s *Sources) lookup(a request.Address) lookup {
@@ -30,11 +31,13 @@ func (s *Sources) lookup(a request.Address) lookup {
 	}
 	var objects []object.View
 	objects, l.answered = s.Objects(a)
+	l.byKey = make(map[string]object.View, len(objects))
 	for _, obj := range objects {
 		metadata := obj.Get("metadata")
 		key := memo.Key(metadata.Get("namespace").Str(), metadata.Get("name").Str())
-		l.objects = append(l.objects, key)
-		if !health.IsReadyAndSynced(obj, s.Budget) {
+		l.objects, l.byKey[key] = append(l.objects, key), obj
+		awaitsProvider := obj.Get("spec", "forProvider").Exists() && obj.Get("status").Len() == 0
+		if awaitsProvider || !health.IsReadyAndSynced(obj, s.Budget) {
 			l.unready = append(l.unready, unreadyMark+key)
 		}
 	}
@@ -52,9 +55,17 @@ func (l lookup) remembered(a request.Address) memo.Lookup {
 	return memo.Lookup{Address: a, Objects: strings.Join(named, ","), Unready: len(l.unready)}
 }
 
-func (l lookup) hasAllOf(was memo.Lookup) bool {
-	isGone := func(key string) bool { return !slices.Contains(l.objects, strings.TrimPrefix(key, unreadyMark)) }
-	return !slices.ContainsFunc(strings.Split(was.Objects, ","), isGone)
+// objectsOf returns the objects that a memo names, or nil if those are all.
+func (l lookup) objectsOf(was memo.Lookup) (old []object.View) {
+	for key, obj := range l.byKey {
+		if strings.Contains(was.Objects, key) {
+			old = append(old, obj)
+		}
+	}
+	if len(old) == len(l.byKey) {
+		return nil
+	}
+	return old
 }
 
 func (l lookup) hasAnyOf(was memo.Lookup) bool {
@@ -72,14 +83,20 @@ func (l lookup) hasTurnedUnready(was memo.Lookup) bool {
 // is unready doesn't count yet: it may be the old one, made again under another name.
 func (s *Sources) pointsElsewhere(a request.Address, before Before) bool {
 	was, known := before.lookup(a)
+	if !known {
+		return false
+	}
 	now := s.lookup(a)
-	return known && len(now.objects) > 0 && !now.hasAnyOf(was) && !now.hasTurnedUnready(was)
+	return len(now.objects) > 0 && !now.hasAnyOf(was) && !now.hasTurnedUnready(was)
 }
 
-// IsTroubled reports whether a composed resource isn't done and synced, or whether a lookup has an object that has turned unready.
+// IsTroubled reports whether a composed resource isn't done and synced, whether the XR isn't ready, or whether a lookup has an object that has turned unready.
 func (s *Sources) IsTroubled(subject request.Address, before Before) bool {
 	if name := subject.Resource(); name != "" {
 		return !s.IsDoneAndSynced(name)
+	}
+	if subject == request.XRConditions {
+		return !s.IsXRReady
 	}
 	was, known := before.lookup(subject)
 	return known && s.lookup(subject).hasTurnedUnready(was)

@@ -42,7 +42,7 @@ func (s *Sources) Losses(before Before) []Loss {
 		before := before.ledBy(f)
 		for _, found := range f.Found {
 			switch now := s.Find(found.Address); {
-			case s.isLost(found, now):
+			case s.isLost(found, now) || s.isLostAmongOld(found, before):
 				losses = s.appendLoss(losses, Loss{Found: found, Gone: s.outermostMissing(found.Address)}, before)
 			case now.Size < found.Size:
 				losses = s.appendLoss(losses, Loss{Found: found, Gone: found.Address, Shrunk: true}, before)
@@ -61,20 +61,6 @@ func foundOnce(a request.Address) memo.Found { return memo.Found{Address: a, Hav
 // foundEmpty is what a memo says of an empty map. A template may go by its key alone, as in `teams: {red: {}}`.
 func foundEmpty(a request.Address) memo.Found { return memo.Found{Address: a, Lacking: 1} }
 
-// Thinned returns the values that more of a lookup's objects lack, while it has all that it had. A newcomer that has the
-// value hides that loss from Losses. A newcomer that lacks it looks the same, so this is asked only before a deletion.
-func (s *Sources) Thinned(before Before) (losses []Loss) {
-	for _, f := range before {
-		for _, found := range f.Found {
-			was, isOfLookup := before.ledBy(f).lookup(found.Address.Lookup())
-			if now := s.Find(found.Address); isOfLookup && now.Missing > found.Lacking && s.lookup(was.Address).hasAllOf(was) {
-				losses = append(losses, Loss{Found: found, Gone: found.Address})
-			}
-		}
-	}
-	return losses
-}
-
 // isLost is false of a list that is only shorter, or only longer.
 func (s *Sources) isLost(found memo.Found, now request.Presence) bool {
 	if found.IsEmptyMap() {
@@ -85,6 +71,16 @@ func (s *Sources) isLost(found memo.Found, now request.Presence) bool {
 	}
 	list, _, _ := strings.Cut(string(found.Address), "/*")
 	return now.Found == 0 && now.Missing > 0 && s.Find(request.Address(list)).Found == 0
+}
+
+// isLostAmongOld leaves out the objects that have joined a lookup, since one that has a value would make up for one that has lost it.
+func (s *Sources) isLostAmongOld(found memo.Found, before Before) bool {
+	was, isInLookup := before.lookup(found.Address.Lookup())
+	if !isInLookup || !strings.Contains(string(found.Address), "/*/") {
+		return false
+	}
+	old := s.lookup(was.Address).objectsOf(was)
+	return old != nil && request.FindIn(old, found.Address).Missing > found.Lacking
 }
 
 func (s *Sources) outermostMissing(a request.Address) request.Address {

@@ -18,7 +18,7 @@ type News struct {
 
 // NewsIn compares findings that come from Record with older ones.
 func NewsIn(next *memo.Findings, old Before) (news News) {
-	isNewValue := func(found memo.Found) bool { return !old.HasFound(found.Address) }
+	isNewValue := func(found memo.Found) bool { return !old.HasFound(found.Address) || old.hadOtherCounts(found) }
 	isNewLookup := func(l memo.Lookup) bool { was, _ := old.lookup(l.Address); return was != l }
 	news.Values = slices.ContainsFunc(next.Found, isNewValue) || slices.ContainsFunc(next.Lookups, isNewLookup)
 	for _, a := range next.Written {
@@ -33,11 +33,17 @@ func NewsIn(next *memo.Findings, old Before) (news News) {
 		case old.hasAnyOutcome(t):
 			news.Flips = true
 		default:
-			wasNeverDone := old.Knows(anyTest(t.Subject)) || old.HasFound(t.Subject) && !old.HasTested(t.Subject)
-			news.Tests, news.Progress = true, news.Progress || old.had(t, memo.Seen) || wasNeverDone
+			news.Tests, news.Progress = true, news.Progress || old.had(t, memo.Seen) || old.Knows(anyTest(t.Subject))
 		}
 	}
 	return news
+}
+
+func (b Before) hadOtherCounts(now memo.Found) bool {
+	differs := func(was memo.Found) bool { return was.Address == now.Address && was != now }
+	return b.any(func(f *memo.Findings) bool {
+		return slices.ContainsFunc(f.Found, differs) || f.HadOtherSize(now.Address, now.Size)
+	})
 }
 
 // AreOnlyFlips reports whether some tests have come out otherwise, and that is all.

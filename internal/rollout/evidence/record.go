@@ -15,8 +15,8 @@ type Recording struct {
 	// Before are the findings that they replace. Losses are what has been lost of those, and is still to be remembered.
 	Before Before
 	Losses []Loss
-	// Replaces is the one of Before whose place they take, or nil.
-	Replaces *memo.Findings
+	// Kept are earlier findings that they add to, or nil. An outage may stop a block, and so hide what that reads.
+	Kept *memo.Findings
 	// ListsAllTests includes the tests that can't flip, and the missing fields of the XR's status, so that a new guard shows.
 	ListsAllTests bool
 	// ListsAbsent includes the missing values.
@@ -31,7 +31,7 @@ type Recording struct {
 
 // Record returns what to remember of the evidence. general says that the result doesn't depend on how.Before or how.Losses.
 func (s *Sources) Record(e *Evidence, how Recording) (f memo.Findings, general bool) {
-	r := recorder{Sources: s, Recording: how, general: len(how.Losses) == 0}
+	r := recorder{Sources: s, Recording: how, general: len(how.Losses) == 0 && how.Kept == nil}
 	r.findings.Found = make([]memo.Found, 0, len(e.Reads))
 	for _, loss := range how.Losses {
 		r.findings.Found = append(r.findings.Found, loss.Found)
@@ -40,11 +40,13 @@ func (s *Sources) Record(e *Evidence, how Recording) (f memo.Findings, general b
 		limit.Must(s.Budget.Tick())
 		r.addRead(read)
 	}
+	if how.Kept != nil {
+		r.addKept(how.Kept)
+	}
 	r.findings.Found = innermost(r.findings.Found)
-	r.keepUnlistedLosses()
 	slices.SortFunc(r.findings.Tallies, memo.ByMap)
 	r.findings.Written, r.findings.Absent = sortedSet(r.findings.Written), sortedSet(r.findings.Absent)
-	r.addTests(e.Tests, r.untestable(e.Reads))
+	r.addTests(e.Tests, append(r.untestable(e.Reads), r.keptTests(e)...))
 	r.addSubjects()
 	return r.findings, r.general
 }
@@ -63,22 +65,29 @@ func (r *recorder) before() Before {
 	return r.Before
 }
 
-// keepUnlistedLosses goes on with the filter and the tallies that may know more of a loss than can be named now, such as what was inside it.
-func (r *recorder) keepUnlistedLosses() {
-	isLost := func(loss Loss) bool { return !loss.Shrunk }
-	if !slices.ContainsFunc(r.Recording.Losses, isLost) {
-		return
+// addKept adds all but the tests, where the findings don't have the same already. What a lookup's old objects had is left out.
+func (r *recorder) addKept(kept *memo.Findings) {
+	f := &r.findings
+	isOfOldObjects := func(a request.Address) bool { return r.pointsElsewhere(a.Lookup(), Before{kept}) }
+	f.Found = append(f.Found, slices.DeleteFunc(slices.Clone(kept.Found), func(found memo.Found) bool { return isOfOldObjects(found.Address) })...)
+	f.Written = append(f.Written, kept.Written...)
+	if !slices.ContainsFunc(kept.Lookups, func(l memo.Lookup) bool { return isOfOldObjects(l.Address) }) {
+		f.KeepFilterOf(kept)
 	}
-	if r.Replaces != nil {
-		r.findings.KeepFilterOf(r.Replaces)
+	for _, was := range kept.Tallies {
+		r.keepTally(was)
 	}
-	for _, f := range r.before() {
-		for _, was := range f.Tallies {
-			if slices.ContainsFunc(r.Recording.Losses, func(loss Loss) bool { return isLost(loss) && was.Address.Overlaps(loss.Gone) }) {
-				r.keepTally(was)
-			}
-		}
+}
+
+// keptTests returns the kept outcomes of the tests that haven't run.
+func (r *recorder) keptTests(e *Evidence) []memo.Test {
+	if r.Kept == nil {
+		return nil
 	}
+	limit.Must(r.Budget.Work(len(r.Kept.Tests) * len(e.Tests) / 16))
+	return slices.DeleteFunc(slices.Clone(r.Kept.Tests), func(was memo.Test) bool {
+		return slices.ContainsFunc(e.Tests, func(t Test) bool { return t.Subject == was.Subject && t.Key == was.Key })
+	})
 }
 
 func (r *recorder) addRead(read Read) {
@@ -88,7 +97,7 @@ func (r *recorder) addRead(read Read) {
 		return
 	}
 	p := r.Find(a)
-	if p.IsEmptyMap() && read.Tested && !read.Written && !isTopLevel(a) {
+	if p.IsEmptyMap() && read.KeyTested && !read.Written && !isTopLevel(a) {
 		f.Found = append(f.Found, foundEmpty(a))
 	}
 	switch {
@@ -195,7 +204,8 @@ func (r *recorder) addLookup(a request.Address) {
 	now := r.lookup(a).remembered(a)
 	if was, known := r.before().lookup(a); known {
 		// An outage mustn't change what is remembered.
-		if now.Objects == "" || r.IsTroubled(a, r.Before) {
+		hasLoss := slices.ContainsFunc(r.Recording.Losses, func(loss Loss) bool { return !loss.Shrunk && a.Holds(loss.Address) })
+		if now.Objects == "" || hasLoss || r.IsTroubled(a, r.Before) {
 			now = was
 		}
 	}

@@ -16,6 +16,7 @@ type Sources struct {
 	Budget *limit.Budget
 	// IsDoneAndSynced reports whether a composed resource is done, and synced.
 	IsDoneAndSynced func(name string) bool
+	IsXRReady       bool
 	// IsForeign reports whether a live resource is a later step's, or may be another function's.
 	IsForeign func(name string) (certainly, maybe bool)
 	// Remembered is what all the step's memos have, and Written the fields of the XR's status that they know the pipeline to write.

@@ -13,7 +13,8 @@ const mostListed = 256
 
 // contents are what a map that is used whole, or looped over, has now.
 type contents struct {
-	listed []memo.Found
+	// listed has the first leaves, and emptyEntries the empty maps right in the map.
+	listed, emptyEntries []memo.Found
 	// all counts the keys at any depth, and entries those right in the map. They are nil if it has none, or if there is no map.
 	all, entries *memo.Tally
 }
@@ -58,11 +59,14 @@ func (s *Sources) contentsOf(a request.Address) *contents {
 			kinds[parent] = s.kindOfKeysIn(parent)
 			c.count(parent, memo.KeyOfMap)
 		}
-		found, kind := foundEmpty(inner), memo.KeyOfMap
-		if leaf != request.EmptyMapLeaf {
-			found, kind = foundOnce(inner), kinds[inner.Parent()]
+		found := foundOnce(inner)
+		if leaf == request.EmptyMapLeaf {
+			found = foundEmpty(inner)
 		}
-		c.count(inner, kind)
+		if found.IsEmptyMap() && inner.Parent() == a && len(c.emptyEntries) < mostListed {
+			c.emptyEntries = append(c.emptyEntries, found)
+		}
+		c.count(inner, kinds[inner.Parent()])
 		if leaf == request.BlankLeaf {
 			c.count(inner, memo.BlankKey)
 		}
@@ -112,9 +116,11 @@ func (s *Sources) mayBeUnnamedKey(r Read, loss Loss) bool {
 // addContents lists and counts the values of a map, which may lose one that nothing looks up by its key.
 func (r *recorder) addContents(read Read) {
 	c := r.contentsOf(read.Address)
-	if !read.Tested { // A loop has reads of its own for the keys that it goes over.
-		r.findings.Found = append(r.findings.Found, c.listed...)
+	listed := c.listed
+	if read.Tested { // A loop has reads of its own for the keys that it goes over, but those miss an empty map.
+		listed = c.emptyEntries
 	}
+	r.findings.Found = append(r.findings.Found, listed...)
 	if tally := c.tally(read.Tested); tally != nil && placeOfTally(r.findings.Tallies, tally) < 0 {
 		r.findings.Tallies = append(r.findings.Tallies, tally)
 	}

@@ -161,7 +161,7 @@ func (r *reader) findingsLine(word string, f *Findings) {
 	case testWord:
 		t := Test{Key: r.word(), Outcome: Outcome(r.word()), Subject: r.address()}
 		r.expect(t.Outcome == WasTrue || t.Outcome == WasFalse || t.Outcome == Seen)
-		r.expect(t.Subject == t.Subject.Subject())
+		r.expect(t.Subject == t.Subject.Subject() || t.Subject == request.XRConditions)
 		f.Tests = append(f.Tests, t)
 	case lookupWord:
 		f.Lookups = append(f.Lookups, Lookup{Objects: r.word(), Unready: r.number(), Address: r.address()})

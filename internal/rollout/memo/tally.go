@@ -61,13 +61,15 @@ func (t *Tally) Lacks(earlier *Tally) (which string, hasGrace bool) {
 	hasGrace = true
 	for place := range byte(BlankKey * buckets) {
 		kind, bucket := KeyKind(place/buckets), place%buckets
-		lost := int64(earlier.counts[kind][bucket]) - int64(t.counts[kind][bucket])
-		blanked := int64(t.counts[BlankKey][bucket]) - int64(earlier.counts[BlankKey][bucket])
-		if kind == KeyOfMap && lost > 0 && blanked > 0 {
-			if !t.OfEntries {
-				return "", false
-			}
-			lost -= blanked
+		gained := func(kind KeyKind) int64 { return int64(t.counts[kind][bucket]) - int64(earlier.counts[kind][bucket]) }
+		lost := -gained(kind)
+		switch {
+		case kind != KeyOfMap: // An empty map may have been filled.
+			lost -= max(0, gained(KeyOfMap))
+		case lost > 0 && gained(BlankKey) > 0 && !t.OfEntries:
+			return "", false
+		default:
+			lost -= max(0, gained(BlankKey))
 		}
 		if lost > 0 {
 			fallen, hasGrace = binary.AppendVarint(append(fallen, place), lost), hasGrace && kind == KeyWithGrace

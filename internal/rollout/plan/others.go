@@ -63,6 +63,37 @@ func turns(p *secondPass) iter.Seq2[int, []Wait] {
 	})
 }
 
+// takesTurns reports whether a resource's action is one that waits for its predecessors.
+func (f *facts) takesTurns(r *Resource) bool {
+	return r.Node != nil && !f.Step.OutOfTurn && (r.Action != Update || f.Step.Ordered && r.mayChange())
+}
+
+// keptPredecessors lets a resource that is kept for a source hold up the waves after its own, as it did while it was printed.
+func keptPredecessors(p *secondPass) iter.Seq2[int, []Wait] {
+	var kept []int
+	for i := range p.Resources {
+		r := &p.Resources[i]
+		if r.Role == Dropped && !r.Live.Ready && !r.Node.NonBlocking && anyWaitsForSource(p.decisions[i].Blocking(r)) {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) == 0 {
+		return noWaits
+	}
+	return p.each(func(r *Resource, d *Decision) []Wait {
+		if !p.takesTurns(r) || r.Action == Delete || d.Outcome == Held || d.Outcome == Kept {
+			return nil
+		}
+		mayHeal := func(w Wait) bool { return p.reach.WaitsFor(w.On, r.Node) }
+		for _, i := range kept {
+			if before := &p.Resources[i]; before.Node.Wave < r.Node.Wave && !slices.ContainsFunc(p.decisions[i].Waits, mayHeal) {
+				return []Wait{{On: before.Name, Why: "but waits for " + before.Name + ", which is kept and isn't ready", Reason: Waiting, Whole: true}}
+			}
+		}
+		return nil
+	})
+}
+
 func (r *Resource) mayChange() bool { return r.HasUpdate || r.Volatile }
 
 // awaitsRelease reports whether a gate in front of the resource has yet to open for the present release.

@@ -86,6 +86,29 @@ var turnCases = cases{
 	},
 }
 
+var keptPredecessorCases = cases{
+	"a kept resource that isn't ready holds up the waves after its own": {
+		given{dropped("db", wave(1), unready, because(lostSetting("databases"))), fresh("cache", wave(1), nonBlocking), fresh("app", wave(2))},
+		want{"db": "kept: lost-value", "cache": "emitted", "app": "held: kept-predecessor"},
+	},
+	"a ready one doesn't": {
+		given{dropped("db", wave(1), because(lostSetting("databases"))), fresh("app", wave(2))},
+		want{"db": "kept: lost-value", "app": "emitted"},
+	},
+	"nor one that is kept for another reason": {
+		given{dropped("db", wave(1), unready, protected), fresh("app", wave(2))},
+		want{"db": "kept: protect", "app": "emitted"},
+	},
+	"nor one that never blocks": {
+		given{dropped("db", wave(1), unready, nonBlocking, because(lostSetting("databases"))), fresh("app", wave(2))},
+		want{"db": "kept: lost-value", "app": "emitted"},
+	},
+	"the resource that it waits for may be created": {
+		given{dropped("db", wave(1), unready, because(in("vault", Lost))), fresh("vault", wave(2))},
+		want{"db": "kept: lost-value", "vault": "emitted"},
+	},
+}
+
 var besideJobCases = cases{
 	"two migrations don't run at once": {
 		given{dropped("migrate-1", wave(1), running), fresh("migrate-2", wave(1))},

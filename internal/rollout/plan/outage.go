@@ -139,8 +139,22 @@ func predecessorNotDone(f *facts, r *Resource) []Wait {
 	})
 }
 
+// gateInDoubt blocks what a shut gate would, while an outage may be why that is open or isn't printed.
+func gateInDoubt(f *facts, r *Resource) []Wait {
+	return waitsFor(r, LostGate, func(c Cause, _ *Change) *Wait {
+		mayHeal := c.Resource == r.Name || f.reach.WaitsFor(c.Resource, r.Node)
+		if !f.takesTurns(r) || mayHeal || f.sourceOf(c) == sourceRemoved {
+			return nil
+		}
+		return &Wait{Why: "since a gate depends on " + c.Source + ", which has an outage", Reason: WaitingForValue, Whole: true}
+	})
+}
+
 // isHeldAsSubstitute reports whether a new resource is printed only because a value is lost.
 func (f *facts) isHeldAsSubstitute(r *Resource) bool {
+	if r.Earlier != nil && r.Earlier.Outcome == Held {
+		return r.Earlier.Done
+	}
 	return r.Action == Create && !r.FollowsOutages && isSubstitute(lostValue(f, r))
 }
 

@@ -252,6 +252,31 @@ var predecessorNotDoneCases = cases{
 	},
 }
 
+var gateSetting = lostSetting("approvals").that(func(c *Cause) { c.Kind = LostGate })
+
+var gateInDoubtCases = cases{
+	"it blocks what a shut gate would": {
+		given{fresh("app", because(gateSetting)), live("job", replaces, because(gateSetting)), dropped("old", because(gateSetting))},
+		want{"app": "held: gate-in-doubt", "job": "kept: gate-in-doubt", "old": "kept: gate-in-doubt"},
+	},
+	"a change goes through": {
+		given{live("app", because(gateSetting), changes("spec.image"))},
+		want{"app": "emitted"},
+	},
+	"unless updates are ordered": {
+		given{ordered, live("app", because(gateSetting), changes("spec.image"))},
+		want{"app": "kept: gate-in-doubt"},
+	},
+	"the resource that the gate reads may be created again": {
+		given{fresh("db", because(in("db", LostGate))), fresh("app", because(in("db", LostGate)))},
+		want{"db": "emitted", "app": "held: gate-in-doubt"},
+	},
+	"a resource that was dropped on purpose is no outage": {
+		given{dropped("db"), fresh("app", because(in("db", LostGate)))},
+		want{"db": "deleted", "app": "emitted"},
+	},
+}
+
 var staleStatus = Cause{Kind: StaleStatus, Part: "id", Source: "the XR's status", Key: "/status/id"}
 
 var statusChangingCases = cases{

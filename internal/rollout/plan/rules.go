@@ -12,6 +12,7 @@ const (
 	StatusFlipped      Rule = "status-flipped"
 	NewPrerequisite    Rule = "new-prerequisite"
 	PredecessorNotDone Rule = "predecessor-not-done"
+	GateInDoubt        Rule = "gate-in-doubt"
 	Incomplete         Rule = "incomplete"
 	StatusChanging     Rule = "status-changing"
 	TemplateMistake    Rule = "mistake"
@@ -23,6 +24,7 @@ const (
 	EarlierStep        Rule = "earlier-step"
 	Substitute         Rule = "substitute"
 	Turn               Rule = "turn"
+	KeptPredecessor    Rule = "kept-predecessor"
 	BesideJob          Rule = "beside-job"
 	SameObject         Rule = "same-object"
 	InUse              Rule = "in-use"
@@ -48,6 +50,7 @@ var rules = []rule{
 	{name: StatusFlipped, forOutages: true, alone: statusFlipped},
 	{name: NewPrerequisite, forOutages: true, alone: newPrerequisite},
 	{name: PredecessorNotDone, forOutages: true, alone: predecessorNotDone},
+	{name: GateInDoubt, forOutages: true, alone: gateInDoubt},
 	{name: StatusChanging, alone: statusChanging},
 	{name: Incomplete, alone: incomplete},
 
@@ -65,6 +68,7 @@ var rules = []rule{
 	// The second pass. See others.go.
 	{name: Substitute, forOutages: true, amongOthers: substitutes},
 	{name: Turn, needsWaves: true, amongOthers: turns},
+	{name: KeptPredecessor, forOutages: true, needsWaves: true, amongOthers: keptPredecessors},
 	{name: BesideJob, amongOthers: besideJobs},
 	{name: SameObject, amongOthers: sameObjects},
 	{name: InUse, amongOthers: inUse},

@@ -270,6 +270,8 @@ const (
 	Blanked
 	// StaleStatus is a field of the XR's status that this response changes.
 	StaleStatus
+	// LostGate is a lost value or a flipped test that a gate in front of the resource turns on.
+	LostGate
 	// NoValue is text such as <no value> in place of a value.
 	NoValue
 )

@@ -95,11 +95,11 @@ func index(c *Call) (value.Value, error) {
 	}
 	for _, key := range c.Args[1:] {
 		part, err := indexOnce(c, v, key.Data)
+		part.From = c.Tracker.Concealed(part.From, key)
 		if err != nil {
 			c.Read(value.Join(v.From, part.From))
 			return part, err
 		}
-		part = c.Tracker.UnderComputedKey(part, v, key.From)
 		v = part.With(c.Tracker.WithAliases(key.From.Derived(), v))
 		if v.From.Unknown() {
 			break

@@ -45,7 +45,7 @@ func (c *call) decodeApart(r *run, arg value.Value) (value.Value, bool) {
 	case original != nil:
 		return r.tracker.Graft(decoded.Data, *original).With(since), true
 	case m != nil:
-		if tree := shape.Split(text, stretches); tree.Keys != nil {
+		if tree := shape.Split(text, stretches, nil); tree.Keys != nil {
 			return spread(value.Value{Data: m}, tree).With(since), true
 		}
 	}

@@ -20,6 +20,8 @@ const (
 type Outline struct {
 	Shape  shape.Shape
 	shaped bool
+	// indent is one more than Indent, once that is known.
+	indent atomic.Int32
 	// Label is free for the caller to remember what it makes of the Sketches.
 	Label atomic.Value
 

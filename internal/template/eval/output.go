@@ -82,10 +82,11 @@ func (n *Note) Encoded() (original *value.Value, since *value.Provenance) {
 
 // Stretch returns the note as shape.Split takes it, for text that starts at an offset.
 func (n *Note) Stretch(offset int) shape.Stretch {
-	return shape.Stretch{
-		Start: n.Start - offset, End: n.End - offset, Provenance: n.Provenance,
-		Lines: n.Lines || n.Block && n.Outline.StartsLine(), Block: n.Block,
+	s := shape.Stretch{Start: n.Start - offset, End: n.End - offset, Provenance: n.Provenance, Lines: n.Lines, Block: n.Block}
+	if n.Block {
+		s.Lines, s.Outline = s.Lines || n.Outline.StartsLine(), n.Outline
 	}
+	return s
 }
 
 type output struct {

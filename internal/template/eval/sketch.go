@@ -44,6 +44,20 @@ func (o *Outline) Openings() (openings []string) {
 	return openings
 }
 
+// Indent returns the deepest indentation of a line with which the block's output may start.
+func (o *Outline) Indent() int {
+	if o.indent.Load() == 0 {
+		deepest := 0
+		for _, opening := range o.Openings() {
+			if start, end := shape.Content(opening); start < end {
+				deepest = max(deepest, start-strings.LastIndexByte(opening[:start], '\n')-1)
+			}
+		}
+		o.indent.Store(int32(deepest + 1)) //nolint:gosec // A template is far shorter.
+	}
+	return int(o.indent.Load() - 1)
+}
+
 // outlineOf returns nil for a statement that is no block.
 func outlineOf(s statement) *Outline {
 	switch s := s.(type) {

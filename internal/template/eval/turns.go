@@ -70,6 +70,7 @@ func (t *turns) eachEntry(r *run, p *pass, m *value.Map) {
 		found := t.item(r, p, e.Key, e.Value)
 		if len(p.loop.variables) > 1 {
 			inSources := value.Join(r.tracker.TestedPart(t.over.From, e.Key), r.tracker.TestedInMerged(m, e.Key))
+			inSources = r.tracker.Concealed(inSources, value.Value{Data: e.Key, From: e.Has})
 			key = value.Value{Data: e.Key, From: value.Join(t.over.From.Decision(), e.Has).Derived()}.With(inSources)
 		}
 		if !p.turn(r, key, found.With(e.Has.Decision())) {

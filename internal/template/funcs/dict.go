@@ -89,7 +89,14 @@ func set(c *eval.Call) (value.Value, error) {
 // lookUp returns the value under a key that may itself depend on something.
 func lookUp(c *eval.Call, of, key value.Value) (value.Value, bool) {
 	v, found := c.Tracker.Get(of, text(key.Data), c.Site())
-	return c.Tracker.UnderComputedKey(v, of, key.From).With(c.Tracker.WithAliases(key.From.Derived(), of)), found
+	v.From = c.Tracker.Concealed(v.From, key)
+	return v.With(c.Tracker.WithAliases(key.From.Derived(), of)), found
+}
+
+// holds reports whether a map has such a key, and the provenance of that answer.
+func holds(c *eval.Call, of, key value.Value) (bool, *value.Provenance) {
+	has, prov := c.Tracker.Has(of, text(key.Data), c.Site())
+	return has, c.Tracker.Concealed(prov, key)
 }
 
 func get(c *eval.Call) (value.Value, error) {
@@ -101,7 +108,7 @@ func get(c *eval.Call) (value.Value, error) {
 }
 
 func hasKey(c *eval.Call) (value.Value, error) {
-	has, prov := c.Tracker.Has(c.Args[0], c.String(1), c.Site())
+	has, prov := holds(c, c.Args[0], c.Args[1])
 	return value.Value{Data: has, From: value.Join(prov, c.Args[1].From.Decision())}, nil
 }
 
@@ -179,7 +186,7 @@ func pluck(c *eval.Call) (value.Value, error) {
 		} else {
 			absent = value.Join(absent, v.From.Derived())
 		}
-		_, has := c.Tracker.Has(of, c.String(0), c.Site())
+		_, has := holds(c, of, c.Args[0])
 		prov = value.Join(prov, c.Tracker.WithAliases(has, c.Args[1:]...))
 	}
 	if len(list) == 0 { // It is meant for keys that some of the maps lack.
@@ -194,8 +201,8 @@ func pick(c *eval.Call) (value.Value, error) {
 	for _, key := range c.Args[1:] {
 		e := c.Map(0).Entry(text(key.Data))
 		e.Value = c.Tracker.MovedOut(of.From, e.Key, e.Value, c.Site())
-		_, has := c.Tracker.Has(of, e.Key, c.Site())
-		e.Has = value.Join(e.Has, has)
+		_, has := holds(c, of, key)
+		e.Value.From, e.Has = c.Tracker.Concealed(e.Value.From, key), value.Join(c.Tracker.Concealed(e.Has, key), has)
 		if e.Gone {
 			e.Has = value.Join(e.Has, e.Value.From)
 		}

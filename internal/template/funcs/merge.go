@@ -87,16 +87,21 @@ func appendPlace(all []*value.Provenance, p *value.Provenance) []*value.Provenan
 	return all
 }
 
-// under returns the places of the maps under a key, of which next is the source's.
-func (m merger) under(at places, key string, next value.Value) (inner places) {
+// placeOf returns the place that an entry has, or would have, in a map of a source.
+func (m merger) placeOf(e value.Entry, in *value.Provenance) *value.Provenance {
+	return m.Tracker.Concealed(m.Tracker.PlaceOfPart(in, e.Key), value.Value{Data: e.Key, From: e.Has})
+}
+
+// under returns the places of the maps under the key of one of the source's entries.
+func (m merger) under(at places, e value.Entry) (inner places) {
 	for _, p := range at.source {
-		inner.source = appendPlace(inner.source, m.Tracker.PlaceOfPart(p, key))
+		inner.source = appendPlace(inner.source, m.placeOf(e, p))
 	}
 	if len(inner.source) == 0 {
-		inner.source = appendPlaces(nil, next)
+		inner.source = appendPlaces(nil, e.Value)
 	}
 	for _, p := range at.before {
-		inner.before = appendPlace(inner.before, m.Tracker.PlaceOfPart(p, key))
+		inner.before = appendPlace(inner.before, m.placeOf(e, p))
 	}
 	return inner
 }
@@ -112,7 +117,7 @@ func (m merger) noteSpared(target, source value.Value, at places, condition *val
 			continue
 		}
 		for _, place := range at.source {
-			m.MakeDepend(target, value.Change{Key: e.Key}, m.Tracker.PlaceOfPart(place, e.Key))
+			m.MakeDepend(target, value.Change{Key: e.Key}, m.placeOf(e, place))
 		}
 	}
 }
@@ -163,7 +168,7 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, at places, conditi
 
 	switch {
 	case bothMaps:
-		if err := m.merge(old, next, m.under(at, e.Key, next), condition, depth+1); err != nil {
+		if err := m.merge(old, next, m.under(at, e), condition, depth+1); err != nil {
 			return err
 		}
 		// Were the old one missing, the new one would take its place.
@@ -194,7 +199,7 @@ func (m merger) mergeEntry(target value.Value, e value.Entry, at places, conditi
 	if m.fill { // A null wouldn't be moved.
 		condition = value.Join(condition, next.From.Decision())
 		for _, earlier := range at.before {
-			condition = value.Join(condition, m.Tracker.PlaceOfPart(earlier, e.Key).Decision())
+			condition = value.Join(condition, m.placeOf(e, earlier).Decision())
 		}
 	}
 	var keyFrom *value.Provenance

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
@@ -24,6 +25,8 @@ const (
 	// EnvironmentRoot is the environment, and FetchedRoot holds the answers to earlier steps' lookups.
 	EnvironmentRoot Address = "/context/apiextensions.crossplane.io~1environment"
 	FetchedRoot     Address = "/context/apiextensions.crossplane.io~1extra-resources"
+	// XRConditions are the XR's own, which can be tested as a resource's can.
+	XRConditions Address = "/status/conditions"
 	// GivenRoot is followed by a step, and then by a key of the context as that step was given it.
 	GivenRoot Address = "/given"
 )
@@ -105,8 +108,30 @@ func (a Address) Holds(o Address) bool {
 	return strings.HasPrefix(string(o), string(a)) && (len(o) == len(a) || o[len(a)] == '/')
 }
 
-// Overlaps reports whether either address holds the other.
-func (a Address) Overlaps(o Address) bool { return a.Holds(o) || o.Holds(a) }
+// Overlaps reports whether either address holds the other, be it by the hash of a key.
+func (a Address) Overlaps(o Address) bool {
+	if a.Holds(o) || o.Holds(a) {
+		return true
+	}
+	if !strings.Contains(string(a), value.OfHash) && !strings.Contains(string(o), value.OfHash) {
+		return false
+	}
+	steps, others := a.Keys(), o.Keys()
+	shared := min(len(steps), len(others))
+	return slices.EqualFunc(steps[:shared], others[:shared], func(x, y string) bool { return x == y || standsFor(x, y) || standsFor(y, x) })
+}
+
+func isHash(step string) bool { return strings.HasPrefix(step, value.OfHash) }
+
+// standsFor reports whether a step is the hash of a key.
+func standsFor(step, key string) bool {
+	return isHash(step) && step[len(value.OfHash):] == value.KeyHash(key)
+}
+
+// IsSpeltOut reports whether the address names each key on its way, so that it leads to one place.
+func (a Address) IsSpeltOut() bool {
+	return !slices.ContainsFunc(a.Keys(), func(step string) bool { return step == value.AnyKey || isHash(step) })
+}
 
 // Under returns the key that follows root in the address, or "".
 func (a Address) Under(root Address) string {
@@ -203,7 +228,7 @@ func (a Address) Split() (part, source string) {
 		}
 	}
 	for i, step := range path {
-		if strings.HasPrefix(step, value.OfHash) {
+		if isHash(step) {
 			path[i] = value.AnyKey
 		}
 	}

@@ -76,10 +76,6 @@ func (f *Finder) Find(a Address) Presence {
 	if known {
 		return p
 	}
-	if in, rest, isHashed := strings.Cut(string(a), "/"+value.OfHash); isHashed {
-		f.known[a] = f.findByHash(Address(in), rest)
-		return f.known[a]
-	}
 	switch path := a.appendKeys(f.keys[:0]); a[:min(len(a), len(path[0])+1)] {
 	case ComposedRoot:
 		f.inResources(&p, f.req.GetObserved().GetResources(), path[1:])
@@ -100,19 +96,24 @@ func (f *Finder) Find(a Address) Presence {
 	return p
 }
 
-// findByHash is Find for an address that goes on from a map with the hash of a key. Where that map's keys can't be listed, any key counts.
-func (f *Finder) findByHash(in Address, rest string) Presence {
-	hash, _, _ := strings.Cut(rest, "/")
-	further, whole := Address(rest[len(hash):]), f.Find(in)
-	if !whole.IsMap() || whole.Found+whole.Missing > 1 {
-		return f.Find(in.Child(value.AnyKey) + further)
+// FindIn is Find for some of the objects of a lookup, and an address in each of them.
+func FindIn(objects []object.View, a Address) (p Presence) {
+	_, inObject, _ := strings.Cut(string(a[len(a.Lookup()):]), "/*")
+	path := Address(strings.TrimPrefix(inObject, "/resource")).Keys()
+	for _, obj := range objects {
+		p.add(obj, path)
 	}
-	for key := range whole.inside.Fields() {
-		if value.KeyHash(key) == hash && !strings.HasPrefix(key, value.OfHash) {
-			return f.Find(in.Child(key) + further)
+	return p
+}
+
+// keyAmong returns the key that a step stands for. That is the step itself, unless it is the hash of one of the keys.
+func keyAmong[V any](step string, all iter.Seq2[string, V]) string {
+	for key := range all {
+		if standsFor(step, key) {
+			return key
 		}
 	}
-	return Presence{Missing: 1, Secret: whole.Secret}
+	return step
 }
 
 // MayHaveInside reports whether there is one map at an address, or a resource's connection details.
@@ -216,7 +217,11 @@ func (f *Finder) inResources(p *Presence, all map[string]*fnv1.Resource, path []
 		p.count(len(all) > 0)
 		return
 	}
-	f.inResource(p, all[path[0]], path[1:])
+	name := path[0]
+	if isHash(name) {
+		name = keyAmong(name, maps.All(all))
+	}
+	f.inResource(p, all[name], path[1:])
 }
 
 func (f *Finder) inResource(p *Presence, r *fnv1.Resource, path []string) {
@@ -230,7 +235,7 @@ func (f *Finder) inResource(p *Presence, r *fnv1.Resource, path []string) {
 	case len(path) == 1 || path[1] == value.AnyKey:
 		p.count(len(r.GetConnectionDetails()) > 0)
 	default:
-		detail, found := r.GetConnectionDetails()[path[1]]
+		detail, found := r.GetConnectionDetails()[keyAmong(path[1], maps.All(r.GetConnectionDetails()))]
 		p.count(found)
 		p.Secret = true
 		if found && len(detail) == 0 {
@@ -271,12 +276,15 @@ func (f *Finder) inContext(p *Presence, context *structpb.Struct, path []string)
 		p.count(len(fields) > 0)
 		return
 	}
+	if isHash(path[0]) {
+		path[0] = keyAmong(path[0], maps.All(fields))
+	}
 	v := f.view(fields[path[0]].GetStructValue())
 	if !v.Exists() {
 		v = object.OfValue(fields[path[0]])
 	}
 	// function-extra-resources writes an empty list for a lookup that finds nothing.
-	if path[0] == keys.ExtraResourcesContext && len(path) > 1 && path[1] != value.AnyKey && v.Get(path[1]).Len() == 0 {
+	if path[0] == keys.ExtraResourcesContext && len(path) > 1 && path[1] != value.AnyKey && v.Get(keyAmong(path[1], v.Fields())).Len() == 0 {
 		p.count(false)
 		return
 	}
@@ -308,6 +316,9 @@ func (p *Presence) add(v object.View, path []string) {
 		case !canHoldKey:
 			return // The value has turned into one of another type.
 		case key != value.AnyKey:
+			if isHash(key) {
+				key = keyAmong(key, v.Fields())
+			}
 			p.Secret = p.Secret || key == "data" && kube.MayHoldSecrets(v.Get("kind").Str())
 			v = v.Get(key)
 			continue

@@ -1,6 +1,18 @@
 package shape
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var anchor = regexp.MustCompile(`[\s\[{,]&([^\s,\[\]{}]+)`)
+
+// HasAlias reports whether YAML text copies one entry into another.
+func HasAlias(text string) bool {
+	isUsed := func(match []string) bool { return strings.Contains(text, "*"+match[1]) }
+	return strings.Contains(text, "&") && slices.ContainsFunc(anchor.FindAllStringSubmatch(text, -1), isUsed)
+}
 
 // WithoutComment returns a line of YAML up to its comment.
 func WithoutComment(line string) string {

@@ -18,6 +18,8 @@ type Stretch struct {
 	// would be whole lines.
 	Block, Lines bool
 	Spelling     Spelling
+	// Outline is a block's, and may be nil.
+	Outline interface{ Indent() int }
 }
 
 // A Spelling is what a block's text says of the entries that it may print.
@@ -62,30 +64,37 @@ func (t *Tree) All() *value.Provenance {
 	return all
 }
 
-// Split gives each stretch of a YAML text to the entries that it touches. The
-// text needn't be valid. Where its entries can't be told apart, they stay one.
-func Split(text string, stretches []Stretch) *Tree {
+// Split gives each stretch of a YAML text to the entries that it touches. The text needn't be valid. Where its
+// entries can't be told apart, they stay one. isLiteral tells the template's own text, and may be nil.
+func Split(text string, stretches []Stretch, isLiteral func(from, to int) bool) *Tree {
 	const deepest = 8
-	// An alias copies one entry into another.
-	if strings.Contains(text, ": *") || strings.Contains(text, "- *") {
-		return split(text, 0, len(text), stretches, 0)
+	s := splitter{text: text, isLiteral: isLiteral}
+	if HasAlias(text) {
+		return s.split(0, len(text), stretches, 0)
 	}
-	return split(text, 0, len(text), stretches, deepest)
+	return s.split(0, len(text), stretches, deepest)
 }
 
-func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
+type splitter struct {
+	text      string
+	isLiteral func(from, to int) bool
+}
+
+func (sp splitter) split(from, to int, stretches []Stretch, depth int) *Tree {
+	text := sp.text
 	t := &Tree{}
 	var entries []yamlio.Entry
 	if depth > 0 {
 		entries = yamlio.Entries(text, from, to)
 	}
 	if len(entries) == 0 {
-		// Whole lines don't go on with a value that ends on its key's line.
+		// Whole lines don't go on with a value that ends on its key's line, unless they are deeper.
 		line, more, _ := strings.Cut(text[from:to], "\n")
 		ended := from > 0 && !Blank(line) && Blank(more) && !strings.ContainsAny(line, "|>")
 		for _, s := range stretches {
 			s.Provenance.Tick()
-			if !ended || !s.Block || !s.followsLine(text, from+len(strings.TrimRight(line, space))) {
+			isApart := ended && s.Block && s.followsLine(text, from+len(strings.TrimRight(line, space))) && !s.mayBeDeeper(text, from)
+			if !isApart {
 				t.Own = value.Join(t.Own, s.Provenance)
 			}
 		}
@@ -113,12 +122,13 @@ func split(text string, from, to int, stretches []Stretch, depth int) *Tree {
 		}
 		if !within {
 			t.addKeysOf(s, entries, own)
+			sp.addOverprint(s, entries, own)
 		}
 	}
 	for i, e := range entries {
 		part := &Tree{}
 		if len(inside[i]) > 0 {
-			part = split(text, e.Value, e.End, inside[i], depth-1)
+			part = sp.split(e.Value, e.End, inside[i], depth-1)
 		}
 		part.Own = value.Join(part.Own, own[i])
 		t.Keys[e.Key] = part
@@ -141,6 +151,25 @@ func (t *Tree) addKeysOf(s Stretch, entries []yamlio.Entry, own []*value.Provena
 			t.Unprinted = append(t.Unprinted, Unprinted{Path: path, From: s.Provenance})
 		}
 	}
+}
+
+// addOverprint takes a literal entry for a default, which a later stretch may print over with keys that its text doesn't show.
+func (sp splitter) addOverprint(s Stretch, entries []yamlio.Entry, own []*value.Provenance) {
+	if s.Spelling.IsAll || sp.isLiteral == nil {
+		return
+	}
+	for i, e := range entries {
+		s.Provenance.Tick()
+		end := e.Start + len(strings.TrimRight(sp.text[e.Start:e.End], space))
+		if end <= s.Start && sp.isLiteral(e.Start, end) {
+			own[i] = value.Join(own[i], s.Provenance)
+		}
+	}
+}
+
+// mayBeDeeper reports whether a block may start with a line that is deeper than the one at an offset.
+func (s Stretch) mayBeDeeper(text string, at int) bool {
+	return s.Outline != nil && s.Outline.Indent() > indentOf(text[strings.LastIndexByte(text[:at], '\n')+1:])
 }
 
 // followsLine reports whether the stretch is lines of their own, after a line's

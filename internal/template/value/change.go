@@ -29,6 +29,9 @@ func (t *Tracker) write(target Value, e Entry, keyFrom, condition *Provenance) {
 	m.load()
 	choice := Join(condition.Decision(), target.From.Decision())
 	if unsure := keyFrom.Decision(); unsure != nil || choice != nil {
+		if isSmall := m.index == nil; isSmall && unsure == nil {
+			m.spread()
+		}
 		displaced := t.WithAliases(Join(unsure, choice), m.Entry(e.Key).Value)
 		e.Has = Join(keyFrom.Derived(), displaced)
 		// With other data another key, or another map, may be the one written.

@@ -2,8 +2,6 @@ package value
 
 import (
 	"cmp"
-	"fmt"
-	"hash/crc32"
 	"slices"
 )
 
@@ -12,12 +10,6 @@ const AnyKey = "[]"
 
 // OfType starts a Path's step to the element of a list that has a type, as a condition does.
 const OfType = "type="
-
-// OfHash starts a Path's step to the key of a map that has a KeyHash.
-const OfHash = "hash="
-
-// KeyHash stands for a key that is itself a source's value. Memos store it, so it may not change.
-func KeyHash(key string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(key))) }
 
 // Evidence says which parts of its sources a value turns on. Comparing it with
 // that of an earlier run tells why the value has changed. It never changes.
@@ -34,8 +26,10 @@ type Path struct {
 	// Parent is nil for the source itself.
 	Parent *Path
 	Key    string
-	// Map says that the part is a map, which may be found and yet have lost its keys.
-	Map bool
+	// Map and List say that the part is one, which may be found and yet have lost a key or an item.
+	Map, List bool
+	// KeyTested says that the template asked whether its map has the key, whatever is under it.
+	KeyTested bool
 	// Label is free for the caller to remember its name for the path in.
 	Label string
 
@@ -180,25 +174,6 @@ func (t *Tracker) child(p *Path, key string) *Path {
 		}
 	}
 	return c
-}
-
-// UnderComputedKey returns v, which was found in of under a key with that
-// provenance. Evidence is stored, so it must not name a source's value or a secret.
-func (t *Tracker) UnderComputedKey(v, of Value, key *Provenance) Value {
-	whole, part := of.From.orEmpty().path, v.From.orEmpty().path
-	isKeyPrivate := key.Secret() || slices.ContainsFunc(key.Evidence().Values, func(p *Path) bool { return !p.Source.Public })
-	if whole == nil || part == nil || part.Parent != whole || !isKeyPrivate {
-		return v
-	}
-	step := AnyKey
-	if part.Key != AnyKey && !key.Secret() {
-		step = OfHash + KeyHash(part.Key)
-	}
-	v.From = v.From.fork()
-	v.From.path = t.child(whole, step)
-	v.From.path.Map = v.From.path.Map || step != AnyKey && part.Map
-	v.From.evidence = v.From.evidence.moved(part, v.From.path)
-	return v
 }
 
 // Test is the function Test, and also notes how the test came out.

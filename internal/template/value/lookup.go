@@ -69,8 +69,13 @@ func (t *Tracker) Part(of *Provenance, key string, v Value, site Site) Value {
 		return Value{v.Data, t.lookUp(Join(Join(member.prov, v.From), of.outsideGroup()), "", v.Nil(), site)}
 	}
 	part := t.step(of, key)
-	if _, isMap := v.Data.(*Map); isMap && part.path != nil {
-		part.path.Map = true
+	if path := part.path; path != nil {
+		switch v.Data.(type) {
+		case *Map:
+			path.Map = true
+		case []any:
+			path.List = true
+		}
 	}
 	return Value{v.Data, t.lookUp(Join(part, v.From), key, v.Nil(), site)}
 }
@@ -117,6 +122,8 @@ func (t *Tracker) Has(of Value, key string, site Site) (bool, *Provenance) {
 	prov := Join(Join(t.Outcome(part, Condition, !e.Gone, site), part.Decision()), e.Has.Decision())
 	if e.Gone {
 		prov = Join(prov, t.TestedInMerged(m, key))
+	} else if part.IsPlace() {
+		part.path.KeyTested = true
 	}
 	if e.Value.From.Group() != nil {
 		prov = Join(prov, Existence(e.Value))

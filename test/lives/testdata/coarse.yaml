@@ -227,3 +227,13 @@ a coarse memo forgets a lost key once a thaw has confirmed it:
   - {thaw: [ns-a], story: [-ns-a]}
   - {wait: 48h}
   - {environment: {teams: {b: {owner: bob}, many-40: {owner: ''}}}, story: [+ns-b]}
+
+an empty map that goes from a large map has a grace that ends:
+  - steps:
+      - |
+        === app
+        spec: {t: {{ toJson $env.values }} }
+    environment: {values: {many-40: x, m: {}, k: 1}}
+    story: [+app]
+  - {environment: {values: {many-40: x, k: 1}}}
+  - {wait: 16m, story: [~app]}

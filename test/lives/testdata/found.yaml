@@ -1037,3 +1037,231 @@ under infer, a loop isn't waited for if its list needs a resource that is printe
     statuses: {app: {id: a1}, key: {id: k1}, db: {zones: [a]}}
     story: [+app, +key, +db, ~app]
     reason: Complete
+
+a default doesn't come back at the end of an outage during which the spec was edited:
+  - steps:
+      - |
+        === db
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          host: {{ $xr.status.host | default "localhost" }}
+        {{- with $db.status.host }}
+        >>> XApp
+        status: {host: {{ . }} }
+        {{- end }}
+    spec: {image: v1}
+    statuses: {db: {host: h1}}
+    story: [+app +db, ~app]
+  - {trouble: {db: bare}}
+  - {trouble: {db: bare}, spec: {image: v2}, story: [~app], specs: {app: {image: v2, host: h1}}}
+  - {reconciles: 1, story: [''], specs: {app: {image: v2, host: h1}}}
+
+a reader with no guard keeps its value while its predecessor is only kept:
+  - steps:
+      - |
+        === net 0
+        {{- if (getComposedResource . "net").status.id }}
+        === db 1
+        {{- end }}
+        === app 2
+        spec: {host: {{ $db.status.host | quote }} }
+    statuses: {net: {id: n1}, db: {host: h1}}
+    story: [+net, +db, +app]
+  - {trouble: {net: bare, db: bare}, specs: {app: {host: h1}}}
+
+a reader with no guard isn't replaced while its predecessor is only kept:
+  - steps:
+      - |
+        === net 0
+        {{ if $env.db }}
+        === db 1
+        {{ end }}
+        === app 2
+            ~/replace: "true"
+        spec: {host: {{ $db.status.host | quote }} }
+    environment: {db: true}
+    statuses: {db: {host: h1}}
+    story: [+net, +db, +app]
+  - {environment: {}, trouble: {db: bare}}
+
+a guard on the XR's own Ready keeps its resource in an outage:
+  - steps:
+      - |
+        === db
+        {{- if eq (getResourceCondition "Ready" $xr).Status "True" }}
+        === monitor
+            ~/ready: "True"
+        {{- end }}
+    story: [+db, +monitor]
+  - {trouble: {db: unready}}
+
+a guard on the XR's own Ready settles with waves:
+  - steps:
+      - |
+        === db
+        {{- if eq (getResourceCondition "Ready" $xr).Status "True" }}
+        === monitor
+            ~/ready: "True"
+        {{- end }}
+    input: {waves: {}}
+    story: [+db, +monitor]
+
+a guard on a condition that the template gives the XR keeps its resource:
+  - steps:
+      - |
+        === db
+        >>> ClaimConditions
+        conditions: [{type: DbReady, status: {{ (getResourceCondition "Ready" $db).Status | quote }}, reason: Seen}]
+        {{- if eq (getResourceCondition "DbReady" $xr).Status "True" }}
+        === app
+        {{- end }}
+    story: [+db, +app]
+  - {trouble: {db: unready}}
+
+a flag that is latched in a lost status deletes nothing as its source recovers:
+  - steps:
+      - |
+        === db
+        {{- if $xr.status.up }}
+        === app
+        {{- end }}
+        >>> XApp
+        status: {up: {{ or $xr.status.up (eq (getResourceCondition "Ready" $db).Status "True") }} }
+    story: [+db, +app]
+  - {loseStatus: true, trouble: {db: unready}}
+  - {}
+
+a reader keeps its field when a renamed resource is deleted:
+  - steps:
+      - |
+        === db
+        === web
+        spec: {host: {{ $db.status.host | default "none" }} }
+    statuses: {db: {host: h1}, pg: {host: h1}}
+    story: [+db +web, ~web]
+  - steps:
+      - |
+        {{ $db := getComposedResource . "pg" | default dict }}
+        === pg
+        === web
+        spec: {host: {{ $db.status.host | default "none" }} }
+    input: {renamed: {db: pg}}
+  - {wait: 720h, delete: [db], trouble: {pg: bare}, story: [+pg]}
+
+a resource with Keep outlasts a source that follows with its step:
+  - steps:
+      - |
+        {{ if $env.db }}
+        === db
+        {{ end }}
+        {{ if $db.status.id }}
+        === vault
+            ~/on-outage: Keep
+        {{ end }}
+    input: {onOutage: Follow}
+    environment: {db: true}
+    statuses: {db: {id: d1}}
+    story: [+db, +vault]
+  - {environment: {}, story: [-db]}
+
+under Reverse, our Usages don't keep a resource that the spec turns off:
+  - steps:
+      - |
+        {{- $ok := true }}
+        {{- range $name, $r := .observed.resources }}
+        {{- if and (eq $r.resource.kind "Thing") (ne $name "app") (ne (getResourceCondition "Ready" $r).Status "True") }}{{ $ok = false }}{{ end }}
+        {{- end }}
+        === net 0
+        === db 1
+        {{- if and $ok $xr.spec.app }}
+        === app 2
+        {{- end }}
+    input: {waves: {deletion: Reverse}}
+    spec: {app: true}
+    story: [+net, +db, +app]
+  - {spec: {}, story: [-app]}
+
+under Reverse, a Usage that goes is no lost value:
+  - steps:
+      - |
+        {{- $ids := list }}
+        {{- range .observed.resources }}{{ if eq .resource.kind "Subnet" }}{{ $ids = append $ids .resource.status.id }}{{ end }}{{ end }}
+        {{- range $xr.spec.zones }}
+        === subnet-{{.}} 1 example.org/v1 Subnet
+        {{- end }}
+        === group 2
+        spec: {ids: {{ toJson $ids }} }
+    input: {waves: {deletion: Reverse}}
+    spec: {zones: [a, b]}
+    statuses: {subnet-a: {id: a1}, subnet-b: {id: b1}}
+    story: [+subnet-a +subnet-b, +group]
+  - {spec: {zones: [a]}, story: [-subnet-b, ~group]}
+
+a predecessor that is out of sync shortens no list that is read with no guard:
+  - steps:
+      - |
+        === db 1
+        === web 2
+        spec: {hosts: {{ join "_" $db.status.hosts }} }
+    statuses: {db: {hosts: [a, b]}}
+    story: [+db, +web]
+  - {statuses: {db: {hosts: [a], conditions: [{type: Ready, status: 'True'}, {type: Synced, status: 'False'}]}}}
+
+a kept resource is still judged by its ready-when:
+  - steps:
+      - |
+        {{- if $env.db }}
+        === db 0
+            ~/ready-when: self.status.phase == "Running"
+        {{- end }}
+        {{- range $db.status.nodes }}
+        === disk-{{.}} 0
+        {{- end }}
+    environment: {db: true}
+    statuses: {db: {nodes: [a, b], phase: Running, conditions: []}}
+    story: [+db, +disk-a +disk-b]
+  - {environment: {}, statuses: {db: {nodes: [a], phase: Failed, conditions: []}}}
+
+with no memo, a name that is made from a source in trouble is kept:
+  - steps:
+      - |
+        {{ $id := dig "status" "id" "none" $db }}
+        === db
+        === app-{{$id}}
+    statuses: {db: {id: a}}
+    story: [+app-none +db, +app-a -app-none]
+  - {memos: {db: '', app-a: ''}, trouble: {db: bare}, story: [+app-none]}
+
+with no memo, a list that shortens while its resource isn't done deletes nothing:
+  - steps:
+      - |
+        === db
+        {{ range $db.status.zones }}
+        === replica-{{.}}
+        {{ end }}
+    statuses: {db: {zones: [a, b]}}
+    story: [+db, +replica-a +replica-b]
+  - {memos: {db: '', replica-a: '', replica-b: ''}, trouble: {db: unready}, statuses: {db: {zones: [a]}}}
+
+a resource isn't replaced for what it reads from itself through the XR's status:
+  - steps:
+      - |
+        === db 1
+            ~/replace: "true"
+        spec: {zone: {{ $xr.status.zone | default "any" }} }
+        >>> XApp
+        status: {zone: {{ dig "status" "zone" "" $db | quote }} }
+    statuses: {db: {zone: a}}
+    story: [+db, ~db]
+
+an outage that changes only the namespace replaces nothing:
+  - steps:
+      - |
+        === db 1
+        === job 1
+            ~/replace: "true"
+          namespace: {{ $db.status.namespace | default "default" }}
+    statuses: {db: {namespace: team}}
+    story: [+db +job, -job, +job]
+  - {statuses: {db: {namespace: ''}}, trouble: {db: unready}}

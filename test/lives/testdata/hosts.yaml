@@ -258,3 +258,233 @@ an outage in one step says nothing of a later step's connection details:
     spec: {x: one}
     story: [+app +db +vault]
   - {environment: {}, neverSay: [connection details]}
+
+an edit of another resource during an outage forgets no value that the outage hides:
+  - steps:
+      - |
+        === other
+        spec: {v: {{ $xr.spec.v }} }
+        === app
+        spec:
+          size: {{ if $env.custom }}{{ $env.size | default "small" }}{{ else }}{{ $env.standard }}{{ end }}
+    spec: {v: 1}
+    environment: {custom: true, size: xl, standard: m}
+    story: [+app +other]
+  - {environment: {standard: m}}
+  - {spec: {v: 2}, story: [~other]}
+  - {environment: {custom: true, standard: m}}
+
+an edit during an outage forgets no value of the connection details that the outage hides:
+  - steps:
+      - |
+        === db
+        === other
+        spec: {v: {{ $xr.spec.v }} }
+        >>> CompositeConnectionDetails
+        data: {h: {{ if $env.private }}{{ $db.status.host | default "none" | b64enc }}{{ else }}{{ $db.status.public | default "none" | b64enc }}{{ end }} }
+    spec: {v: 1}
+    environment: {private: true}
+    statuses: {db: {public: p, host: h}}
+    story: [+db +other]
+  - {environment: {}}
+  - {spec: {v: 2}, story: [~other]}
+  - {environment: {private: true}, statuses: {db: {public: p}}, trouble: {db: unready}, details: {h: h}}
+
+a resource that is written during an outage forgets no value that the outage hides:
+  - steps:
+      - |
+        === db
+        === app
+        spec:
+          v: {{ $xr.spec.v }}
+          {{- if $db.status.endpoint }}
+          size: {{ $env.size | default "small" }}
+          {{- end }}
+    spec: {v: 1}
+    environment: {size: xl}
+    statuses: {db: {endpoint: h}}
+    story: [+app +db, ~app]
+  - {trouble: {db: bare}}
+  - {trouble: {db: bare}, spec: {v: 2}, story: [~app]}
+  - {trouble: {db: bare}, environment: {}}
+  - {}
+
+an ExternalSecret keeps a lost key though its hosts learned while it was unprinted:
+  - steps:
+      - |
+        === db
+        === app
+        {{ if $xr.spec.x }}
+        === x
+        {{ end }}
+        {{ if $env.es }}
+        === es external-secrets.io/v1 ExternalSecret
+        spec: {o: {{ toJson $db.status.out }} }
+        {{ end }}
+    spec: {x: true}
+    environment: {es: true}
+    statuses: {db: {out: {a: 1, b: 2}}}
+    story: [+app +db +es +x, ~es]
+  - {environment: {}}
+  - {spec: {}, story: [-x]}
+  - {environment: {es: true}, trouble: {db: unready}, statuses: {db: {out: {a: 1}}}}
+
+an outage that reaches a default on a healthy resource writes no memo:
+  - steps:
+      - |
+        === db
+        === app
+        spec:
+          id: {{ $db.status.id }}
+          host: {{ $env.host | default $db.status.host | default "none" }}
+    environment: {host: xl}
+    statuses: {db: {id: d, host: h}}
+    story: [+app +db, ~app]
+  - {environment: {}, unwritten: true}
+
+an outage that reaches a default in the connection details writes no host:
+  - steps:
+      - |
+        === db
+        === z
+        >>> CompositeConnectionDetails
+        data:
+          port: {{ $db.status.port | toString | b64enc }}
+          host: {{ $env.host | default $db.status.host | default "none" | b64enc }}
+    environment: {host: e}
+    statuses: {db: {port: d, host: h}}
+    story: [+db +z]
+  - {environment: {}, unwritten: true}
+
+the spec drops an ExternalSecret after a test on a healthy resource has changed:
+  - steps:
+      - |
+        === db
+        === app
+        {{ if and (or (eq $db.status.tier "gold") $xr.spec.force) $xr.spec.es }}
+        === es external-secrets.io/v1 ExternalSecret
+        spec: {s: {{ $db.status.tier }} }
+        {{ end }}
+    spec: {es: true, force: true}
+    statuses: {db: {tier: silver}}
+    story: [+app +db +es, ~es]
+  - {statuses: {db: {tier: gold}}, story: [~es]}
+  - {spec: {es: false}, story: [-es]}
+
+the spec changes an ExternalSecret whose test has not flipped since it was written:
+  - steps:
+      - |
+        === db
+        === app
+        === es external-secrets.io/v1 ExternalSecret
+        spec: {s: {{ if eq $db.status.mode "a" }}x{{ else }}y{{ end }}-{{ $xr.spec.v }} }
+    spec: {v: 1}
+    statuses: {db: {mode: a}}
+    story: [+app +db +es, ~es]
+  - {statuses: {db: {mode: b}}, story: [~es]}
+  - {spec: {v: 2}, trouble: {db: unready}, story: [~es]}
+
+the spec drops the ExternalSecret of one zone while another zone is out:
+  - steps:
+      - |
+        === db
+        === app
+        {{ range $xr.spec.l }}{{ if (getComposedResource $ (printf "db-%s" .) | default dict).status.id }}
+        === es-{{.}} external-secrets.io/v1 ExternalSecret
+        {{ end }}
+        === db-{{.}}
+        {{ end }}
+    spec: {l: [a, b]}
+    statuses: {db-a: {id: 1}, db-b: {id: 1}}
+    story: [+app +db +db-a +db-b, +es-a +es-b]
+  - {trouble: {db-a: bare}}
+  - {trouble: {db-a: bare}, spec: {l: [a]}, story: [-db-b -es-b]}
+
+the spec drops an ExternalSecret after an object without the value has joined its lookup:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {c: {apiVersion: a/v1, kind: Net, matchLabels: {a: b} }}
+        === app
+        {{ range getExtraResources . "c" }}{{ if and .resource.status.id $xr.spec.es }}
+        === es-{{.resource.metadata.name}} external-secrets.io/v1 ExternalSecret
+        {{ end }}{{ end }}
+    spec: {es: true}
+    required: {c: [{metadata: {name: a}, status: {id: a}}]}
+    story: [+app +es-a]
+  - {required: {c: [{metadata: {name: a}, status: {id: a}}, {metadata: {name: b}}]}}
+  - {spec: {es: false}, story: [-es-a]}
+
+an empty string removes an ExternalSecret after an object without the value has joined its lookup:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {c: {apiVersion: a/v1, kind: Net, matchLabels: {a: b} }}
+        === app
+        {{ range getExtraResources . "c" }}{{ if .resource.data.peer }}
+        === p-{{.resource.metadata.name}} external-secrets.io/v1 ExternalSecret
+        {{ end }}{{ end }}
+    required: {c: [{metadata: {name: a}, data: {peer: 'yes'}}]}
+    story: [+app +p-a]
+  - {required: {c: [{metadata: {name: a}, data: {peer: 'yes'}}, {metadata: {name: b}, data: {x: q}}]}}
+  - {required: {c: [{metadata: {name: a}, data: {peer: ''}}, {metadata: {name: b}, data: {x: q}}]}, story: [-p-a]}
+
+the hosts learn that a list has grown though a test has flipped:
+  - steps:
+      - |
+        === db
+        === app
+        >>> CompositeConnectionDetails
+        data:
+          s: {{ if eq ($db.status.mode | default "") "tls" }}{{ "tls" | b64enc }}{{ else }}{{ "plain" | b64enc }}{{ end }}
+          ips: {{ join "," $db.status.ips | b64enc }}
+    statuses: {db: {mode: plain, ips: [a]}}
+    story: [+app +db]
+  - {statuses: {db: {mode: tls, ips: [a]}}}
+  - {statuses: {db: {mode: tls, ips: [a, b]}}, details: {ips: 'a,b'}}
+  - {statuses: {db: {mode: tls, ips: [a]}}, trouble: {db: unready}, details: {ips: 'a,b'}}
+
+a connection detail that followed a flip is kept when an outage flips it back:
+  - steps:
+      - |
+        === db
+        === app
+        >>> CompositeConnectionDetails
+        data: {s: {{ if eq ($db.status.mode | default "") "tls" }}{{ "tls" | b64enc }}{{ else }}{{ "plain" | b64enc }}{{ end }} }
+    statuses: {db: {mode: plain}}
+    story: [+app +db]
+  - {statuses: {db: {mode: tls}}, details: {s: tls}}
+  - {statuses: {db: {mode: unknown}}, trouble: {db: unready}, details: {s: tls}}
+
+the hosts learn that a list has grown during another outage:
+  - steps:
+      - |
+        === db
+        === app
+        spec: {s: {{ $env.s | default 1 }} }
+        >>> CompositeConnectionDetails
+        data:
+          ips: {{ join "," $db.status.ips | b64enc }}
+    environment: {s: 2}
+    statuses: {db: {ips: [a]}}
+    story: [+app +db]
+  - {environment: {}}
+  - {statuses: {db: {ips: [a, b]}}, details: {ips: 'a,b'}}
+  - {statuses: {db: {ips: [a]}}, trouble: {db: unready}, details: {ips: 'a,b'}}
+
+hosts that are dropped hand over to a resource that is kept:
+  - steps:
+      - |
+        {{ range $xr.spec.k }}
+        === a{{.}}
+        {{ end }}
+        {{ if $env.z }}
+        === z
+        {{ end }}
+        >>> CompositeConnectionDetails
+        data: {s: {{ $env.s | default "x" | b64enc }} }
+    environment: {s: big, z: 1, q: 1}
+    spec: {k: [1, 2]}
+    story: [+a1 +a2 +z]
+  - {environment: {q: 1}}
+  - {spec: {k: []}, details: {s: big}, story: [-a1 -a2]}

@@ -226,3 +226,182 @@ a new image goes on beside text that only looks like an alias:
     environment: {host: h1}
     story: [+app]
   - {environment: {}, spec: {image: v2}, story: [~app]}
+
+a default that a loop over a list prints over doesn't come back:
+  - steps:
+      - |
+        === db
+        spec:
+          parameters:
+            max_connections: 100
+            {{- range $env.parameters }}
+            {{ .name }}: {{ .value }}
+            {{- end }}
+    environment: {parameters: [{name: max_connections, value: 5000}]}
+    story: [+db]
+  - {environment: {}, specs: {db: {parameters: {max_connections: 5000}}}}
+
+a default that YAML text prints over doesn't come back:
+  - steps:
+      - |
+        === release
+        spec:
+          values:
+            storage: 1Gi
+            {{- with $env.valuesYaml }}
+            {{- . | nindent 4 }}
+            {{- end }}
+    environment: {valuesYaml: 'storage: 50Gi'}
+    story: [+release]
+  - {environment: {}, specs: {release: {values: {storage: 50Gi}}}}
+
+a default that a loop prints over in upper case doesn't come back:
+  - steps:
+      - |
+        === app
+        spec:
+          data:
+            MODE: dev
+            {{- range $k, $v := $env.settings }}
+            {{ upper $k }}: {{ $v }}
+            {{- end }}
+    environment: {settings: {mode: prod}}
+    story: [+app]
+  - {environment: {}, specs: {app: {data: {MODE: prod}}}}
+
+a default that a looked-up Secret prints over doesn't come back:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements:
+          creds: {apiVersion: v1, kind: Secret, matchName: creds, namespace: default}
+        === app
+        spec:
+          user: YWRtaW4=
+          {{- range getExtraResources . "creds" }}
+          {{- range $k, $v := .resource.data }}
+          {{ $k }}: {{ $v }}
+          {{- end }}
+          {{- end }}
+    required: {creds: [{apiVersion: v1, kind: Secret, metadata: {name: creds, namespace: default}, data: {user: c2hvcA==}}]}
+    story: [+app]
+  - {required: {creds: []}, specs: {app: {user: c2hvcA==}}}
+
+a default that a loop over picked keys prints over doesn't come back:
+  - steps:
+      - |
+        === db
+        spec:
+          size: small
+          {{- range $k, $v := pick ($env.overrides | default dict) "size" "zone" }}
+          {{ $k }}: {{ $v }}
+          {{- end }}
+    environment: {overrides: {size: large}}
+    story: [+db]
+  - {environment: {}, specs: {db: {size: large}}}
+
+a script at the end of a map keeps a guarded last line that starts with a hash:
+  - steps:
+      - |
+        === vm
+        spec:
+          userData: |
+            #include
+            {{- with $env.owner }}
+            # owner: {{ . }}
+            {{- end }}
+    environment: {owner: red}
+    story: [+vm]
+  - {environment: {}}
+
+a new image goes on while a loop over the environment's tags has stopped, beside a loop over the spec's:
+  - steps:
+      - |
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          tags:
+            {{- range $k, $v := $env.tags }}
+            {{ $k }}: {{ $v }}
+            {{- end }}
+            {{- range $k, $v := $xr.spec.tags }}
+            {{ $k }}: {{ $v }}
+            {{- end }}
+    spec: {image: v1, tags: {app: shop}}
+    environment: {tags: {team: red}}
+    story: [+app]
+  - {environment: {}, spec: {image: v2, tags: {app: shop}}, story: [~app]}
+
+a new image goes on while a loop over merged tags has lost the environment's:
+  - steps:
+      - |
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          tags:
+            {{- range $k, $v := merge (dict) $xr.spec.tags ($env.tags | default dict) }}
+            {{ $k }}: {{ $v }}
+            {{- end }}
+    spec: {image: v1, tags: {app: shop}}
+    environment: {tags: {team: red}}
+    story: [+app]
+  - {environment: {}, spec: {image: v2, tags: {app: shop}}, story: [~app]}
+
+a new image goes on while variables that are concatenated with the spec's are lost:
+  - steps:
+      - |
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          env: {{ concat $xr.spec.env ($env.extraEnv | default list) | toYaml | nindent 2 }}
+    spec: {image: v1, env: [{name: A, value: a}]}
+    environment: {extraEnv: [{name: PROXY, value: p1}]}
+    story: [+app]
+  - {environment: {}, spec: {image: v2, env: [{name: A, value: a}]}, story: [~app]}
+
+a new image goes on beside a guard that trims to the right:
+  - steps:
+      - |
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          {{ if $env.host -}}
+          host: {{ $env.host }}
+          {{- end }}
+          port: 443
+    spec: {image: v1}
+    environment: {host: h1}
+    story: [+app]
+  - {environment: {}, spec: {image: v2}, story: [~app]}
+
+a new image goes on beside a guard on one line in another map:
+  - steps:
+      - |
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          proxy:
+            port: 443
+            {{ if $env.host }}host: {{ $env.host }}{{ end }}
+          replicas: 1
+    spec: {image: v1}
+    environment: {host: h1}
+    story: [+app]
+  - {environment: {}, spec: {image: v2}, story: [~app]}
+
+a new image goes on before a helper whose guard has stopped:
+  - steps:
+      - |
+        {{- define "proxy" -}}
+        {{- with .host -}}
+        host: {{ . }}
+        {{- end -}}
+        {{- end }}
+        === app
+        spec:
+          image: {{ $xr.spec.image }}
+          {{- include "proxy" $env | nindent 2 }}
+    spec: {image: v1}
+    environment: {host: h1}
+    story: [+app]
+  - {environment: {}, spec: {image: v2}, story: [~app]}

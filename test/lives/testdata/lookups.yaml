@@ -71,7 +71,7 @@ a looked-up object that has lost a value keeps its resource when another object 
     required: {c: [{metadata: {name: a}, status: {id: a}}, {metadata: {name: b}, status: {id: b}}]}
     story: [+p-a +p-b +z]
   - {required: {c: [{metadata: {name: a}}, {metadata: {name: b}, status: {id: b}}]}}
-  - {required: {c: [{metadata: {name: a}}, {metadata: {name: b}, status: {id: b}}, {metadata: {name: c}, status: {id: c}}]}, story: [+p-c]}
+  - {required: {c: [{metadata: {name: a}}, {metadata: {name: b}, status: {id: b}}, {metadata: {name: c}, status: {id: c}}]}, says: [p-a would be deleted]}
 
 a ready object that joins a lookup gets its resource while another is unready:
   - steps:
@@ -87,3 +87,34 @@ a ready object that joins a lookup gets its resource while another is unready:
   - required: {c: [{metadata: {name: a}, status: {conditions: [{type: Ready, status: 'False'}]}}, {metadata: {name: b}, status: {conditions: [{type: Ready, status: 'True'}]}}]}
   - required: {c: [{metadata: {name: a}, status: {conditions: [{type: Ready, status: 'False'}]}}, {metadata: {name: b}, status: {conditions: [{type: Ready, status: 'True'}]}}, {metadata: {name: c}, status: {conditions: [{type: Ready, status: 'True'}]}}]}
     story: [+p-c]
+
+a looked-up object that is made again under another name deletes nothing while it has no status:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {c: {apiVersion: a/v1, kind: Net, matchLabels: {a: b} }}
+        {{ $c := dict }}{{ range getExtraResources . "c" }}{{ $c = .resource }}{{ end }}
+        === z
+        {{ if $c.status.atProvider.id }}
+        === db
+        {{ end }}
+    required: {c: [{apiVersion: ec2.aws.upbound.io/v1beta1, kind: VPC, metadata: {name: a}, spec: {forProvider: {region: x}}, status: {atProvider: {id: a}, conditions: [{type: Ready, status: 'True'}]}}]}
+    story: [+db +z]
+  - {required: {}}
+  - {required: {c: [{apiVersion: ec2.aws.upbound.io/v1beta1, kind: VPC, metadata: {name: c}, spec: {forProvider: {region: x}}}]}}
+
+a field keeps the item of an object that has lost its value when another object joins:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {c: {apiVersion: a/v1, kind: Net, matchLabels: {a: b} }}
+        === fw
+        spec:
+          l:
+          {{- range getExtraResources . "c" }}{{ with .resource.status.id }}
+          - {{ . }}
+          {{- end }}{{ end }}
+    required: {c: [{metadata: {name: a}, status: {id: a}}, {metadata: {name: b}, status: {id: b}}]}
+    story: [+fw]
+  - {required: {c: [{metadata: {name: a}}, {metadata: {name: b}, status: {id: b}}]}}
+  - {required: {c: [{metadata: {name: a}}, {metadata: {name: b}, status: {id: b}}, {metadata: {name: c}, status: {id: c}}]}}

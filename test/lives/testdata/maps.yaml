@@ -142,3 +142,134 @@ a guard on a key whose value is an empty map keeps its resource while the enviro
     environment: {features: {vault: {}}}
     story: [+app +vault]
   - {environment: {}}
+
+a secret that is a key into a merged map is in no message:
+  - steps:
+      - |
+        === db
+        {{ $m := merge (dict) ($env.m | default dict) (dict "z" "dflt") }}
+        === app
+        spec: {t: {{ get $m ((getComposedConnectionDetails . "db" | default dict).pw | default "" | b64dec) | default "d" }}{{ $env.m.bob | default 0 }} }
+    environment: {m: {alice: 1, bob: 2}}
+    secrets: {db: {pw: hunter2}}
+    story: [+app +db]
+  - {environment: {}, neverSay: [hunter2]}
+
+a secret that is a key into a merged map is in no memo:
+  - steps:
+      - |
+        === db
+        {{ $m := merge (dict) $env.m (dict "z" "dflt") }}
+        === es external-secrets.io/v1 ExternalSecret
+        spec: {s: {{ hasKey $m ((getComposedConnectionDetails . "db" | default dict).pw | default "" | b64dec) }}, t: {{ get $m ((getComposedConnectionDetails . "db" | default dict).pw | default "" | b64dec) | default "d" }}, v: {{ $xr.spec.v }} }
+    spec: {v: 1}
+    environment: {m: {alice: 1, bob: 2}}
+    secrets: {db: {pw: hunter2}}
+    story: [+db +es]
+  - {spec: {v: 2}, story: [~es], neverSay: [hunter2]}
+
+a guard on a status field under a key that the environment names keeps its resource:
+  - steps:
+      - |
+        === db
+        >>> XApp
+        status: {hosts: {north: {{ $db.status.host | default "" | quote }} } }
+        {{ if dig "status" "hosts" $env.region "" $xr }}
+        === app
+        {{ end }}
+    environment: {region: north}
+    statuses: {db: {host: h}}
+    story: [+db, +app]
+  - {trouble: {db: bare}}
+
+a context value under a key that the environment names is kept:
+  - steps:
+      - |
+        === db
+        >>> Context
+        data: {hosts: {north: {{ $db.status.host | default "" | quote }} } }
+      - |
+        === app
+        spec: {h: {{ index .context.hosts $env.region | default "none" }} }
+    environment: {region: north}
+    statuses: {db: {host: h}}
+    story: [+app +db, ~app]
+  - {trouble: {db: bare}}
+
+a key that the environment names is kept when one item of a list loses it:
+  - steps:
+      - |
+        === base
+        {{ range $env.apps }}{{ if index .regions $env.region }}
+        === app-{{.name}}
+        {{ end }}{{ end }}
+    environment: {region: north, apps: [{name: a, regions: {north: 1, south: 1}}, {name: b, regions: {north: 1, south: 1}}]}
+    story: [+app-a +app-b +base]
+  - {environment: {region: north, apps: [{name: a, regions: {south: 1}}, {name: b, regions: {north: 1, south: 1}}]}}
+
+a key that the environment names is kept when one of two looked-up objects loses it:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {c: {apiVersion: a/v1, kind: Net, matchLabels: {a: b} }}
+        === app
+        spec:
+          l:
+          {{- range getExtraResources . "c" }}
+          - {{ index .resource.data $env.region | default "none" }}
+          {{- end }}
+    environment: {region: north}
+    required: {c: [{metadata: {name: a}, data: {north: a, south: b}}, {metadata: {name: b}, data: {north: c, south: d}}]}
+    story: [+app]
+  - {required: {c: [{metadata: {name: a}, data: {south: b}}, {metadata: {name: b}, data: {north: c, south: d}}]}}
+
+a connection detail that the environment names is kept when it is lost:
+  - steps:
+      - |
+        === db
+        === app
+        spec: {p: {{ index (getComposedConnectionDetails . "db" | default dict) $env.key | default "none" | quote }} }
+    environment: {key: pw}
+    secrets: {db: {pw: x, user: u}}
+    story: [+app +db, ~app]
+  - {secrets: {db: {user: u}}}
+
+the spec drops a resource after an empty map that was only tested for truth has gone:
+  - steps:
+      - |
+        === app
+        {{ if and (not $env.proxy) $xr.spec.nat }}
+        === nat
+        {{ end }}
+    spec: {nat: true}
+    environment: {proxy: {}, r: 1}
+    story: [+app +nat]
+  - {environment: {r: 1}}
+  - {spec: {nat: false}, story: [-nat]}
+
+the spec changes a default after the empty map in front of it has gone:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {c: {apiVersion: a/v1, kind: Net, matchLabels: {a: b} }}
+        {{ $c := dict }}{{ range getExtraResources . "c" }}{{ $c = .resource }}{{ end }}
+        === app
+        spec: {t: {{ $c.data | default $xr.spec.d | toJson }} }
+    spec: {d: {a: 1}}
+    required: {c: [{metadata: {name: a}, data: {}}]}
+    story: [+app]
+  - {required: {c: [{metadata: {name: a}}]}}
+  - {spec: {d: {a: 2}}, story: [~app]}
+
+a new image goes on when the spec is merged last, over settings that are lost:
+  - steps:
+      - |
+        {{- $cfg := mergeOverwrite (dict "size" "small") ($env.settings | default dict) $xr.spec }}
+        === app
+        spec:
+          image: {{ $cfg.image }}
+          size: {{ $cfg.size }}
+    spec: {image: v1}
+    environment: {settings: {size: large}}
+    story: [+app]
+  - {environment: {}, spec: {image: v2}, story: [~app], specs: {app: {image: v2, size: large}}}

@@ -354,3 +354,91 @@ a resource that is deleted while its guard's status field is away wasn't dropped
     statuses: {network: {id: n1}, db: {host: h1}}
     story: [+network +web, +db, ~web]
   - {delete: [db], loseStatus: true, story: [+db]}
+
+a default in the context that toYaml prints over doesn't come back:
+  - steps:
+      - |
+        >>> Context
+        data:
+          db:
+            size: small
+            port: 5432
+            {{- with $env.overrides }}
+            {{- toYaml . | nindent 4 }}
+            {{- end }}
+      - |
+        === db
+        spec: {size: {{ .context.db.size }} }
+    environment: {overrides: {size: large}}
+    story: [+db]
+  - {environment: {}, specs: {db: {size: large}}}
+
+a default in the status that a loop prints over doesn't come back:
+  - steps:
+      - |
+        === db
+        === app
+        spec: {host: {{ $xr.status.outputs.host | default "localhost" }} }
+        >>> XApp
+        status:
+          outputs:
+            host: localhost
+            {{- range $k, $v := $db.status.outputs }}
+            {{ $k }}: {{ $v }}
+            {{- end }}
+    statuses: {db: {outputs: {host: h1}}}
+    story: [+app +db, ~app]
+  - {trouble: {db: bare}, specs: {app: {host: h1}}}
+
+a plain scalar in the context keeps its guarded second line:
+  - steps:
+      - |
+        >>> Context
+        data:
+          command: serve
+            {{- with $env.proxy }}
+            --proxy={{ . }}
+            {{- end }}
+      - |
+        === app
+        spec: {command: {{ .context.command }} }
+    environment: {proxy: p1}
+    story: [+app]
+  - {environment: {}, specs: {app: {command: serve --proxy=p1}}}
+
+a script in the context keeps a guarded last line that starts with a hash:
+  - steps:
+      - |
+        >>> Context
+        data:
+          userData: |
+            run
+            {{- with $env.owner }}
+            # owner: {{ . }}
+            {{- end }}
+          port: 443
+      - |
+        === vm
+        spec: {userData: {{ .context.userData | quote }} }
+    environment: {owner: red}
+    story: [+vm]
+  - {environment: {}}
+
+a new image goes on while a later step's patch has lost a value of a resource:
+  - steps:
+      - |
+        === db
+        === app
+        spec: {image: {{ $xr.spec.image }} }
+      - |
+        === app
+        spec:
+          {{- toYaml .desired.resources.app.resource.spec | nindent 2 }}
+          {{- with $db.status.host }}
+          host: {{ . }}
+          {{- end }}
+    spec: {image: v1}
+    statuses: {db: {host: h1}}
+    story: [+app +db, ~app]
+  - {trouble: {db: bare}}
+  - {trouble: {db: bare}, spec: {image: v2}, story: [~app], specs: {app: {image: v2, host: h1}}}
