@@ -4,9 +4,11 @@ import (
 	"math"
 	"os"
 	"runtime/debug"
+	"strings"
 )
 
-var ballast []byte //nolint:unused // It only has to stay reachable.
+// ballast is a Builder since that doesn't clear its memory. make does, all of it, if any page was used before.
+var ballast strings.Builder
 
 // CollectAfter makes the collector wait for that many bytes of garbage, plus a percentage
 // of what is live. It does nothing if the user has set GOGC. Call it once.
@@ -22,5 +24,5 @@ func CollectAfter(leastGarbage int64, percent int) {
 	softLimit := debug.SetMemoryLimit(-1)
 	debug.SetMemoryLimit(min(softLimit, math.MaxInt64-size) + size)
 	debug.SetGCPercent(percent)
-	ballast = make([]byte, size)
+	ballast.Grow(int(size))
 }
