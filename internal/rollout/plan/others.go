@@ -41,31 +41,34 @@ func substitutes(p *secondPass) iter.Seq2[int, []Wait] {
 	})
 }
 
-// turns blocks creating, replacing and deleting a resource until its predecessors are done.
-// Where updates are ordered, it blocks those too.
+// turns blocks an action that takes turns until the resource's predecessors are done.
 func turns(p *secondPass) iter.Seq2[int, []Wait] {
 	return p.each(func(r *Resource, _ *Decision) []Wait {
-		if r.Node == nil || p.Step.OutOfTurn || p.standings[r.Node.ID()].Due {
+		if !p.takesTurns(r) || p.standings[r.Node.ID()].Due {
 			return nil
 		}
-		// A thaw mustn't let a release past its gate.
-		w := Wait{Reason: Waiting, Whole: true, IgnoresThaw: p.awaitsRelease(r)}
-		switch {
-		case r.Action == Create, r.Action == Replace: // A replacement would be deleted, and then held.
-			w.IgnoresThaw = true
-		case r.Action == Update && p.Step.Ordered && r.mayChange():
-		case r.Action == Delete && r.Successor == 0:
+		// A thawed replacement would be deleted, and then held. Nor may a thaw let a release past its gate.
+		needsNewObject := r.Action == Create || r.Action == Replace
+		w := Wait{Reason: Waiting, Whole: true, IgnoresThaw: needsNewObject || p.awaitsRelease(r)}
+		if r.Action == Delete {
 			w.Why = "since no step so far prints it, but waits for its predecessors"
-		default:
-			return nil
 		}
 		return []Wait{w}
 	})
 }
 
-// takesTurns reports whether a resource's action is one that waits for its predecessors.
+// takesTurns is true of creating, replacing and deleting, and of updating where that is ordered.
 func (f *facts) takesTurns(r *Resource) bool {
-	return r.Node != nil && !f.Step.OutOfTurn && (r.Action != Update || f.Step.Ordered && r.mayChange())
+	switch {
+	case r.Node == nil || f.Step.OutOfTurn:
+		return false
+	case r.Action == Update:
+		return f.Step.Ordered && r.mayChange()
+	case r.Action == Delete:
+		return r.Successor == 0 // Otherwise it goes in its successor's turn.
+	default:
+		return r.Action == Create || r.Action == Replace
+	}
 }
 
 // keptPredecessors lets a resource that is kept for a source hold up the waves after its own, as it did while it was printed.
