@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,9 +28,12 @@ type GateSpec struct {
 	Message string
 }
 
+// GateTerms are the fields of a gate's spec that decide whether it is open.
+var GateTerms = []string{"approval", "open", "delay", "release"}
+
 var (
 	gateFields     = []string{"apiVersion", "kind", "metadata", "spec"}
-	gateSpecFields = []string{"approval", "open", "delay", "release", "message"}
+	gateSpecFields = append(slices.Clone(GateTerms), "message")
 )
 
 func (d *draft) readGate() {

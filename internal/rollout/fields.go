@@ -87,14 +87,17 @@ func (f *fieldSources) overprintCauses(m *member, field *stream.Field) []plan.Ca
 	return f.lossCauses(used, f.lost, evidence.Looped)
 }
 
-// isMadeFromSpec doesn't count what the spec leaves out, a test for one of its maps, or the tests
+// isMadeFromSpec doesn't count what the spec leaves out, a test for a map on the way to a key, or the tests
 // that decide whether the document is printed, since all of its fields depend on those.
 func (f *fieldSources) isMadeFromSpec(inputs *value.Provenance, change applied.Change) bool {
 	e := inputs.Evidence()
 	counts := func(p *value.Path) bool {
 		return p.Source.Kind == request.Spec && !f.isLeftOutOfSpec(p) && (!change.Removes || !lendsOtherEntries(p, e))
 	}
-	isOwnTest := func(p *value.Path) bool { return counts(p) && !p.Map && !slices.Contains(f.testedForExistence, p) }
+	isOwnTest := func(p *value.Path) bool {
+		isOnTheWay := p.Map && slices.ContainsFunc(e.Tested, func(inner *value.Path) bool { return inner.Parent == p })
+		return counts(p) && !isOnTheWay && !slices.Contains(f.testedForExistence, p)
+	}
 	return slices.ContainsFunc(e.Values, counts) || slices.ContainsFunc(e.Tested, isOwnTest)
 }
 
@@ -103,15 +106,15 @@ func (c *call) isLeftOutOfSpec(p *value.Path) bool {
 	return a.IsSpeltOut() && c.xr.Get(a.Keys()...).IsOrNull(object.Null)
 }
 
-// lendsOtherEntries reports whether a path is to a map, or into a map that is looped over or a list that is used whole. That
+// lendsOtherEntries reports whether a path is to a map or a list, or into a map that is looped over. That
 // may have had a field that is gone, as any source of tags may, but the field wasn't made from its present entries.
 func lendsOtherEntries(p *value.Path, e *value.Evidence) bool {
-	if p.Map || p.Key == value.AllKeys {
+	if p.Map || p.List || p.Key == value.AllKeys {
 		return true
 	}
 	for at := p; at != nil; at = at.Parent {
 		isLooped := slices.ContainsFunc(e.Tests, func(o *value.Outcome) bool { return o.Path == at && o.Kind == value.Loop })
-		if at.Map && isLooped || at.List && !isLooped {
+		if at.Map && isLooped {
 			return true
 		}
 	}

@@ -3,40 +3,61 @@ package rollout
 import (
 	"slices"
 
-	"github.com/syncwaves/function-sync-waves/internal/document/stream"
+	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // An outage must not open a gate, take one away, or make it seem that a release has passed one.
 
-// addLostGates gives a cause to what is behind a gate whose document turns on an outage. A gate that isn't printed may stand before any member.
+// addLostGates gives a cause to what is behind a gate whose document turns on an outage.
 func (q *inquiry) addLostGates() {
 	if !q.usesWaves || len(q.findings) == 0 {
 		return
 	}
-	var ofUnprinted []plan.Cause
 	for i, block := range q.Set.Deciders {
-		if block.IsSkipped() && block.MayWithhold(stream.WritesGate) {
-			ofUnprinted = append(ofUnprinted, q.gateCauses(q.evidenceOfCondition(i))...)
+		if waves := block.WithheldGates(); len(waves) > 0 {
+			q.addCauses(q.mayBeBehind(slices.Min(waves)), q.gateCauses(q.evidenceOfCondition(i)))
 		}
 	}
 	for m := range q.all {
-		q.addCauses(m, ofUnprinted)
-		if m.role != plan.Gate || m.document == nil {
+		if m.role != plan.Gate || m.document == nil || q.followsOutages(m) {
 			continue
 		}
-		if causes := q.gateCauses(q.origins.Gather(m.document.Provenance)); len(causes) > 0 {
-			for _, behind := range q.behind(m) {
-				q.addCauses(behind, causes)
-			}
+		// Going by the whole document is much cheaper, and nearly always finds nothing.
+		if len(q.gateCauses(q.origins.Gather(m.document.Provenance))) > 0 {
+			q.addCauses(q.behind(m), q.gateCauses(q.origins.Gather(q.inputsOfTerms(m))))
 		}
 	}
 }
 
-func (q *inquiry) addCauses(m *member, causes []plan.Cause) {
-	e := &q.examinations[m.ID()]
-	e.causes = append(e.causes, causes...)
+// mayBeBehind returns the members that could come after a gate in a wave, if that were printed.
+func (q *inquiry) mayBeBehind(wave int64) []*member {
+	var found []*member
+	for m := range q.all {
+		if m.Wave > wave || len(m.DependsOn) > 0 && m.Wave == wave {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// inputsOfTerms returns all that a gate is made from, less its message.
+func (q *inquiry) inputsOfTerms(gate *member) *value.Provenance {
+	root, inputs := q.ByField(gate.document.Piece).Fields()
+	inputs = value.Join(inputs, root.Key("metadata").Inputs())
+	for _, term := range document.GateTerms {
+		inputs = value.Join(inputs, root.Key("spec").Key(term).Inputs())
+	}
+	return inputs
+}
+
+func (q *inquiry) addCauses(members []*member, causes []plan.Cause) {
+	for _, m := range members {
+		e := &q.examinations[m.ID()]
+		e.causes = append(e.causes, causes...)
+	}
 }
 
 // gateCauses returns the lost values, and the flips on a source in trouble, that some evidence turns on.

@@ -48,7 +48,8 @@ func newLearner(o *outcome) *learner {
 		d := &o.decisions.Resources[i]
 		for _, w := range d.Waits {
 			l.anyOutage = l.anyOutage || w.Key != ""
-			if w.Rule == plan.LostValue && len(d.Thawed) > 0 && o.snapshot.Resources[i].Lack == nil && !o.isWaitedFor(w.Key) {
+			isForLoss := w.Rule == plan.LostValue || w.Rule == plan.GateInDoubt
+			if isForLoss && len(d.Thawed) > 0 && o.snapshot.Resources[i].Lack == nil && !o.isWaitedFor(w.Key) {
 				l.confirmed[w.Key] = true
 			}
 			if w.Grace != nil && w.Grace.Begins {

@@ -244,7 +244,14 @@ func (o *outcome) withheldStatus() [][]string {
 
 // mayBeRefilledWrongly reports whether a field is random, or latches what it reads of a resource that isn't done.
 func (o *outcome) mayBeRefilledWrongly(origin evidence.Origin) bool {
-	isUndone := func(name string) bool { return o.named(name) != nil && !o.isDoneAndSynced(name) }
+	isUndone := func(name string) bool {
+		m := o.named(name)
+		if m == nil {
+			return o.expected().Has("", name)
+		}
+		// One that lacks a value may lack this very field.
+		return o.state(m).lack == nil && !o.isDoneAndSynced(name)
+	}
 	return origin.Volatile || origin.Evidence.Touches(origin.Address) && slices.ContainsFunc(origin.Evidence.Resources(), isUndone)
 }
 

@@ -1,7 +1,10 @@
 package stream
 
 import (
+	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/yamlio"
@@ -45,8 +48,6 @@ const (
 	WritesContext = "Context"
 	WritesDetails = "CompositeConnectionDetails"
 	WritesLookups = "ExtraResources"
-	// A gate writes nothing, but is looked for in the same way, if its text spells it out.
-	WritesGate = "kind: Gate\n"
 )
 
 // MayWithhold reports whether the decider has a course that didn't run, and could print a document that writes to one of those.
@@ -54,31 +55,33 @@ func (s Decider) MayWithhold(writes string) bool {
 	return s.hasUntakenBranch && s.outline != nil && slices.Contains(contentsOf(s.outline).writes, writes)
 }
 
-// IsSkipped reports whether the decider is a block whose body didn't run.
-func (s Decider) IsSkipped() bool { return s.skipped }
-
 // IsBlock reports whether the decider is a block, whose text tells what it could print.
 func (s Decider) IsBlock() bool { return s.outline != nil }
 
 // CouldPrint reports whether the decider could print a resource, on any course. An empty kind stands for any.
 func (s Decider) CouldPrint(kind, name string) bool {
-	return s.outline == nil || slices.ContainsFunc(contentsOf(s.outline).courses, func(course Printable) bool { return course.Has(kind, name) })
+	return s.outline == nil || slices.ContainsFunc(contentsOf(s.outline).courses, func(c course) bool { return c.resources.Has(kind, name) })
 }
 
 // Withholds is CouldPrint for the courses that didn't run.
 func (s Decider) Withholds(kind, name string) bool { return s.Withheld().Has(kind, name) }
 
 // Withheld returns what the courses that didn't run could have printed.
-func (s Decider) Withheld() Printable {
+func (s Decider) Withheld() Printable { return s.untaken().resources }
+
+// WithheldGates returns the waves of the gates that the course which didn't run spells out.
+func (s Decider) WithheldGates() []int64 { return s.untaken().gates }
+
+func (s Decider) untaken() course {
 	switch {
 	case s.outline == nil:
-		return nil
+		return course{}
 	case s.skipped:
 		return contentsOf(s.outline).courses[0]
 	case len(contentsOf(s.outline).courses) > 1:
 		return contentsOf(s.outline).courses[1]
 	default:
-		return nil
+		return course{}
 	}
 }
 
@@ -120,17 +123,30 @@ func fits(pattern, text string) bool {
 }
 
 // PrintableOf returns what an outline could print, on any course.
-func PrintableOf(o *eval.Outline) Printable { return slices.Concat(contentsOf(o).courses...) }
+func PrintableOf(o *eval.Outline) Printable {
+	var all Printable
+	for _, c := range contentsOf(o).courses {
+		all = append(all, c.resources...)
+	}
+	return all
+}
 
 // contents are what an outline's text could print.
 type contents struct {
-	// courses have the resources of each course, and writes what other documents may write to.
-	courses []Printable
-	writes  []string
+	courses []course
+	// writes is what other documents may write to.
+	writes []string
 	// written has the paths that each course would write there.
 	written []map[string][][]string
 	// spelling is for a block inside a map.
 	spelling shape.Spelling
+}
+
+// A course is what the body of a block, or its else, could print.
+type course struct {
+	resources Printable
+	// gates has the wave of each gate.
+	gates []int64
 }
 
 func contentsOf(o *eval.Outline) *contents {
@@ -144,11 +160,7 @@ func contentsOf(o *eval.Outline) *contents {
 		all.spelling = spellingOf(sketches)
 	}
 	for _, sketch := range sketches {
-		var course Printable
-		for span := range yamlio.Spans(sketch) {
-			course = append(course, patternsIn(sketch[span.Start:span.End])...)
-		}
-		all.courses, all.written = append(all.courses, slices.Compact(course)), append(all.written, writtenIn(sketch))
+		all.courses, all.written = append(all.courses, courseIn(sketch)), append(all.written, writtenIn(sketch))
 		isUnknown := strings.HasPrefix(sketch, Placeholder) || strings.Contains(sketch, "\n"+Placeholder)
 		for _, word := range [...]string{WritesStatus, WritesContext, WritesLookups, WritesDetails} {
 			if isUnknown || strings.Contains(sketch, word) {
@@ -156,11 +168,36 @@ func contentsOf(o *eval.Outline) *contents {
 			}
 		}
 	}
-	if slices.ContainsFunc(sketches, func(sketch string) bool { return strings.Contains(sketch, WritesGate) }) {
-		all.writes = append(all.writes, WritesGate)
-	}
 	o.Label.Store(all)
 	return all
+}
+
+func courseIn(sketch string) course {
+	var c course
+	for span := range yamlio.Spans(sketch) {
+		document := sketch[span.Start:span.End]
+		c.resources = append(c.resources, patternsIn(document)...)
+		if gateKind.MatchString(document) {
+			c.gates = append(c.gates, waveIn(document))
+		}
+	}
+	c.resources = slices.Compact(c.resources)
+	return c
+}
+
+var (
+	gateKind  = regexp.MustCompile(`\bkind["']?: +["']?Gate\b`)
+	plainWave = regexp.MustCompile(regexp.QuoteMeta(keys.SyncWave) + `["']?: +["']?(-?\d+)["']? *[,}#\r\n]`)
+)
+
+// waveIn returns the wave in the sketch of a document, or the lowest there is if that isn't plain to see.
+func waveIn(sketch string) int64 {
+	if plain := plainWave.FindStringSubmatch(sketch); plain != nil && strings.Count(sketch, keys.SyncWave) == 1 {
+		if wave, err := strconv.ParseInt(plain[1], 10, 64); err == nil {
+			return wave
+		}
+	}
+	return math.MinInt64
 }
 
 // patternsIn reads the sketch of one document, or of a part of one. An if and its

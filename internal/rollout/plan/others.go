@@ -71,12 +71,13 @@ func (f *facts) takesTurns(r *Resource) bool {
 	}
 }
 
-// keptPredecessors lets a resource that is kept for a source hold up the waves after its own, as it did while it was printed.
+// keptPredecessors lets a resource that is kept for an outage hold up the waves after its own, as it did while it was printed.
 func keptPredecessors(p *secondPass) iter.Seq2[int, []Wait] {
 	var kept []int
+	isForOutage := func(w Wait) bool { return w.Rule == LostValue || w.Rule == SourceNotDone }
 	for i := range p.Resources {
 		r := &p.Resources[i]
-		if r.Role == Dropped && !r.Live.Ready && !r.Node.NonBlocking && anyWaitsForSource(p.decisions[i].Blocking(r)) {
+		if r.Role == Dropped && !r.Live.Ready && !r.Node.NonBlocking && slices.ContainsFunc(p.decisions[i].Blocking(r), isForOutage) {
 			kept = append(kept, i)
 		}
 	}

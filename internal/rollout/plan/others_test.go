@@ -99,6 +99,10 @@ var keptPredecessorCases = cases{
 		given{dropped("db", wave(1), unready, protected), fresh("app", wave(2))},
 		want{"db": "kept: protect", "app": "emitted"},
 	},
+	"nor one that is kept for a phase, which may be over for good": {
+		given{live("db"), dropped("seed", wave(1), unready, because(in("db", Flipped))), fresh("app", wave(2))},
+		want{"db": "emitted", "seed": "kept: status-flipped", "app": "emitted"},
+	},
 	"nor one that never blocks": {
 		given{dropped("db", wave(1), unready, nonBlocking, because(lostSetting("databases"))), fresh("app", wave(2))},
 		want{"db": "kept: lost-value", "app": "emitted"},

@@ -21,19 +21,26 @@ func lostValue(f *facts, r *Resource) []Wait {
 			return nil
 		}
 		w := &Wait{Why: "since " + c.describeLoss(), Reason: WaitingForValue, Substitute: c.DecidesExistence}
-		switch grace := f.graceOf(r, c); {
-		case source == sourceUndone:
+		if source == sourceUndone {
 			w.Reason = Waiting
-		case grace != nil && !grace.Ends.After(f.Now):
-			return nil
-		case grace != nil:
-			w.Grace, w.Advice = grace, "That goes through once the value has been missing for "+message.Duration(f.Step.Grace)+"."
-		case c.Settable:
-			w.Advice = settingAdvice
+			return w
 		}
-		return w
+		return f.withGrace(r, c, w)
 	})
 	return append(waits, unrememberedLoss(f, r)...)
+}
+
+// withGrace says how the wait for a lost value can end, or returns nil if its grace is over.
+func (f *facts) withGrace(r *Resource, c Cause, w *Wait) *Wait {
+	switch grace := f.graceOf(r, c); {
+	case grace != nil && !grace.Ends.After(f.Now):
+		return nil
+	case grace != nil:
+		w.Grace, w.Advice = grace, "That goes through once the value has been missing for "+message.Duration(f.Step.Grace)+"."
+	case c.Settable:
+		w.Advice = settingAdvice
+	}
+	return w
 }
 
 // graceOf returns nil if a lost value has no grace for the resource's action.
@@ -146,7 +153,7 @@ func gateInDoubt(f *facts, r *Resource) []Wait {
 		if !f.takesTurns(r) || mayHeal || f.sourceOf(c) == sourceRemoved {
 			return nil
 		}
-		return &Wait{Why: "since a gate depends on " + c.Source + ", which has an outage", Reason: WaitingForValue, Whole: true}
+		return f.withGrace(r, c, &Wait{Why: "since a gate depends on " + c.Source + ", which has an outage", Reason: WaitingForValue, Whole: true})
 	})
 }
 
@@ -215,11 +222,12 @@ func waitsFor(r *Resource, kind CauseKind, judge func(Cause, *Change) *Wait) []W
 
 // canGoOnWithout reports whether the rest of a resource is applied while a cause blocks one field. Half of
 // a release may be worse than none, but a resource that waits for itself must be able to heal.
+// So must one that waits for the XR, since the XR waits for it.
 func canGoOnWithout(r *Resource, field *Change, c Cause) bool {
 	if r.Action != Update || field == nil {
 		return false
 	}
-	return !field.Entangled || c.Resource == r.Name
+	return !field.Entangled || c.Resource == r.Name || c.OnXR
 }
 
 func (c Cause) describeLoss() string {

@@ -122,6 +122,10 @@ var sourceNotDoneCases = cases{
 		},
 		want{"app": "emitted but for spec.mode, spec.id: source-not-done", "job": "kept: source-not-done", "user": "kept: source-not-done"},
 	},
+	"a resource that waits for the XR can still change, since the XR waits for it": {
+		given{live("app", changesWithTheSpec("spec.mode", Cause{Kind: Flipped, OnXR: true, Unready: true}), changes("spec.image"))},
+		want{"app": "emitted but for spec.mode: source-not-done"},
+	},
 	"adding is no harm": {
 		given{live("db", unready), live("app", adds("spec.degraded", in("db", Flipped))), fresh("alarm", because(in("db", Flipped)))},
 		want{"app": "emitted", "alarm": "emitted"},
@@ -254,6 +258,10 @@ var predecessorNotDoneCases = cases{
 
 var gateSetting = lostSetting("approvals").that(func(c *Cause) { c.Kind = LostGate })
 
+func gateTag(since time.Time) Cause {
+	return lostTag(since).that(func(c *Cause) { c.Kind = LostGate })
+}
+
 var gateInDoubtCases = cases{
 	"it blocks what a shut gate would": {
 		given{fresh("app", because(gateSetting)), live("job", replaces, because(gateSetting)), dropped("old", because(gateSetting))},
@@ -266,6 +274,10 @@ var gateInDoubtCases = cases{
 	"unless updates are ordered": {
 		given{ordered, live("app", because(gateSetting), changes("spec.image"))},
 		want{"app": "kept: gate-in-doubt"},
+	},
+	"a key that looks removed blocks only within its grace": {
+		given{fresh("app", because(gateTag(ago(time.Minute)))), fresh("web", because(gateTag(ago(15*time.Minute))))},
+		want{"app": "held: gate-in-doubt", "web": "emitted"},
 	},
 	"the resource that the gate reads may be created again": {
 		given{fresh("db", because(in("db", LostGate))), fresh("app", because(in("db", LostGate)))},

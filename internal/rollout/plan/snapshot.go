@@ -288,8 +288,8 @@ type Cause struct {
 	// Part and Source name it for a message, as "size" and "the environment" do. Key tells it from other causes.
 	Part, Source, Key string
 
-	// OnStatus says that a test is on an object's status.
-	OnStatus bool
+	// OnStatus says that a test is on an object's status, and OnXR that it is on the XR's own conditions.
+	OnStatus, OnXR bool
 	// LooksRemoved says that a lost value was no secret, and leaves others in its map, which isn't a source's top level.
 	LooksRemoved bool
 	// MissingSince is when its grace began, or zero.

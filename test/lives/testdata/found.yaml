@@ -1265,3 +1265,81 @@ an outage that changes only the namespace replaces nothing:
     statuses: {db: {namespace: team}}
     story: [+db +job, -job, +job]
   - {statuses: {db: {namespace: ''}}, trouble: {db: unready}}
+
+a test on the XR's own Ready doesn't stop the release that makes it unready:
+  - steps:
+      - |
+        === db 1
+        spec: {v: {{ $xr.spec.v }} }
+        === app 2
+        spec:
+          v: {{ $xr.spec.v }}
+          mode: {{ if eq (getResourceCondition "Ready" $xr).Status "True" }}{{ $xr.spec.mode }}{{ else }}starting{{ end }}
+        === dns 3
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    spec: {v: a, mode: live}
+    story: [+db, +app, +dns, ~app]
+  - {spec: {v: b, mode: live}, story: [~db, ~app, ~dns], reason: Complete, specs: {app: {v: b, mode: live}}}
+
+a condition that the template gives the XR may turn false for good:
+  - steps:
+      - |
+        === db
+        >>> ClaimConditions
+        conditions: [{type: Public, status: {{ ternary "True" "False" $xr.spec.public | quote }}, reason: Asked}]
+        {{- if eq (getResourceCondition "Public" $xr).Status "True" }}
+        === dns
+        {{- end }}
+    spec: {public: true}
+    story: [+db, +dns]
+  - {spec: {public: false}, story: [-dns]}
+
+a condition that the template makes from a phase that passes deletes nothing:
+  - steps:
+      - |
+        === db
+        >>> ClaimConditions
+        conditions: [{type: Available, status: {{ ternary "True" "False" (eq ($db.status.phase | default "") "up") | quote }}, reason: Seen}]
+        {{- if eq (getResourceCondition "Available" $xr).Status "True" }}
+        === dns
+        {{- end }}
+    statuses: {db: {phase: up}}
+    story: [+db, +dns]
+  - {statuses: {db: {phase: backing-up}}}
+
+a latch is filled again after a restore, though its source reads it:
+  - steps:
+      - |
+        {{- $net := getComposedResource . "net" | default dict }}
+        === net 0
+        === db 1
+        spec: {net: {{ $xr.status.net }} }
+        {{- if $xr.status.net }}
+        === app 2
+        {{- end }}
+        >>> XApp
+        status:
+          net: {{ $xr.status.net | default $db.status.net | default $net.status.id | default "" | quote }}
+    statuses: {net: {id: n1}, db: {net: n1}}
+    story: [+net, +db, +app ~db]
+  - {loseStatus: true, reason: Complete}
+
+a lost status isn't latched anew from a resource that is gone too:
+  - steps:
+      - |
+        {{- $net := getComposedResource . "net" | default dict }}
+        === net
+        {{- if $xr.status.netId }}
+        === db
+        {{- end }}
+        {{- if $xr.status.dbId }}
+        === app
+        {{- end }}
+        >>> XApp
+        status:
+          netId: {{ $xr.status.netId | default $net.status.id | default "" | quote }}
+          dbId: {{ $xr.status.dbId | default $db.status.id | default "" | quote }}
+    statuses: {net: {id: n1}, db: {id: d1}}
+    story: [+net, +db, +app]
+  - {loseStatus: true, delete: [db], story: [+db]}

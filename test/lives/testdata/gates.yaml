@@ -68,3 +68,126 @@ an outage that hides a release's change doesn't let it past its gate:
   - {environment: {image: new}, spec: {v: b}, reason: WaitingForGate}
   - {environment: {}}
   - {environment: {image: new}, reason: WaitingForGate}
+
+an outage doesn't take away a gate in an else:
+  - steps:
+      - |
+        {{- if not $env.approvals }}
+        {{- else }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {approvals: true}
+    spec: {v: a}
+    annotations: {approve.~/go: a}
+    story: [+production]
+  - {spec: {v: b}, reason: WaitingForGate}
+  - {environment: {}}
+
+a gate that an outage stops printing doesn't hold the waves before it:
+  - steps:
+      - |
+        === staging 0
+        spec: {v: {{ $xr.spec.v }} }
+        {{- if $env.approvals }}
+        >>> Gate
+        metadata:
+          name: go
+          annotations:
+            ~/sync-wave: "1"
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {approvals: true}
+    spec: {v: a}
+    annotations: {approve.~/go: a}
+    story: [+staging, +production]
+  - {environment: {}, spec: {v: b}, story: [~staging]}
+
+a gate whose wave is computed may stand before any wave:
+  - steps:
+      - |
+        {{- if $env.approvals }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1{{ $xr.spec.zero }}"}}
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}
+        === staging 1
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {approvals: true}
+    spec: {v: a, zero: 0}
+    annotations: {approve.~/go: a}
+    story: [+staging]
+  - {environment: {}, spec: {v: b, zero: 0}, says: [a gate depends on the environment]}
+
+a key that is removed from a gate's condition has a grace:
+  - steps:
+      - |
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: {{ not $env.flags.freeze }} }
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {flags: {freeze: false, other: 1}}
+    spec: {v: a}
+    story: [+production]
+  - {environment: {flags: {freeze: true, other: 1}}, spec: {v: b}, reason: WaitingForGate}
+  - {environment: {flags: {other: 1}}}
+  - {wait: 16m, story: [~production]}
+
+one thaw confirms that a gate's value is gone for good:
+  - steps:
+      - |
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: {{ not $env.freeze }} }
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {freeze: false}
+    spec: {v: a}
+    story: [+production]
+  - {environment: {}, spec: {v: b}}
+  - {thaw: [production], story: [~production]}
+  - {spec: {v: c}, story: [~production]}
+
+a gate with Follow opens when the object that shut it is deleted:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {freeze: {apiVersion: v1, kind: ConfigMap, matchLabels: {freeze: all} }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1", ~/on-outage: Follow}}
+        spec: {open: {{ not (getExtraResources . "freeze") }} }
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    required: {freeze: []}
+    spec: {v: a}
+    story: [+production]
+  - {required: {freeze: [{metadata: {name: holidays}}]}, spec: {v: b}, reason: WaitingForGate}
+  - {required: {freeze: []}, story: [~production]}
+
+a lost value in a gate's message holds nothing:
+  - steps:
+      - |
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec:
+          open: true
+          message: Ask {{ $env.owner | default "somebody" }}
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {owner: payments}
+    spec: {v: a}
+    story: [+production]
+  - {environment: {}, spec: {v: b}, story: [~production]}

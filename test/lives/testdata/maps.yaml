@@ -273,3 +273,32 @@ a new image goes on when the spec is merged last, over settings that are lost:
     environment: {settings: {size: large}}
     story: [+app]
   - {environment: {}, spec: {image: v2}, story: [~app], specs: {app: {image: v2, size: large}}}
+
+a new map in the spec doesn't meet a kept field that it is tested for:
+  - steps:
+      - |
+        === app
+        spec:
+          private: {{ not (empty $xr.spec.private) }}
+          {{- if $xr.spec.private }}
+          subnet: {{ $env.privateSubnet | default "none" }}
+          {{- else }}
+          subnet: {{ $env.publicSubnet | default "none" }}
+          {{- end }}
+    environment: {privateSubnet: a, publicSubnet: b}
+    story: [+app]
+  - {environment: {}, spec: {private: {zone: z}}}
+
+a new item of a list in the spec doesn't meet the old item's kept field:
+  - steps:
+      - |
+        === app
+        spec:
+          region: {{ index $xr.spec.regions 0 }}
+          {{- with dig (index $xr.spec.regions 0) "" ($env.subnets | default dict) }}
+          subnet: {{ . }}
+          {{- end }}
+    spec: {regions: [north]}
+    environment: {subnets: {north: a, south: b}}
+    story: [+app]
+  - {environment: {}, spec: {regions: [south]}}
