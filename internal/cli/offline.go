@@ -64,6 +64,7 @@ func (c *inputFlags) runOffline(path string, run offlineRun) error {
 	select {
 	case <-ended:
 	case <-time.After(timeToTidy):
+		eraseProgress()
 	}
 	return exitCode(exitInterrupted)
 }

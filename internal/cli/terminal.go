@@ -28,16 +28,27 @@ func announce(format string, args ...any) {
 	fmt.Println(terminal.Visible(fmt.Sprintf(format, args...)))
 }
 
-// lineIsTaken says that some work shows its progress, so that a part of it doesn't.
-var lineIsTaken atomic.Bool
+// shownProgress erases the line of the work that shows its progress. While it is set, a part of that work shows none.
+var shownProgress atomic.Pointer[func()]
 
 // showProgress draws on standard error, if that is a terminal. Erase must be called before anything else is written.
 func showProgress(doing string) (progress story.Progress, erase func()) {
-	if !isTerminal(os.Stderr) || lineIsTaken.Swap(true) {
+	if !isTerminal(os.Stderr) {
 		return func(int, int) {}, func() {}
 	}
 	progress, eraseLine := drawProgress(os.Stderr, doing)
-	return progress, func() { eraseLine(); lineIsTaken.Store(false) }
+	if !shownProgress.CompareAndSwap(nil, &eraseLine) {
+		eraseLine()
+		return func(int, int) {}, func() {}
+	}
+	return progress, eraseProgress
+}
+
+// eraseProgress erases the line of progress, if there is one.
+func eraseProgress() {
+	if eraseLine := shownProgress.Swap(nil); eraseLine != nil {
+		(*eraseLine)()
+	}
 }
 
 // drawProgress keeps one line up to date, once the work has taken a second. Until a part of it is done, that shows the time.

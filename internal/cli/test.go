@@ -44,7 +44,9 @@ func (c *testCommand) Validate() error { return c.validate() }
 func (c *testCommand) Run() error { return c.runOffline(c.Paths[0], c.run) }
 
 func (c *testCommand) run(ctx context.Context, l loader) (finding.Verdict, []error) {
+	_, erase := showProgress("Reading")
 	tests, results := rollouttest.Find(c.Paths, l.excluded())
+	erase()
 	if c.Only != nil {
 		tests = slices.DeleteFunc(tests, func(t *rollouttest.Test) bool { return !c.Only.MatchString(t.Metadata.Name) })
 	}

@@ -19,7 +19,7 @@ type finder struct {
 	byKind map[string]candidates
 }
 
-// candidates are the objects of one kind that the user gave or the world has, and its connection Secrets.
+// candidates are the objects of one kind that the world has, and its connection Secrets.
 type candidates struct{ objects, secrets []identified }
 
 type identified struct {
@@ -39,11 +39,17 @@ func (f finder) find(selector *fnv1.ResourceSelector) (found []kube.Object) {
 		known = f.world.candidatesOf(selector.GetKind())
 		f.byKind[selector.GetKind()] = known
 	}
+	p := f.world.simulator.project
+	for _, d := range p.RequiredFor(f.world.top.composition, selector) {
+		if pipeline.Selects(selector, d.Object) {
+			found = append(found, d.Object)
+		}
+	}
 	name, seen := selector.GetMatchName(), map[project.ID]bool{}
 	for _, all := range [][]identified{known.objects, f.world.outside(selector), known.secrets} {
 		for _, o := range all {
 			hasOtherName := name != "" && o.id.Name != name
-			if hasOtherName || seen[o.id] {
+			if hasOtherName || seen[o.id] || p.FindRequired(o.id) != nil {
 				continue
 			}
 			seen[o.id] = true
@@ -68,9 +74,6 @@ func (w *World) candidatesOf(kind string) (all candidates) {
 		if secret := o.ConnectionSecret(); secret != nil {
 			all.secrets = append(all.secrets, identify(secret))
 		}
-	}
-	for _, d := range w.simulator.project.RequiredFor(w.top.composition) {
-		add(d.Object)
 	}
 	for c := range w.top.all() {
 		add(c.Object)

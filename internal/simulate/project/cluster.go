@@ -20,8 +20,8 @@ func FromCluster(o kube.Object) (*Observed, error) {
 // UseCluster takes the live state from a cluster. Its EnvironmentConfigs count, and not those that only lie among the files.
 func (p *Project) UseCluster(observed []*Observed, lookup Lookup) {
 	p.observe(observed)
-	p.Required = slices.DeleteFunc(p.Required, func(d Document) bool {
+	p.require(slices.DeleteFunc(p.Required, func(d Document) bool {
 		return slices.ContainsFunc(p.environments, func(found Document) bool { return found.Place == d.Place })
-	})
+	}))
 	p.Lookup = lookup
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
-
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/syncwaves/function-sync-waves/internal/encoding/object"
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -16,12 +13,11 @@ import (
 
 // An observedIndex finds the few objects of a fleet that one XR needs. Each list is in the order of the files.
 type observedIndex struct {
-	byID            map[ID][]*Observed
-	byKind, byClaim map[string][]*Observed
+	lookupIndex[*Observed]
+
+	byClaim map[string][]*Observed
 	// byOwner has the composed resources by their XR's name, each under its namespace and under anyNamespace.
 	byOwner map[namespacedName][]*Observed
-	// byLabel is made when a lookup first needs it.
-	byLabel func() map[label][]*Observed
 	// listers has the XR whose resourceRefs list an object.
 	listers map[*Observed]*ID
 	// order has each object's place in the files.
@@ -31,8 +27,6 @@ type observedIndex struct {
 type namespacedName struct{ namespace, name string }
 
 const anyNamespace = "*"
-
-type label struct{ kind, key, value string }
 
 func (p *Project) loadObserved(paths []string, exports *Exports) error {
 	objects, err := readEach(paths, func(path string) ([]*Observed, error) {
@@ -62,8 +56,7 @@ func needsName(o *Observed) error {
 // observe makes those the objects that are live at the start.
 func (p *Project) observe(objects []*Observed) {
 	index := observedIndex{
-		byID: make(map[ID][]*Observed, len(objects)), byKind: map[string][]*Observed{}, byClaim: map[string][]*Observed{},
-		byOwner: map[namespacedName][]*Observed{}, byLabel: sync.OnceValue(p.indexLabels),
+		lookupIndex: newLookupIndex((*Observed).labels), byClaim: map[string][]*Observed{}, byOwner: map[namespacedName][]*Observed{},
 		listers: map[*Observed]*ID{}, order: make(map[*Observed]int, len(objects)),
 	}
 	p.index, p.Observed, p.ObservedUntil = index, nil, time.Time{}
@@ -73,8 +66,7 @@ func (p *Project) observe(objects []*Observed) {
 			continue
 		}
 		index.order[o], p.Observed = len(p.Observed), append(p.Observed, o)
-		addTo(index.byID, o.ID, o)
-		addTo(index.byKind, o.Kind, o)
+		index.add(o.ID, o)
 		if o.claim != "" {
 			addTo(index.byClaim, o.claim, o)
 		}
@@ -96,26 +88,12 @@ func (p *Project) observe(objects []*Observed) {
 	}
 }
 
-func addTo[K comparable](index map[K][]*Observed, key K, o *Observed) {
-	index[key] = append(index[key], o)
-}
-
 func (index observedIndex) addLister(xr *ID, refs []ID) {
 	for _, ref := range refs {
 		for _, o := range index.byID[ref] {
 			index.listers[o] = xr
 		}
 	}
-}
-
-func (p *Project) indexLabels() map[label][]*Observed {
-	index := map[label][]*Observed{}
-	for _, o := range p.Observed {
-		for key, value := range o.Metadata("labels").Fields() {
-			addTo(index, label{o.Kind, key, value.Str()}, o)
-		}
-	}
-	return index
 }
 
 func (p *Project) isComposed(o *Observed) bool {
@@ -238,24 +216,6 @@ func (p *Project) FindObserved(id ID) kube.Object {
 	return nil
 }
 
-// ObservedFor returns the observed objects that a requirement selects, and may return a few more.
-func (p *Project) ObservedFor(selector *fnv1.ResourceSelector) []*Observed {
-	kind, namespace := selector.GetKind(), selector.GetNamespace()
-	if name := selector.GetMatchName(); name != "" {
-		return p.index.byID[ID{kube.Group(selector.GetApiVersion()), kind, namespace, name}]
-	}
-	fewest := p.index.byKind[kind]
-	if len(fewest) == 0 {
-		return nil
-	}
-	for key, value := range selector.GetMatchLabels().GetLabels() {
-		if labelled := p.index.byLabel()[label{kind, key, value}]; len(labelled) < len(fewest) {
-			fewest = labelled
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(fewest), func(o *Observed) bool { return namespace != "" && o.Namespace != namespace })
-}
-
 // ConnectionDetails returns the data of an observed object's connection Secret.
 // It is nil if that wasn't given.
 func (p *Project) ConnectionDetails(o kube.Object) (map[string][]byte, error) {
@@ -267,12 +227,4 @@ func (p *Project) ConnectionDetails(o kube.Object) (map[string][]byte, error) {
 		}
 	}
 	return nil, nil
-}
-
-// FindRequired returns the object of that identity that requirements may select, or nil.
-func (p *Project) FindRequired(id ID) kube.Object {
-	if i := slices.IndexFunc(p.Required, func(d Document) bool { return d.Name() == id.Name && IDOf(d.Object) == id }); i >= 0 {
-		return p.Required[i].Object
-	}
-	return nil
 }

@@ -35,11 +35,8 @@ func Load(paths Paths) (*Project, error) {
 	if err = p.addSchemasAmongFiles(); err != nil {
 		return nil, err
 	}
-	if p.Required, err = p.loadObjects(paths.Required); err != nil {
+	if err = p.loadRequired(paths.Required); err != nil {
 		return nil, err
-	}
-	if !slices.ContainsFunc(p.Required, isEnvironment) && !slices.ContainsFunc(p.Observed, (*Observed).isEnvironment) {
-		p.Required = append(p.Required, p.environments...)
 	}
 	if p.Credentials, err = p.loadObjects(paths.Credentials); err != nil {
 		return nil, err
@@ -51,6 +48,15 @@ func Load(paths Paths) (*Project, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+func (p *Project) loadRequired(paths []string) error {
+	required, err := p.loadObjects(paths)
+	if !slices.ContainsFunc(required, isEnvironment) && !slices.ContainsFunc(p.Observed, (*Observed).isEnvironment) {
+		required = append(required, p.environments...)
+	}
+	p.require(required)
+	return err
 }
 
 // loadDefinitions reads the XRDs and the schemas that flags name.

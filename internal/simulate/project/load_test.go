@@ -77,6 +77,37 @@ func TestSearchPassesOverWhatIsIgnored(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantSearch(t, ".", drafts, "a.gen.yaml", "a.yaml", "apis/e.gen.yaml", "apis/e.yml")
+
+	if err := os.WriteFile(".git/info/exclude", []byte("e.yml\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantSearch(t, "apis", drafts, "apis/e.gen.yaml")
+}
+
+func TestSearchReadsPatternsAsGitDoes(t *testing.T) {
+	inFolderWith(t, map[string]string{
+		".gitignore": "# a.yaml\nout?/\n[x-z].yaml\nc++/\n(old).yaml\nsub/cache\n**/tmp/*.json\nspace.yaml  \n",
+		"a.yaml":     "", "out1/a.yaml": "", "out/a.yaml": "", "y.yaml": "", "c++/a.yaml": "", "cc/a.yaml": "", "(old).yaml": "", "old.yaml": "",
+		"sub/cache/a.yaml": "", "other/sub/cache/a.yaml": "", "other/tmp/a.json": "", "space.yaml": "",
+	})
+	wantSearch(t, ".", Exclusion{}, "a.yaml", "cc/a.yaml", "old.yaml", "other/sub/cache/a.yaml", "out/a.yaml")
+}
+
+func TestAliasesCantMakeASmallFileLarge(t *testing.T) {
+	aliased := func(levels int) string {
+		text := "apiVersion: v1\nkind: ConfigMap\na0: &a0 [x,x,x,x,x,x,x,x,x]\n"
+		for i := range levels {
+			text += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 9))
+		}
+		return text
+	}
+	inFolderWith(t, map[string]string{"some.yaml": aliased(2), "many.yaml": aliased(5)})
+	if _, err := ReadFile("some.yaml"); err != nil {
+		t.Error(err)
+	}
+	if _, err := ReadFile("many.yaml"); err == nil || !strings.Contains(err.Error(), "its aliases make it too large") {
+		t.Errorf("got %v, want a refusal", err)
+	}
 }
 
 func TestSearchFollowsEachLinkedFolderOnce(t *testing.T) {

@@ -89,6 +89,11 @@ func (o *Observed) Metadata(path ...string) object.View {
 	return o.document.encoded.Get("metadata").Get(path...)
 }
 
+func (o *Observed) labels() kube.Object {
+	labels, _ := o.Metadata("labels").Any().(map[string]any)
+	return labels
+}
+
 // WithoutManagedFields decodes the rest of the object, which is often the smaller half.
 func (o *Observed) WithoutManagedFields() kube.Object {
 	fieldsBut := func(v object.View, left string) map[string]any {

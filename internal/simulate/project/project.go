@@ -2,9 +2,6 @@
 package project
 
 import (
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -66,6 +63,7 @@ type Project struct {
 	index         observedIndex
 	// Required are the objects that requirements may select.
 	Required []Document
+	required lookupIndex[*Document]
 	// Lookup finds more of those in a cluster. It is nil unless one is read.
 	Lookup Lookup
 	// environments are the EnvironmentConfigs among the files. They count unless a flag gives some.
@@ -93,22 +91,6 @@ type Function struct {
 	Document
 	// Named says that the user named its file.
 	Named bool
-}
-
-// RequiredFor returns Required, with the EnvironmentConfigs that lie beside a Composition
-// before their namesakes elsewhere. Each folder may have its own copy, to test with.
-func (p *Project) RequiredFor(c *Composition) []Document {
-	if len(p.environments) < 2 {
-		return p.Required
-	}
-	distance := func(d Document) int {
-		if !isEnvironment(d) {
-			return 0
-		}
-		way, _ := filepath.Rel(filepath.Dir(c.Place.File), d.Place.File) // Paths that don't compare are all as near.
-		return strings.Count(way, "..")
-	}
-	return slices.SortedStableFunc(slices.Values(p.Required), func(a, b Document) int { return distance(a) - distance(b) })
 }
 
 func isEnvironment(d Document) bool { return IDOf(d.Object).isEnvironment() }

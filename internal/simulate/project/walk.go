@@ -1,32 +1,21 @@
 package project
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	ignore "github.com/sabhiram/go-gitignore"
 )
-
-// An Exclusion is patterns in the syntax of .gitignore, which start at a folder.
-type Exclusion struct {
-	Folder   string
-	Patterns []string
-	// AllTracked says that the files are a copy of a commit, so none is one that git ignores.
-	AllTracked bool
-}
 
 // A walk lists the manifests below a folder.
 type walk struct {
 	// searching says that the folder holds other things too, and ignoring that what git ignores is passed over.
 	searching, ignoring bool
-	// hasFiltered says that some pattern has matched.
-	hasFiltered bool
+	excluded            patterns
+	// hasIgnored says that some pattern of git's has matched.
+	hasIgnored bool
 	// entered has the real paths of the folders so far, since links may lead in a circle.
 	entered map[string]bool
 	// links are followed last, so that a folder which is met both ways keeps its own name.
@@ -36,12 +25,7 @@ type walk struct {
 
 type link struct {
 	path    string
-	filters []filter
-}
-
-type filter struct {
-	folder   string
-	patterns *ignore.GitIgnore
+	ignored patterns
 }
 
 // ManifestsBelow lists the YAML and JSON files in a folder and below it, hidden ones aside.
@@ -50,75 +34,41 @@ func ManifestsBelow(root string) ([]string, error) { return new(walk).from(root,
 // SearchBelow is ManifestsBelow, less node_modules, what git ignores and what is excluded.
 // A folder that the user names is searched, whatever the patterns above it say of it.
 func SearchBelow(root string, excluded Exclusion) ([]string, error) {
-	w := &walk{searching: true, ignoring: !excluded.AllTracked}
-	exclusion := filter{excluded.Folder, ignore.CompileIgnoreLines(excluded.Patterns...)}
-	filters := []filter{exclusion}
-	above := slices.Collect(FoldersAbove(root))
-	isInRepository := exists(filepath.Join(above[len(above)-1], ".git"))
-	if isInRepository && w.ignoring {
-		for _, folder := range above[1:] {
-			filters = withGitignore(filters, folder)
-		}
+	w := &walk{searching: true, ignoring: !excluded.AllTracked, excluded: patternsIn(excluded.Folder, excluded.Patterns).sparing(root)}
+	if !w.ignoring {
+		return w.from(root, nil)
 	}
-	files, err := w.from(root, slices.DeleteFunc(filters, func(f filter) bool { return f.matches(root, true) }))
-	if err != nil || !isInRepository || !w.hasFiltered {
+	files, err := w.from(root, ignoredAbove(root).sparing(root))
+	if err != nil || !w.hasIgnored {
 		return files, err
 	}
-	for _, file := range unignoredBelow(root) {
-		isExcluded := exclusion.matches(file, false) && !exclusion.matches(root, true)
-		if !isExcluded && !slices.Contains(files, file) {
-			files = append(files, file)
+	for _, name := range trackedThoughIgnored(root) {
+		path := filepath.Join(root, filepath.FromSlash(name))
+		isPassedOver := slices.ContainsFunc(strings.Split(name, "/"), w.passesOver) || w.excluded.match(path, false)
+		if !isPassedOver && isManifest(filepath.Base(path)) && exists(path) && !slices.Contains(files, path) {
+			files = append(files, path)
 		}
 	}
 	return files, nil
 }
 
-// unignoredBelow lists the manifests that git doesn't ignore, though a pattern may match: it tracks them, or a nearer .gitignore takes the pattern back.
-func unignoredBelow(root string) (files []string) {
-	list := exec.CommandContext(context.Background(), "git", "-C", root, "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	out, _ := list.Output() // Without git the patterns decide.
-	for name := range strings.SplitSeq(string(out), "\x00") {
-		path := filepath.Join(root, filepath.FromSlash(name))
-		isPassedOver := slices.ContainsFunc(strings.Split(name, "/"), func(step string) bool { return isHidden(step) || step == "node_modules" })
-		if !isPassedOver && isManifest(filepath.Base(path)) && exists(path) {
-			files = append(files, path)
-		}
-	}
-	return files
+func (w *walk) passesOver(name string) bool {
+	return isHidden(name) || w.searching && name == "node_modules"
 }
 
-func withGitignore(filters []filter, folder string) []filter {
-	text, err := ReadText(filepath.Join(folder, ".gitignore"))
-	if err != nil {
-		return filters
-	}
-	return append(slices.Clip(filters), filter{folder, ignore.CompileIgnoreLines(strings.Split(text, "\n")...)})
-}
-
-func (f filter) matches(path string, isFolder bool) bool {
-	relative, isBelow := relativeTo(f.folder, path)
-	if !isBelow || relative == "." {
-		return false
-	}
-	if isFolder {
-		relative += "/"
-	}
-	return f.patterns.MatchesPath(relative)
-}
-
-func (w *walk) from(root string, filters []filter) ([]string, error) {
-	w.entered, w.links = map[string]bool{}, []link{{root, filters}}
+func (w *walk) from(root string, ignored patterns) ([]string, error) {
+	w.entered, w.links = map[string]bool{}, []link{{root, ignored}}
 	for len(w.links) > 0 {
 		next := w.links[0]
 		w.links = w.links[1:]
-		if err := w.enter(next.path, next.filters); err != nil {
+		if err := w.enter(next.path, next.ignored); err != nil {
 			return nil, err
 		}
 	}
 	return w.files, nil
 }
 
-func (w *walk) enter(folder string, filters []filter) error {
+func (w *walk) enter(folder string, ignored patterns) error {
 	resolved, err := filepath.Abs(folder)
 	if err == nil {
 		resolved, err = filepath.EvalSymlinks(resolved)
@@ -135,22 +85,21 @@ func (w *walk) enter(folder string, filters []filter) error {
 		return unreadable(folder, err)
 	}
 	if w.ignoring {
-		filters = withGitignore(filters, folder)
+		ignored = ignored.withFile(folder, ".gitignore")
 	}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		isLinkedFolder := entry.Type()&fs.ModeSymlink != 0 && isFolder(path)
-		switch {
-		case isHidden(entry.Name()), w.searching && entry.Name() == "node_modules":
-		case !entry.IsDir() && !isLinkedFolder && !isManifest(entry.Name()):
-		case slices.ContainsFunc(filters, func(f filter) bool { return f.matches(path, entry.IsDir() || isLinkedFolder) }):
-			w.hasFiltered = true
+		switch isAnyFolder := entry.IsDir() || isLinkedFolder; {
+		case w.passesOver(entry.Name()), !isAnyFolder && !isManifest(entry.Name()), w.excluded.match(path, isAnyFolder):
+		case ignored.match(path, isAnyFolder):
+			w.hasIgnored = true
 		case isLinkedFolder:
-			w.links = append(w.links, link{path, filters})
+			w.links = append(w.links, link{path, ignored})
 		case !entry.IsDir():
 			w.files = append(w.files, path)
 		default:
-			if err := w.enter(path, filters); err != nil {
+			if err := w.enter(path, ignored); err != nil {
 				return err
 			}
 		}

@@ -111,9 +111,17 @@ func (s solver) set(e ast.Expr, v any) bool {
 	return s.object.Set(kube.Copy(v), path...)
 }
 
+// valueOf returns nil for a map or a list that the solver may write into, since each copy of that into itself would double it.
 func (s solver) valueOf(e ast.Expr) any {
 	if path, ok := s.pathOf(e); ok {
-		return s.object.Get(path...)
+		v := s.object.Get(path...)
+		switch v.(type) {
+		case map[string]any, kube.Object, []any:
+			if isFixed := s.variable == "self" && len(path) > 0 && path[0] != "status"; !isFixed {
+				return nil
+			}
+		}
+		return v
 	}
 	if e.Kind() != ast.LiteralKind {
 		return nil

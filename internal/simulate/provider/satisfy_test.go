@@ -1,6 +1,9 @@
 package provider
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -23,5 +26,19 @@ func TestReadyWhenIsSatisfiedOrAssumed(t *testing.T) {
 		if err := r.TurnReady(kube.Readiness{ReadyWhen: rule}, time.Time{}); err != nil || r.AssumedReady != assumed {
 			t.Errorf("%s: assumed is %v, want %v (error %v)", rule, r.AssumedReady, assumed, err)
 		}
+	}
+}
+
+func TestReadyWhenCopiesFromTheSpecButNeverDoublesTheStatus(t *testing.T) {
+	rule := "self.status.selector == self.spec.selector"
+	for i := range 10 {
+		rule += fmt.Sprintf(" && self.status.copy%d == self.status && self.status.all%[1]d == self", i)
+	}
+	spec := map[string]any{"selector": map[string]any{"app": "shop"}}
+	live := cluster.Create(kube.Object{"apiVersion": "test.org/v1", "kind": "Part", "spec": spec}, time.Time{}, 0)
+	r := New(live, "part", project.Status{}, later.NewTable())
+	r.satisfy(rule)
+	if got := slices.Collect(maps.Keys(r.Map("status"))); len(got) != 1 || r.Str("status", "selector", "app") != "shop" {
+		t.Errorf("the status has %v, want only the spec's selector", got)
 	}
 }

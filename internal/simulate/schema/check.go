@@ -18,6 +18,8 @@ type checker struct {
 	placeholders [][]string
 	// ruled are the values that have CEL rules.
 	ruled []site
+	// ruleCost is what those rules have cost so far, in CEL's units.
+	ruleCost int64
 }
 
 // A site is a value with its schema.

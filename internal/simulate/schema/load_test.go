@@ -209,3 +209,22 @@ func TestMalformedSchemas(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRulesOfAnObjectShareOneBudget(t *testing.T) {
+	costly := `{rule: "self.all(a, !a.contains(a + a))"}, `
+	openAPI := "{type: object, properties: {spec: {type: array, items: {type: string}, x-kubernetes-validations: [" + strings.Repeat(costly, 20) + "]}}}"
+	set, _, err := project.ReadSchemas(folder(t, map[string]string{"thing.yaml": crd("Thing", openAPI)}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := set.Find(apiVersion, "Thing")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for length, want := range map[int]int{100: 0, 6000: 1} {
+		findings := s.CheckApplied(t.Context(), kube.Object{"spec": []any{strings.Repeat("x", length)}}, nil)
+		if len(findings) != want || strings.Count(sentences(findings), "cost more than the API server allows") != want {
+			t.Errorf("a text of %d: got %q, want %d findings of too high a cost", length, sentences(findings), want)
+		}
+	}
+}

@@ -32,12 +32,31 @@ type rule struct {
 
 func (c *checker) checkRules(ctx context.Context, at site) {
 	for _, r := range at.compiledRules() {
-		errs, _ := r.validator.Validate(ctx, nil, r.shape, at.value, nil, celconfig.RuntimeCELCostBudget)
-		if len(errs) > 0 && ctx.Err() == nil && !c.readsPlaceholder(r, at.path) && r.compiles(at.isResource) {
-			c.findings = append(c.findings, r.finding(at))
+		if f, isBroken := c.run(ctx, r, at, nil); isBroken && (c.isOverBudget() || !c.readsPlaceholder(r, at.path)) {
+			c.findings = append(c.findings, f)
 		}
 	}
 }
+
+// run reports whether a value breaks a rule. As on the API server, all rules of an object
+// share one budget, and the object is refused when that runs out.
+func (c *checker) run(ctx context.Context, r *rule, at site, old any) (_ Finding, isBroken bool) {
+	if c.isOverBudget() {
+		return Finding{}, false
+	}
+	errs, left := r.validator.Validate(ctx, nil, r.shape, at.value, old, celconfig.RuntimeCELCostBudget-c.ruleCost)
+	c.ruleCost = celconfig.RuntimeCELCostBudget - left
+	switch {
+	case len(errs) == 0 || ctx.Err() != nil || !r.compiles(at.isResource):
+		return Finding{}, false
+	case c.isOverBudget():
+		return at.finding(BreaksRule, "makes the schema's rules cost more than the API server allows: %s", message.OneLine(r.Rule, longestQuote)), true
+	default:
+		return r.finding(at), true
+	}
+}
+
+func (c *checker) isOverBudget() bool { return c.ruleCost > celconfig.RuntimeCELCostBudget }
 
 func (n *node) compiledRules() []*rule {
 	if n.rules != nil {

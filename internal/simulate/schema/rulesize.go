@@ -3,7 +3,7 @@ package schema
 import (
 	"fmt"
 	"maps"
-	"strings"
+	"slices"
 	"sync"
 
 	celgo "github.com/google/cel-go/cel"
@@ -13,8 +13,15 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/message"
 )
 
-// largestType is how many parts a type in a rule may have. A real rule's have under ten.
-const largestType = 100
+const (
+	// largestType is how many parts a type in a rule may have. A real rule's have under ten.
+	largestType = 50
+	// largestRule counts a rule's own parts. The time to compile grows with their square.
+	largestRule = 2000
+)
+
+// wrappers are the functions whose result has a larger type than their argument.
+var wrappers = []string{"of", "ofNonZeroValue", "type"}
 
 var ruleParser = sync.OnceValues(func() (*celgo.Env, error) { return celgo.NewEnv(celgo.OptionalTypes(), ext.TwoVarComprehensions()) })
 
@@ -34,14 +41,17 @@ func parseRule(rule string) *ast.AST {
 // checkRuleSize bounds the work of compiling a rule, which nothing can interrupt. Each link of
 // [1].map(x, {x: x}).map(x, {x: x}) doubles the size of its type, so a few hundred bytes would take hours.
 func checkRuleSize(rule string) error {
-	// Only a map literal doubles anything.
-	if !strings.Contains(rule, "{") {
+	parsed := parseRule(rule)
+	switch {
+	case parsed == nil:
+		return nil
+	case len(ast.MatchDescendants(ast.NavigateAST(parsed), ast.AllMatcher())) > largestRule:
+		return fmt.Errorf("a rule has more than the limit of %d parts: %s", largestRule, message.OneLine(rule, longestQuote))
+	case size(parsed.Expr(), nil) > largestType:
+		return fmt.Errorf("a rule builds maps and lists that nest past the limit of %d parts: %s", largestType, message.OneLine(rule, longestQuote))
+	default:
 		return nil
 	}
-	if parsed := parseRule(rule); parsed != nil && size(parsed.Expr(), nil) > largestType {
-		return fmt.Errorf("a rule builds maps and lists that nest past the limit of %d parts: %s", largestType, message.OneLine(rule, longestQuote))
-	}
-	return nil
 }
 
 // size is at least that of the type of e, and of each expression in it. Variables has those of the loops around it.
@@ -59,10 +69,14 @@ func size(e ast.Expr, variables map[string]int) int {
 		return largestOf(e.AsSelect().Operand())
 	case ast.CallKind:
 		call := e.AsCall()
+		n := max(1, largestOf(call.Args()...))
 		if call.IsMemberFunction() {
-			return max(largestOf(call.Target()), largestOf(call.Args()...))
+			n = max(n, largestOf(call.Target()))
 		}
-		return max(1, largestOf(call.Args()...))
+		if slices.Contains(wrappers, call.FunctionName()) {
+			n++
+		}
+		return n
 	case ast.ListKind:
 		return 1 + largestOf(e.AsList().Elements()...)
 	case ast.MapKind:

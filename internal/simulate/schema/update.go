@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -76,9 +75,8 @@ func (u *update) checkTransitions(ctx context.Context, at site, old any) {
 		if !isTransition(r.Rule) {
 			continue
 		}
-		errs, _ := r.validator.Validate(ctx, nil, r.shape, at.value, old, celconfig.RuntimeCELCostBudget)
-		if len(errs) > 0 && ctx.Err() == nil && r.compiles(at.isResource) {
-			u.broken = append(u.broken, BrokenTransition{Finding: r.finding(at), Changed: at.path, Unsure: u.readsPlaceholder(r, at.path)})
+		if f, isBroken := u.run(ctx, r, at, old); isBroken {
+			u.broken = append(u.broken, BrokenTransition{Finding: f, Changed: at.path, Unsure: u.readsPlaceholder(r, at.path)})
 		}
 	}
 }
