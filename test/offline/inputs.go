@@ -62,6 +62,15 @@ func fleet(exports, xrsInEach int) input {
 	}
 }
 
+// tenants has XRs that each look up an object of their own, and an edit that changes their one resource.
+func tenants(xrs int) input {
+	return func() files {
+		before, found := simulatetest.Tenants(xrs, "small")
+		after, _ := simulatetest.Tenants(0, "large")
+		return files{"old/c.yaml": before, "new/c.yaml": after, "found.yaml": found, "live.yaml": simulatetest.Export(0, xrs, 1, 1)}
+	}
+}
+
 // shop has one XR with a database, and a Secret, a Deployment and a Service for each of its services.
 func shop(services int) input { return func() files { return shopOfKind("Shop", services) } }
 

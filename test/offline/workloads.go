@@ -24,6 +24,7 @@ const (
 	harmless, converged, passed = "0 findings, from", "Converged", "Passed"
 	auditLookups                = "audit app -e found.yaml"
 	diffFolder, diffFile        = "diff old new -o live", "diff old new -o live.yaml"
+	diffLookups                 = diffFile + " -e found.yaml"
 	withSchemas                 = "simulate app --schemas crds"
 )
 
@@ -43,6 +44,8 @@ var workloads = []workload{
 	},
 	{name: "diff -o, 100 shops", command: diffFile, want: "300 changed, 0 replaced, 0 deleted", files: shopFleet(100)},
 	{name: "diff -o, 1,000 shops", command: diffFile, want: "3000 changed, 0 replaced, 0 deleted", files: shopFleet(1000)},
+	{name: "diff -o -e, 500 XRs with a lookup each", command: diffLookups, want: "500 changed, 0 replaced, 0 deleted", files: tenants(500)},
+	{name: "diff -o -e, 5,000 XRs with a lookup each", command: diffLookups, want: "5000 changed, 0 replaced, 0 deleted", files: tenants(5000)},
 
 	{name: "simulate, 100 resources in 10 waves", command: "simulate .", want: converged, files: chain(100, 10, false)},
 	{name: "simulate, 1,000 resources in 100 waves", command: "simulate .", want: converged, files: chain(1000, 100, false), mostCPU: 3 * time.Second},

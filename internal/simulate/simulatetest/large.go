@@ -45,6 +45,24 @@ func Lookups(count int) (text, found string) {
 	return composition("function-sync-waves", head+requirements.String()+resources.String()), objects.String()
 }
 
+// Tenants returns a Composition that looks up an object of its XR's own, once by name and once by label, and those objects for an Export.
+func Tenants(xrs int, size string) (text, found string) {
+	var objects strings.Builder
+	for i := range xrs {
+		fmt.Fprintf(&objects, "---\n{apiVersion: example.org/v1, kind: Tenant, metadata: {name: app%d, labels: {app: app%[1]d}}, spec: {region: region%[1]d}}\n", i)
+	}
+	return composition("function-sync-waves", `apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+kind: ExtraResources
+requirements:
+  named: {apiVersion: example.org/v1, kind: Tenant, matchName: {{ .observed.composite.resource.metadata.name }} }
+  labelled: {apiVersion: example.org/v1, kind: Tenant, matchLabels: {app: {{ .observed.composite.resource.metadata.name }} }}
+=== r0 0
+spec:
+  forProvider:
+    region: {{ (index (getExtraResources . "named") 0).resource.spec.region }}
+    size: `+size+"\n"), objects.String()
+}
+
 // Export returns live XRs of a Chain, numbered from first on, as kubectl get -o yaml --show-managed-fields prints them.
 func Export(first, xrs, resources, width int) string {
 	var text strings.Builder
