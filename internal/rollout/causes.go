@@ -5,12 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
-	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // These turn what the evidence shows into the plan's plain causes.
@@ -94,23 +92,10 @@ func (q *inquiry) flipCause(flip evidence.Flip, before evidence.Before) plan.Cau
 	}
 	c.Key, c.OnStatus = c.Key+" "+flip.Key, flip.OnStatus
 	if flip.Subject == request.XRConditions {
-		c.Source, c.OnXR, c.OnStatus = "the XR", true, !q.setsConditionsFromSpec()
+		c.Source, c.OnXR = "the XR", true
 	}
 	c.Unready = c.Resource == "" && q.sources.IsTroubled(flip.Subject, before)
 	return c
-}
-
-// setsConditionsFromSpec reports whether the step gives the XR conditions, and makes none from a source that can have an outage.
-func (q *inquiry) setsConditionsFromSpec() bool {
-	var inputs value.Sum
-	setsAny := false
-	for _, d := range q.Set.Documents {
-		if d.Role == document.Conditions {
-			setsAny = true
-			inputs.Add(d.Provenance)
-		}
-	}
-	return setsAny && q.origins.Direct(inputs.Provenance()).Empty()
 }
 
 // staleCauses returns the fields of the XR's status that the evidence reads, and that this response changes.

@@ -131,7 +131,8 @@ func (q *inquiry) whyUnprinted(m *member, kind, name string) (e examination) {
 	e.flips = q.sources.Flips(tests, known, everyTest)
 	for _, flip := range e.flips {
 		c := q.flipCause(flip, known)
-		c.OnStatus = c.OnStatus && q.mayHaveDropped(flip, name)
+		isUpToSpec := c.OnXR && q.readsOnlySpecConditions(kind, name)
+		c.OnStatus = c.OnStatus && q.mayHaveDropped(flip, name) && !isUpToSpec
 		e.causes = append(e.causes, c)
 	}
 	if m == nil {

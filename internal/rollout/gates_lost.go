@@ -3,6 +3,7 @@ package rollout
 import (
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/input/v1beta1"
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -22,7 +23,7 @@ func (q *inquiry) addLostGates() {
 		}
 	}
 	for m := range q.all {
-		if m.role != plan.Gate || m.document == nil || q.followsOutages(m) {
+		if m.role != plan.Gate || m.document == nil || m.document.Care.OnOutage == v1beta1.OnOutageFollow {
 			continue
 		}
 		// Going by the whole document is much cheaper, and nearly always finds nothing.
@@ -32,21 +33,22 @@ func (q *inquiry) addLostGates() {
 	}
 }
 
-// mayBeBehind returns the members that could come after a gate in a wave, if that were printed.
+// mayBeBehind returns the members that could come after a gate in a wave, if that were printed. One in
+// the same wave may have a depends-on that isn't printed either.
 func (q *inquiry) mayBeBehind(wave int64) []*member {
 	var found []*member
 	for m := range q.all {
-		if m.Wave > wave || len(m.DependsOn) > 0 && m.Wave == wave {
+		if m.Wave >= wave {
 			found = append(found, m)
 		}
 	}
 	return found
 }
 
-// inputsOfTerms returns all that a gate is made from, less its message.
+// inputsOfTerms returns all that a gate is made from, less its message. Its guards don't count, since one more gate lets nothing through.
 func (q *inquiry) inputsOfTerms(gate *member) *value.Provenance {
-	root, inputs := q.ByField(gate.document.Piece).Fields()
-	inputs = value.Join(inputs, root.Key("metadata").Inputs())
+	root, _ := q.ByField(gate.document.Piece).Fields()
+	inputs := root.Key("metadata").Inputs()
 	for _, term := range document.GateTerms {
 		inputs = value.Join(inputs, root.Key("spec").Key(term).Inputs())
 	}

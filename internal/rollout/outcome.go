@@ -244,13 +244,14 @@ func (o *outcome) withheldStatus() [][]string {
 
 // mayBeRefilledWrongly reports whether a field is random, or latches what it reads of a resource that isn't done.
 func (o *outcome) mayBeRefilledWrongly(origin evidence.Origin) bool {
+	waitsForField := func(condition *evidence.Evidence) bool { return condition.Touches(origin.Address) }
 	isUndone := func(name string) bool {
 		m := o.named(name)
 		if m == nil {
-			return o.expected().Has("", name)
+			return o.expectedUnless(waitsForField).Has("", name)
 		}
-		// One that lacks a value may lack this very field.
-		return o.state(m).lack == nil && !o.isDoneAndSynced(name)
+		// Its document needn't be complete, since it may lack this very field.
+		return !o.state(m).ready || o.state(m).troubled
 	}
 	return origin.Volatile || origin.Evidence.Touches(origin.Address) && slices.ContainsFunc(origin.Evidence.Resources(), isUndone)
 }

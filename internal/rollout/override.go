@@ -3,6 +3,8 @@ package rollout
 import (
 	"slices"
 
+	"github.com/syncwaves/function-sync-waves/internal/document"
+	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -27,7 +29,7 @@ func (q *inquiry) whyDefaultIsBack(m *member) []plan.Cause {
 	}
 	decided, now := &m.record.ExistenceInputs, q.origins.Gather(m.document.Piece.Existence)
 	isUnread := func(a request.Address) bool {
-		return !now.HasRead(func(r evidence.Read) bool { return r.Address.Overlaps(a) })
+		return !now.HasRead(func(r evidence.Read) bool { return r.Address.Overlaps(a) && r.Address != request.ComposedRoot })
 	}
 	hasLost := slices.ContainsFunc(q.losses[m.ID()], func(loss evidence.Loss) bool { return decided.HasFound(loss.Address) && isUnread(loss.Gone) })
 	isTroubled := func(subject request.Address) bool {
@@ -59,4 +61,22 @@ func (q *inquiry) whyDefaultIsOverridden(m *member) (causes []plan.Cause) {
 		}
 	}
 	return causes
+}
+
+// mayChooseDocument reports whether the guards of a printed resource may also decide which of several documents it has.
+// Otherwise they bear on none of its fields, as in the peer's idiom "if the source is ready, or I exist".
+func (q *inquiry) mayChooseDocument(d *document.Document, guards *evidence.Evidence) bool {
+	if d.Overrides || q.desired[d.Name] != nil {
+		return true
+	}
+	isShared := func(r evidence.Read) bool {
+		return !r.Address.InSpec() && guards.HasRead(func(guard evidence.Read) bool { return guard.Address == r.Address })
+	}
+	for i, block := range q.Set.Deciders {
+		limit.Must(q.Budget.Tick())
+		if block.Withholds("", d.Name) && q.evidenceOfCondition(i).HasRead(isShared) {
+			return true
+		}
+	}
+	return false
 }

@@ -14,10 +14,16 @@ import (
 
 // expected returns what the blocks that wait for a source could print.
 func (q *inquiry) expected() stream.Printable {
+	return q.expectedUnless(func(*evidence.Evidence) bool { return false })
+}
+
+// expectedUnless is expected, less the blocks that have some kind of condition.
+func (q *inquiry) expectedUnless(isLeftOut func(condition *evidence.Evidence) bool) stream.Printable {
 	var all stream.Printable
 	hasMemo := q.any(func(m *member) bool { return m.record != nil && m.owner == plan.ThisStep })
 	for i, block := range q.Set.Deciders {
-		if withheld := block.Withheld(); len(withheld) > 0 && q.waitsForSource(q.evidenceOfCondition(i), hasMemo) {
+		withheld := block.Withheld()
+		if len(withheld) > 0 && !isLeftOut(q.evidenceOfCondition(i)) && q.waitsForSource(q.evidenceOfCondition(i), hasMemo) {
 			all = append(all, withheld...)
 		}
 	}

@@ -69,7 +69,7 @@ func (s Decider) Withholds(kind, name string) bool { return s.Withheld().Has(kin
 // Withheld returns what the courses that didn't run could have printed.
 func (s Decider) Withheld() Printable { return s.untaken().resources }
 
-// WithheldGates returns the waves of the gates that the course which didn't run spells out.
+// WithheldGates returns the waves of the gates that the course which didn't run spells out, less those that follow outages.
 func (s Decider) WithheldGates() []int64 { return s.untaken().gates }
 
 func (s Decider) untaken() course {
@@ -177,7 +177,7 @@ func courseIn(sketch string) course {
 	for span := range yamlio.Spans(sketch) {
 		document := sketch[span.Start:span.End]
 		c.resources = append(c.resources, patternsIn(document)...)
-		if gateKind.MatchString(document) {
+		if gateKind.MatchString(document) && !followsOutages.MatchString(document) {
 			c.gates = append(c.gates, waveIn(document))
 		}
 	}
@@ -186,8 +186,9 @@ func courseIn(sketch string) course {
 }
 
 var (
-	gateKind  = regexp.MustCompile(`\bkind["']?: +["']?Gate\b`)
-	plainWave = regexp.MustCompile(regexp.QuoteMeta(keys.SyncWave) + `["']?: +["']?(-?\d+)["']? *[,}#\r\n]`)
+	gateKind       = regexp.MustCompile(`\bkind["']?: +["']?Gate\b`)
+	followsOutages = regexp.MustCompile(regexp.QuoteMeta(keys.OnOutage) + `["']?: +["']?Follow\b`)
+	plainWave      = regexp.MustCompile(regexp.QuoteMeta(keys.SyncWave) + `["']?: +["']?(-?\d+)["']? *[,}#\r\n]`)
 )
 
 // waveIn returns the wave in the sketch of a document, or the lowest there is if that isn't plain to see.

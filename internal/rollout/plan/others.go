@@ -71,13 +71,13 @@ func (f *facts) takesTurns(r *Resource) bool {
 	}
 }
 
-// keptPredecessors lets a resource that is kept for an outage hold up the waves after its own, as it did while it was printed.
+// keptPredecessors lets a resource that is kept for a source hold up the waves after its own, as it did while it
+// was printed. A phase may be over for good, so only an outage holds up a creation.
 func keptPredecessors(p *secondPass) iter.Seq2[int, []Wait] {
 	var kept []int
-	isForOutage := func(w Wait) bool { return w.Rule == LostValue || w.Rule == SourceNotDone }
 	for i := range p.Resources {
 		r := &p.Resources[i]
-		if r.Role == Dropped && !r.Live.Ready && !r.Node.NonBlocking && slices.ContainsFunc(p.decisions[i].Blocking(r), isForOutage) {
+		if r.Role == Dropped && !r.Live.Ready && !r.Node.NonBlocking && anyWaitsForSource(p.decisions[i].Blocking(r)) {
 			kept = append(kept, i)
 		}
 	}
@@ -89,8 +89,10 @@ func keptPredecessors(p *secondPass) iter.Seq2[int, []Wait] {
 			return nil
 		}
 		mayHeal := func(w Wait) bool { return p.reach.WaitsFor(w.On, r.Node) }
+		holdsUp := func(w Wait) bool { return r.Action != Create || w.Rule == LostValue || w.Rule == SourceNotDone }
 		for _, i := range kept {
-			if before := &p.Resources[i]; before.Node.Wave < r.Node.Wave && !slices.ContainsFunc(p.decisions[i].Waits, mayHeal) {
+			before, waits := &p.Resources[i], p.decisions[i].Waits
+			if before.Node.Wave < r.Node.Wave && slices.ContainsFunc(waits, holdsUp) && !slices.ContainsFunc(waits, mayHeal) {
 				return []Wait{{On: before.Name, Why: "but waits for " + before.Name + ", which is kept and isn't ready", Reason: Waiting, Whole: true}}
 			}
 		}

@@ -99,9 +99,9 @@ var keptPredecessorCases = cases{
 		given{dropped("db", wave(1), unready, protected), fresh("app", wave(2))},
 		want{"db": "kept: protect", "app": "emitted"},
 	},
-	"nor one that is kept for a phase, which may be over for good": {
-		given{live("db"), dropped("seed", wave(1), unready, because(in("db", Flipped))), fresh("app", wave(2))},
-		want{"db": "emitted", "seed": "kept: status-flipped", "app": "emitted"},
+	"one that is kept for a phase, which may be over for good, holds up no creation": {
+		given{ordered, live("db"), dropped("seed", wave(1), unready, because(in("db", Flipped))), fresh("app", wave(2)), live("web", wave(2), changes("spec.image"))},
+		want{"db": "emitted", "seed": "kept: status-flipped", "app": "emitted", "web": "kept: kept-predecessor"},
 	},
 	"nor one that never blocks": {
 		given{dropped("db", wave(1), unready, nonBlocking, because(lostSetting("databases"))), fresh("app", wave(2))},

@@ -1343,3 +1343,85 @@ a lost status isn't latched anew from a resource that is gone too:
     statuses: {net: {id: n1}, db: {id: d1}}
     story: [+net, +db, +app]
   - {loseStatus: true, delete: [db], story: [+db]}
+
+a condition from the spec may turn false for good, beside one from a status:
+  - steps:
+      - |
+        === db
+        >>> ClaimConditions
+        conditions:
+        - {type: Public, status: {{ ternary "True" "False" $xr.spec.public | quote }}, reason: Asked}
+        - {type: Available, status: {{ ternary "True" "False" (eq ($db.status.phase | default "") "up") | quote }}, reason: Seen}
+        {{- if eq (getResourceCondition "Public" $xr).Status "True" }}
+        === dns
+        {{- end }}
+    spec: {public: true}
+    statuses: {db: {phase: up}}
+    story: [+db, +dns]
+  - {spec: {public: false}, story: [-dns]}
+
+a condition from the spec doesn't vouch for the XR's own Ready:
+  - steps:
+      - |
+        === db
+        >>> ClaimConditions
+        conditions: [{type: Public, status: "True", reason: Asked}]
+        {{- if eq (getResourceCondition "Ready" $xr).Status "True" }}
+        === dns
+        {{- end }}
+    story: [+db, +dns]
+  - {trouble: {db: unready}}
+
+a lost status isn't latched anew from a source that lacks a value and is unready:
+  - steps:
+      - |
+        === db 1
+        spec: {net: {{ $xr.status.net }} }
+        {{- if $xr.status.net }}
+        === app 2
+        spec: {net: {{ $xr.status.net }} }
+        {{- end }}
+        >>> XApp
+        status:
+          net: {{ $xr.status.net | default $db.status.net | default "fallback" | quote }}
+    status: {net: n1}
+    statuses: {db: {net: n1}}
+    story: [+db, +app]
+  - {loseStatus: true, trouble: {db: bare}, specs: {db: {net: n1}, app: {net: n1}}}
+  - {reason: Complete, specs: {db: {net: n1}, app: {net: n1}}}
+
+a latch is filled again after a restore, though its source is behind a guard on it:
+  - steps:
+      - |
+        {{- $net := getComposedResource . "net" | default dict }}
+        {{- $peering := getComposedResource . "peering" | default dict }}
+        === net
+        {{- if $xr.status.net }}
+        === app
+        {{- end }}
+        {{- if and $xr.status.net $net.status.peered }}
+        === peering
+        {{- end }}
+        >>> XApp
+        status:
+          net: {{ $xr.status.net | default $peering.status.net | default $net.status.id | default "" | quote }}
+    statuses: {net: {id: n1}}
+    story: [+net, +app]
+  - {loseStatus: true, reason: Complete}
+
+a release doesn't go past a failed migration that a flipped phase stops printing:
+  - steps:
+      - |
+        === db 0
+        {{- if eq ($db.status.phase | default "") "up" }}
+        === migrate 1
+        spec: {v: {{ $xr.spec.v }} }
+        {{- end }}
+        === app 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    statuses: {db: {phase: up}}
+    spec: {v: a}
+    story: [+db, +migrate, +app]
+  - {spec: {v: b}, trouble: {migrate: unready}, story: [~migrate]}
+  - {statuses: {db: {phase: backing-up}}, trouble: {migrate: unready}, specs: {app: {v: a}}}

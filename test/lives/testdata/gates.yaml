@@ -191,3 +191,75 @@ a lost value in a gate's message holds nothing:
     spec: {v: a}
     story: [+production]
   - {environment: {}, spec: {v: b}, story: [~production]}
+
+an outage that stops a gate and the depends-on that names it holds the gate's own wave:
+  - steps:
+      - |
+        {{- if $env.approvals }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}
+        === production 1
+        {{- if $env.approvals }}
+            ~/depends-on: go
+        {{- end }}
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {approvals: true}
+    spec: {v: a}
+    annotations: {approve.~/go: a}
+    story: [+production]
+  - {spec: {v: b}, reason: WaitingForGate}
+  - {environment: {}, specs: {production: {v: a}}}
+
+a step that follows outages doesn't open its gates with them:
+  - steps:
+      - |
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: {{ not $env.freeze }} }
+        === production 2
+            ~/on-outage: Keep
+        spec: {v: {{ $xr.spec.v }} }
+    input: {onOutage: Follow, waves: {updates: Ordered}}
+    environment: {freeze: false}
+    spec: {v: a}
+    story: [+production]
+  - {environment: {freeze: true}, spec: {v: b}, reason: WaitingForGate}
+  - {environment: {}}
+
+an open gate that is printed holds nothing for a lost value in its guard:
+  - steps:
+      - |
+        {{- if or $env.approvals $xr.spec.approvals }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: true}
+        {{- end }}
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {approvals: true}
+    spec: {v: a, approvals: true}
+    story: [+production]
+  - {environment: {}, spec: {v: b, approvals: true}, story: [~production]}
+
+a gate with Follow may go when the object that called for it is deleted:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {freeze: {apiVersion: v1, kind: ConfigMap, matchLabels: {freeze: all} }}
+        {{- if getExtraResources . "freeze" }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1", ~/on-outage: Follow}}
+        spec: {open: false}
+        {{- end }}
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    required: {freeze: []}
+    spec: {v: a}
+    story: [+production]
+  - {required: {freeze: [{metadata: {name: holidays}}]}, spec: {v: b}, reason: WaitingForGate}
+  - {required: {freeze: []}, story: [~production]}

@@ -1,0 +1,121 @@
+# On the peer, a resource is kept by a guard that latches: "if the source is ready, or I exist".
+# Such a guard decides whether the resource is printed, and bears on none of its fields.
+
+a change of the spec arrives behind a latch while the source is unready:
+  - steps: &latched
+      - |
+        === db
+        {{- if or (eq (getResourceCondition "Ready" $db).Status "True") (getComposedResource . "app") }}
+        === app
+        spec: {replicas: {{ $xr.spec.replicas }}, host: {{ $db.status.host | default "none" }} }
+        {{- end }}
+    spec: {replicas: 1}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {spec: {replicas: 2}, trouble: {db: unready}, story: [~app], specs: {app: {replicas: 2, host: h1}}}
+
+behind a latch, only the field that has lost its value waits:
+  - {steps: *latched, spec: {replicas: 1}, statuses: {db: {host: h1}}, story: [+db, +app]}
+  - {trouble: {db: bare}, unwritten: true}
+  - {spec: {replicas: 2}, trouble: {db: bare}, story: [~app], specs: {app: {replicas: 2, host: h1}}}
+
+a change of the spec arrives behind a latch on the environment:
+  - steps:
+      - |
+        {{- if or $env.enabled (getComposedResource . "app") }}
+        === app
+        spec: {replicas: {{ $xr.spec.replicas }} }
+        {{- end }}
+    spec: {replicas: 1}
+    environment: {enabled: true}
+    story: [+app]
+  - {spec: {replicas: 2}, environment: {}, story: [~app], specs: {app: {replicas: 2}}}
+
+a field that the spec removes goes behind a latch:
+  - steps:
+      - |
+        === db
+        {{- if or $db.status.host (hasKey ($.observed.resources | default dict) "app") }}
+        === app
+        spec: {{ toJson $xr.spec.app }}
+        {{- end }}
+    spec: {app: {image: a, debug: true}}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {spec: {app: {image: a}}, trouble: {db: bare}, story: [~app], specs: {app: {image: a}}}
+
+a release goes on behind a latch on the XR's own Ready:
+  - steps:
+      - |
+        === db 1
+        spec: {v: {{ $xr.spec.v }} }
+        {{- if or (eq (getResourceCondition "Ready" $xr).Status "True") (getComposedResource . "dns") }}
+        === dns 2
+        spec: {v: {{ $xr.spec.v }} }
+        {{- end }}
+    input: {waves: {updates: Ordered}}
+    spec: {v: a}
+    story: [+db, +dns]
+  - {spec: {v: b}, story: [~db, ~dns], reason: Complete}
+
+a guard that picks one of two documents still holds the fields:
+  - steps:
+      - |
+        === db
+        {{- if eq (getResourceCondition "Ready" $db).Status "True" }}
+        === app
+        spec: {mode: live}
+        {{- else }}
+        === app
+        spec: {mode: starting}
+        {{- end }}
+    story: [+app +db, ~app]
+  - {trouble: {db: unready}, specs: {app: {mode: live}}}
+
+so do two guards that pick with opposite tests:
+  - steps:
+      - |
+        {{- if $env.large }}
+        === app
+        spec: {size: large}
+        {{- end }}
+        {{- if not $env.large }}
+        === app
+        spec: {size: small}
+        {{- end }}
+    environment: {large: true}
+    story: [+app]
+  - {environment: {}, unwritten: true}
+
+a counted name doesn't pass to the next turn when an outage skips one:
+  - steps:
+      - |
+        === db
+        {{- $n := 0 }}
+        {{- range $zone := list "a" "b" }}
+        {{- if or (eq $zone "b") $db.status.host }}
+        {{- $n = add1 $n }}
+        === disk-{{$n}}
+        spec: {zone: {{ $zone }} }
+        {{- end }}
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db +disk-1, +disk-2 ~disk-1]
+  - {trouble: {db: bare}, specs: {disk-1: {zone: a}, disk-2: {zone: b}}}
+
+a default behind a latch doesn't come back when the block that prints over it stops:
+  - steps:
+      - |
+        === db
+        {{- if or (not $xr.spec.off) (hasKey ($.observed.resources | default dict) "web") }}
+        === web
+        spec: {host: unknown}
+        {{- end }}
+        {{- if $db.status.host }}
+        === web
+        spec: {host: {{ $db.status.host }} }
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db +web, ~web]
+  - {spec: {"off": true}}
+  - {trouble: {db: bare}, specs: {web: {host: h1}}}
