@@ -23,7 +23,7 @@ func (w *World) schemaOf(o kube.Object, place message.Place) *schema.Schema {
 	if _, isObjectsFault := errors.AsType[*schema.NotServedError](err); isObjectsFault {
 		w.adviser.Add(finding.Refused.At(place, "%v, so the API server would refuse it.", err))
 	} else if err != nil {
-		w.adviser.Add(finding.UnusedInput.Quotes(err.Error(), message.PlacesOf(err)...))
+		w.adviser.Add(finding.UnusedSchema.Quotes(err.Error(), message.PlacesOf(err)...))
 	}
 	return s
 }

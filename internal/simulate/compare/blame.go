@@ -112,7 +112,7 @@ func (e extent) mayHide(gap finding.Finding, otherSide []finding.Finding) bool {
 		return false
 	case gap.Rule == finding.SkippedStep:
 		return !slices.Contains(e.sameSteps, gap.Place)
-	case gap.Place.File == "":
+	case gap.Place.File == "", gap.Rule == finding.UnusedSchema:
 		return true
 	default:
 		return !slices.ContainsFunc(otherSide, isLike(gap))

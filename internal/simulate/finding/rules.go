@@ -53,7 +53,8 @@ var (
 	NoXR          = Rule{"no-xr", Gap, "No XR was played on a Composition."}
 	UnplayedBlock = Rule{"unplayed-block", Gap, "A block of documents didn't run, for want of a real value."}
 	WantsValue    = Rule{"wants-value", Gap, "The rollout needs a value that only a cluster has."}
-	UnreadFile    = Rule{"unread-file", Gap, "A file that may hold a Composition, an XRD or an XR isn't valid YAML."}
+	UnreadFile    = Rule{"unread-file", Gap, "A file that may hold a Composition, an XRD, an XR or an EnvironmentConfig isn't valid YAML."}
+	UnusedSchema  = Rule{"unused-schema", Gap, "The schema of a kind can't be used, so its objects aren't checked."}
 	PartialExport = Rule{"partial-export", Gap, "An export lacks a resource."}
 )
 

@@ -95,9 +95,9 @@ func chartOf(file string) string {
 	return ""
 }
 
-// reportBroken tells the files that may hold a Composition, an XRD or an XR from those that are of no concern.
+// reportBroken tells the files that may hold a Composition, an XRD, an XR or an EnvironmentConfig from those that are of no concern.
 func (p *Project) reportBroken() {
-	matters := []string{kindComposition, kindDefinition}
+	matters := []string{kindComposition, kindDefinition, kindEnvironment}
 	for _, c := range p.compositions {
 		matters = append(matters, c.kind)
 	}

@@ -16,6 +16,7 @@ const (
 	kindComposition = "Composition"
 	kindRevision    = "CompositionRevision"
 	kindDefinition  = "CompositeResourceDefinition"
+	kindEnvironment = "EnvironmentConfig"
 )
 
 // A Catalog is the XRDs and Compositions at hand.

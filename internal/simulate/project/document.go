@@ -143,7 +143,7 @@ func spansOf(text string) (spans []span) {
 // newFileBudget has room for any file of that size, unless its aliases make it far larger. The
 // room grows with the size, since a folder may hold any number of small files.
 func newFileBudget(size int) *limit.Budget {
-	const bytesPerByte, forAliasesPerByte, forAnyFile = 200, 2000, limit.MiB / 4
+	const bytesPerByte, forAliasesPerByte, forAnyFile = 200, 6000, limit.MiB / 4
 	limits := limit.Defaults()
 	limits.Memory = forAnyFile + bytesPerByte*int64(size) + min(forAliasesPerByte*int64(size), limits.Memory)
 	limits.Time += time.Duration(size/limit.MiB) * limits.Time
@@ -176,7 +176,7 @@ func (d Document) invalid(err error) error {
 	}
 	if passed, ok := errors.AsType[*limit.Error](err); ok {
 		// The flag that the error names is for templates.
-		return fmt.Errorf("%s: reading it passes the %s limit: it nests too deep, or its aliases make it too large", d.Place, passed.Name)
+		return fmt.Errorf("%s: reading it passes the %s limit: it nests too deep, or its aliases make it too large. Write some of them out", d.Place, passed.Name)
 	}
 	return message.Problem{Place: d.Place, Cause: err}
 }

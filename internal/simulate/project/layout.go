@@ -54,7 +54,7 @@ func FoldersAbove(start string) iter.Seq[string] {
 		if !isFolder(start) {
 			folder = filepath.Dir(start)
 		}
-		for yield(folder) && !exists(filepath.Join(folder, ".git")) {
+		for yield(folder) && !isRepository(folder) {
 			parent := filepath.Join(folder, "..")
 			if isWithin(parent, folder) {
 				return

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/syncwaves/function-sync-waves/internal/kube"
@@ -64,11 +65,8 @@ func TestSearchPassesOverWhatIsIgnored(t *testing.T) {
 	wantSearch(t, "drafts", drafts, "drafts/f.yaml")
 	wantSearch(t, "apis", Exclusion{AllTracked: true}, "apis/e.gen.yaml", "apis/e.yml", "apis/local.yaml")
 
-	for _, args := range [][]string{{"init", "-q"}, {"add", "-f", "a.gen.yaml", "drafts"}} {
-		if err := exec.CommandContext(t.Context(), "git", args...).Run(); err != nil {
-			t.Skip("the rest needs git:", err)
-		}
-	}
+	git(t, "init", "-q")
+	git(t, "add", "-f", "a.gen.yaml", "drafts")
 	wantSearch(t, ".", drafts, "a.gen.yaml", "a.yaml", "apis/e.yml")
 	wantSearch(t, "apis", drafts, "apis/e.yml")
 	wantSearch(t, "out", drafts, "out/b.yaml")
@@ -85,12 +83,46 @@ func TestSearchPassesOverWhatIsIgnored(t *testing.T) {
 }
 
 func TestSearchReadsPatternsAsGitDoes(t *testing.T) {
+	for patterns, files := range map[string]struct{ ignored, found string }{
+		"# a.yaml\nspace.yaml  \n":     {"space.yaml", "a.yaml"},
+		"\ufeffa.yaml\n":               {"a.yaml", "b.yaml"},
+		"# caf\xe9\na.yaml\n":          {"a.yaml", "b.yaml"},
+		"out?/\n":                      {"out1/a.yaml", "out/a.yaml"},
+		"[x-z].yaml\n[!k]k.yaml\n":     {"y.yaml ak.yaml", "a.yaml kk.yaml"},
+		"c++/\n(old).yaml\n{a,b}.yaml": {"c++/a.yaml (old).yaml", "a.yaml cc/c.yaml old.yaml"},
+		"sub/cache\n**/tmp/*.json\n":   {"sub/cache/a.yaml other/tmp/a.json", "other/sub/cache/a.yaml"},
+		"apis/**\n!apis/*.yaml\n":      {"apis/a.json apis/deep/a.yaml", "apis/a.yaml"},
+		"*.gen.yaml\n!apis/\n":         {"apis/a.gen.yaml", "apis/a.yaml"},
+		"a/**/b/c.yaml\n":              {"a/b/b/c.yaml", "a/b/b/d.yaml"},
+		"*\n!*/\n!*.yaml\n":            {"apis/a.json", "apis/a.yaml"},
+	} {
+		t.Run(patterns, func(t *testing.T) {
+			all := map[string]string{".gitignore": patterns}
+			for name := range strings.FieldsSeq(files.ignored + " " + files.found) {
+				all[name] = ""
+			}
+			inFolderWith(t, all)
+			wantSearch(t, ".", Exclusion{}, strings.Fields(files.found)...)
+		})
+	}
+}
+
+func TestSearchKnowsWhereARepositoryStarts(t *testing.T) {
 	inFolderWith(t, map[string]string{
-		".gitignore": "# a.yaml\nout?/\n[x-z].yaml\nc++/\n(old).yaml\nsub/cache\n**/tmp/*.json\nspace.yaml  \n",
-		"a.yaml":     "", "out1/a.yaml": "", "out/a.yaml": "", "y.yaml": "", "c++/a.yaml": "", "cc/a.yaml": "", "(old).yaml": "", "old.yaml": "",
-		"sub/cache/a.yaml": "", "other/sub/cache/a.yaml": "", "other/tmp/a.json": "", "space.yaml": "",
+		".gitignore": "build/\nout/*\n", "build/a.yaml": "", "out/b.yaml": "", "lib/build/c.yaml": "", "kept/build/d.yaml": "", "kept/build/e.yaml": "",
 	})
-	wantSearch(t, ".", Exclusion{}, "a.yaml", "cc/a.yaml", "old.yaml", "other/sub/cache/a.yaml", "out/a.yaml")
+	git(t, "init", "-q", "lib")
+	git(t, "init", "-q")
+	git(t, "add", "-f", "kept/build/d.yaml")
+	wantSearch(t, ".", Exclusion{}, "kept/build/d.yaml", "lib/build/c.yaml")
+	wantSearch(t, "out", Exclusion{}, "out/b.yaml")
+}
+
+func git(t *testing.T, args ...string) {
+	t.Helper()
+	if err := exec.CommandContext(t.Context(), "git", args...).Run(); err != nil {
+		t.Skip("the rest needs git:", err)
+	}
 }
 
 func TestAliasesCantMakeASmallFileLarge(t *testing.T) {
@@ -128,6 +160,18 @@ func TestAPIsFindTheirOwnExamples(t *testing.T) {
 	}
 }
 
+func TestTheNearestEnvironmentConfigCounts(t *testing.T) {
+	const config = "{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: shared}}"
+	inFolderWith(t, map[string]string{"app/c.yaml": composition("app", "App"), "app/z.yaml": config, "app/deeper/a.yaml": config, "a.yaml": config})
+	p := mustLoad(t, Paths{Inputs: []string{"."}, XRsInEach: true})
+	selector := &fnv1.ResourceSelector{
+		ApiVersion: "apiextensions.crossplane.io/v1beta1", Kind: kindEnvironment, Match: &fnv1.ResourceSelector_MatchName{MatchName: "shared"},
+	}
+	if got := p.RequiredFor(p.Compositions()[0], selector); len(got) != 1 || got[0].Place.File != filepath.Join("app", "z.yaml") {
+		t.Errorf("got %v, want the one beside the Composition", got)
+	}
+}
+
 func TestChoose(t *testing.T) {
 	inFolderWith(t, map[string]string{"a/c.yaml": composition("a", "App"), "b/c.yaml": composition("b", "App")})
 	p := mustLoad(t, Paths{Inputs: []string{"."}, XRsInEach: true})
@@ -154,14 +198,15 @@ func TestChoose(t *testing.T) {
 func TestOnlyABrokenFileThatMattersIsAGap(t *testing.T) {
 	inFolderWith(t, map[string]string{
 		"c.yaml": composition("app", "App"), "xr.yaml": "apiVersion: [\nkind: App", "pod.yaml": "apiVersion: [\nkind: Pod", "values.yaml": "a: [",
-		"twice.yaml": strings.Replace(composition("db", "DB"), "is: db", "is: db, is: db", 1),
+		"env.yaml": "apiVersion: [\nkind: EnvironmentConfig", "twice.yaml": strings.Replace(composition("db", "DB"), "is: db", "is: db, is: db", 1),
 	})
 	p := mustLoad(t, Paths{Inputs: []string{"."}, XRsInEach: true})
 	got := map[string]finding.Severity{}
 	for _, f := range p.Findings.All() {
 		got[f.Place.File] = f.Severity
 	}
-	if diff := cmp.Diff(map[string]finding.Severity{"xr.yaml": finding.Gap, "pod.yaml": finding.Note, "twice.yaml": finding.Warning}, got); diff != "" {
+	want := map[string]finding.Severity{"xr.yaml": finding.Gap, "env.yaml": finding.Gap, "pod.yaml": finding.Note, "twice.yaml": finding.Warning}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 	if n := len(p.Compositions()); n != 2 {

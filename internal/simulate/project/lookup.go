@@ -94,7 +94,9 @@ func (p *Project) RequiredFor(c *Composition, selector *fnv1.ResourceSelector) [
 			return 0
 		}
 		way, _ := filepath.Rel(filepath.Dir(c.Place.File), d.Place.File) // Paths that don't compare are all as near.
-		return strings.Count(way, "..")
+		// Of two that are as many folders up, the one with fewer steps down is nearer.
+		const stepsPerFolderUp = 1000
+		return stepsPerFolderUp*strings.Count(way, "..") + strings.Count(way, string(filepath.Separator))
 	}
 	nearerFirst := func(a, b *Document) int { return distance(a) - distance(b) }
 	found := slices.DeleteFunc(p.required.candidates(selector), func(d *Document) bool {

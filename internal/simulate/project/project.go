@@ -96,5 +96,5 @@ type Function struct {
 func isEnvironment(d Document) bool { return IDOf(d.Object).isEnvironment() }
 
 func (id ID) isEnvironment() bool {
-	return id.Group == crossplaneGroup && id.Kind == "EnvironmentConfig"
+	return id.Group == crossplaneGroup && id.Kind == kindEnvironment
 }

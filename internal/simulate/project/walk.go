@@ -14,61 +14,44 @@ type walk struct {
 	// searching says that the folder holds other things too, and ignoring that what git ignores is passed over.
 	searching, ignoring bool
 	excluded            patterns
-	// hasIgnored says that some pattern of git's has matched.
-	hasIgnored bool
 	// entered has the real paths of the folders so far, since links may lead in a circle.
 	entered map[string]bool
 	// links are followed last, so that a folder which is met both ways keeps its own name.
-	links []link
+	links []string
 	files []string
 }
 
-type link struct {
-	path    string
-	ignored patterns
-}
-
 // ManifestsBelow lists the YAML and JSON files in a folder and below it, hidden ones aside.
-func ManifestsBelow(root string) ([]string, error) { return new(walk).from(root, nil) }
+func ManifestsBelow(root string) ([]string, error) {
+	return (&walk{excluded: newPatterns(root)}).from(root)
+}
 
 // SearchBelow is ManifestsBelow, less node_modules, what git ignores and what is excluded.
 // A folder that the user names is searched, whatever the patterns above it say of it.
 func SearchBelow(root string, excluded Exclusion) ([]string, error) {
-	w := &walk{searching: true, ignoring: !excluded.AllTracked, excluded: patternsIn(excluded.Folder, excluded.Patterns).sparing(root)}
-	if !w.ignoring {
-		return w.from(root, nil)
-	}
-	files, err := w.from(root, ignoredAbove(root).sparing(root))
-	if err != nil || !w.hasIgnored {
-		return files, err
-	}
-	for _, name := range trackedThoughIgnored(root) {
-		path := filepath.Join(root, filepath.FromSlash(name))
-		isPassedOver := slices.ContainsFunc(strings.Split(name, "/"), w.passesOver) || w.excluded.match(path, false)
-		if !isPassedOver && isManifest(filepath.Base(path)) && exists(path) && !slices.Contains(files, path) {
-			files = append(files, path)
-		}
-	}
-	return files, nil
+	w := &walk{searching: true, ignoring: !excluded.AllTracked, excluded: newPatterns(root)}
+	w.excluded.add(excluded.Folder, strings.Join(excluded.Patterns, "\n"))
+	return w.from(root)
 }
 
 func (w *walk) passesOver(name string) bool {
 	return isHidden(name) || w.searching && name == "node_modules"
 }
 
-func (w *walk) from(root string, ignored patterns) ([]string, error) {
-	w.entered, w.links = map[string]bool{}, []link{{root, ignored}}
+func (w *walk) from(root string) ([]string, error) {
+	w.entered, w.links = map[string]bool{}, []string{root}
 	for len(w.links) > 0 {
 		next := w.links[0]
 		w.links = w.links[1:]
-		if err := w.enter(next.path, next.ignored); err != nil {
+		if err := w.enter(next, nil); err != nil {
 			return nil, err
 		}
 	}
 	return w.files, nil
 }
 
-func (w *walk) enter(folder string, ignored patterns) error {
+// enter takes git's view of the folder above, or nil at the root and behind a link.
+func (w *walk) enter(folder string, git *gitView) error {
 	resolved, err := filepath.Abs(folder)
 	if err == nil {
 		resolved, err = filepath.EvalSymlinks(resolved)
@@ -85,21 +68,23 @@ func (w *walk) enter(folder string, ignored patterns) error {
 		return unreadable(folder, err)
 	}
 	if w.ignoring {
-		ignored = ignored.withFile(folder, ".gitignore")
+		if git == nil || isRepository(folder) {
+			git = newGitView(folder)
+		}
+		git.addFile(folder, ".gitignore")
 	}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		isLinkedFolder := entry.Type()&fs.ModeSymlink != 0 && isFolder(path)
 		switch isAnyFolder := entry.IsDir() || isLinkedFolder; {
-		case w.passesOver(entry.Name()), !isAnyFolder && !isManifest(entry.Name()), w.excluded.match(path, isAnyFolder):
-		case ignored.match(path, isAnyFolder):
-			w.hasIgnored = true
+		case w.passesOver(entry.Name()), !isAnyFolder && !isManifest(entry.Name()):
+		case w.excluded.match(path, isAnyFolder), w.ignoring && git.ignores(path, isAnyFolder):
 		case isLinkedFolder:
-			w.links = append(w.links, link{path, ignored})
+			w.links = append(w.links, path)
 		case !entry.IsDir():
 			w.files = append(w.files, path)
 		default:
-			if err := w.enter(path, ignored); err != nil {
+			if err := w.enter(path, git); err != nil {
 				return err
 			}
 		}

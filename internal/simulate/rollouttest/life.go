@@ -144,7 +144,7 @@ func (l *life) step(ctx context.Context, i int, step Step) error {
 	if err := c.all(step.Expect); err != nil {
 		return err
 	}
-	l.noteSkipped()
+	l.noteGaps()
 	if !l.result.Passed() {
 		l.result.Step, l.result.Failure = step.Name, l.world.Failure()
 		if i != firstRollout {
@@ -154,15 +154,12 @@ func (l *life) step(ctx context.Context, i int, step Step) error {
 	return nil
 }
 
-// noteSkipped records the steps that didn't run. No other gap leaves a test unjudged, since a test gives the values that it needs.
-func (l *life) noteSkipped() {
-	skipped := l.world.Skipped()
-	if len(skipped) == 0 {
-		return
-	}
-	l.result.Skipped = append(l.result.Skipped, skipped...)
+// noteGaps records the steps that didn't run, and the schemas that weren't used. No other gap leaves a test unjudged,
+// since a test gives the values that it needs.
+func (l *life) noteGaps() {
+	l.result.Skipped = append(l.result.Skipped, l.world.Skipped()...)
 	for _, f := range l.world.Findings() {
-		if f.Rule == finding.SkippedStep {
+		if f.Rule == finding.SkippedStep || f.Rule == finding.UnusedSchema {
 			l.result.Gaps.Add(f)
 		}
 	}
