@@ -6,6 +6,7 @@ import (
 
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/relay"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
@@ -19,6 +20,10 @@ func (o *outcome) entry() *relay.Entry {
 	e := &relay.Entry{Waiting: o.decisions.Unready, Given: o.origins.overwritten(), Origins: o.passedOn(mayHaveLaterStep)}
 	if mayHaveLaterStep {
 		e.Expected, e.Unprinted = o.expected(), o.unprinted()
+	}
+	for _, doubt := range o.doubts {
+		doubt.Cause.Source, doubt.Cause.Key = o.Set.Scrub(doubt.Cause.Source), memo.Key(doubt.Cause.Key)
+		e.Doubts = append(e.Doubts, doubt)
 	}
 	if o.usesWaves {
 		e.Done, e.Secret = make([]string, 0, len(o.members)), slices.Clip(o.Earlier.Secret)

@@ -7,19 +7,42 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/document"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/relay"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
 // An outage must not open a gate, take one away, or make it seem that a release has passed one.
 
-// addLostGates gives a cause to what is behind a gate whose document turns on an outage.
+// addLostGates gives a cause to what is behind a gate whose document turns on an outage, in this step or an earlier one.
 func (q *inquiry) addLostGates() {
-	if !q.usesWaves || len(q.findings) == 0 {
+	if !q.usesWaves {
 		return
 	}
+	q.doubts = q.findDoubts()
+	for _, doubt := range slices.Concat(q.Earlier.Doubts, q.doubts) {
+		for _, m := range q.behindDoubt(doubt) {
+			e := &q.examinations[m.ID()]
+			e.causes = append(e.causes, doubt.Cause)
+		}
+	}
+}
+
+func (q *inquiry) findDoubts() (doubts []relay.Doubt) {
+	if len(q.findings) == 0 {
+		return nil
+	}
+	add := func(gate string, wave int64, e *evidence.Evidence) {
+		for _, c := range q.gateCauses(e) {
+			doubts = append(doubts, relay.Doubt{Gate: gate, Wave: wave, Cause: c})
+		}
+	}
 	for i, block := range q.Set.Deciders {
-		if waves := block.WithheldGates(); len(waves) > 0 {
-			q.addCauses(q.mayBeBehind(slices.Min(waves)), q.gateCauses(q.evidenceOfCondition(i)))
+		waves := block.WithheldGates()
+		if inBody := block.GatesInBody(); len(inBody) > 0 && q.evidenceOfCondition(i).HasRead(isLooped) {
+			waves = slices.Concat(waves, inBody)
+		}
+		if len(waves) > 0 {
+			add("", slices.Min(waves), q.evidenceOfCondition(i))
 		}
 	}
 	for m := range q.all {
@@ -28,9 +51,21 @@ func (q *inquiry) addLostGates() {
 		}
 		// Going by the whole document is much cheaper, and nearly always finds nothing.
 		if len(q.gateCauses(q.origins.Gather(m.document.Provenance))) > 0 {
-			q.addCauses(q.behind(m), q.gateCauses(q.origins.Gather(q.inputsOfTerms(m))))
+			add(m.Name, m.Wave, q.origins.Gather(q.inputsOfTerms(m)))
 		}
 	}
+	return doubts
+}
+
+func isLooped(r evidence.Read) bool { return r.Looped }
+
+func (q *inquiry) behindDoubt(doubt relay.Doubt) []*member {
+	for m := range q.all {
+		if m.role == plan.Gate && m.Name == doubt.Gate {
+			return q.behind(m)
+		}
+	}
+	return q.mayBeBehind(doubt.Wave)
 }
 
 // mayBeBehind returns the members that could come after a gate in a wave, if that were printed. One in
@@ -53,13 +88,6 @@ func (q *inquiry) inputsOfTerms(gate *member) *value.Provenance {
 		inputs = value.Join(inputs, root.Key("spec").Key(term).Inputs())
 	}
 	return inputs
-}
-
-func (q *inquiry) addCauses(members []*member, causes []plan.Cause) {
-	for _, m := range members {
-		e := &q.examinations[m.ID()]
-		e.causes = append(e.causes, causes...)
-	}
 }
 
 // gateCauses returns the lost values, and the flips on a source in trouble, that some evidence turns on.

@@ -10,6 +10,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
+	"github.com/syncwaves/function-sync-waves/internal/rollout/relay"
 	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
@@ -25,6 +26,8 @@ type inquiry struct {
 	examinations []examination
 	// details is the examination of the XR's connection details.
 	details examination
+	// doubts are those about the step's own gates.
+	doubts []relay.Doubt
 	// conditionEvidence has the evidence of each of the set's Deciders, once it is asked for.
 	conditionEvidence []*evidence.Evidence
 	// conditions returns all that decides which documents and connection details there are.

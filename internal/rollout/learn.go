@@ -57,7 +57,18 @@ func newLearner(o *outcome) *learner {
 			}
 		}
 	}
+	l.beginGracesOfDoubts()
 	return l
+}
+
+// beginGracesOfDoubts keeps the time for what a later step may have behind a gate, since only this step's memos know the lost value.
+func (l *learner) beginGracesOfDoubts() {
+	for _, doubt := range l.doubts {
+		c := doubt.Cause
+		if c.LooksRemoved && (c.MissingSince.IsZero() || l.snapshot.XR.Resumed) && l.hasLaterStep() {
+			l.begun[c.Key] = l.Now.Truncate(time.Second)
+		}
+	}
 }
 
 // learn gives the record of an emitted resource what its document has found, and reports whether that needs a memo.

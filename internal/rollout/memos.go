@@ -266,9 +266,10 @@ func (ms *memos) releasesOf(m *member) (next []memo.Release) {
 		known = m.record.Releases
 	}
 	gates := ms.gates.before[m.ID()]
-	// An outage that hides a gate's release must not start its delay again.
+	// An outage that hides a gate, or its release, must not start its delay again.
+	mayBeHidden := ms.gates.anyUnknown || len(ms.doubts)+len(ms.Earlier.Doubts) > 0
 	for _, r := range known {
-		if ms.gates.anyUnknown && !slices.ContainsFunc(gates, func(id int) bool { return memo.Key(ms.members[id].Name) == r.Gate }) {
+		if mayBeHidden && !slices.ContainsFunc(gates, func(id int) bool { return memo.Key(ms.members[id].Name) == r.Gate }) {
 			next = append(next, r)
 		}
 	}

@@ -72,6 +72,14 @@ func (s Decider) Withheld() Printable { return s.untaken().resources }
 // WithheldGates returns the waves of the gates that the course which didn't run spells out, less those that follow outages.
 func (s Decider) WithheldGates() []int64 { return s.untaken().gates }
 
+// GatesInBody is WithheldGates for the block's body, whether or not that ran. A loop may have lost a turn.
+func (s Decider) GatesInBody() []int64 {
+	if s.outline == nil {
+		return nil
+	}
+	return contentsOf(s.outline).courses[0].gates
+}
+
 func (s Decider) untaken() course {
 	switch {
 	case s.outline == nil:

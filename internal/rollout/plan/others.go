@@ -72,7 +72,7 @@ func (f *facts) takesTurns(r *Resource) bool {
 }
 
 // keptPredecessors lets a resource that is kept for a source hold up the waves after its own, as it did while it
-// was printed. A phase may be over for good, so only an outage holds up a creation.
+// was printed. One that is kept for a phase holds up no creation, since the phase may be over for good.
 func keptPredecessors(p *secondPass) iter.Seq2[int, []Wait] {
 	var kept []int
 	for i := range p.Resources {

@@ -23,7 +23,8 @@ type Earlier struct {
 	Nodes []*Node
 	// Resources has each resource of that order, done or not, by name.
 	Resources map[string]*Node
-	// Expected, Secret and Origins are those of all the entries.
+	// Doubts, Expected, Secret and Origins are those of all the entries.
+	Doubts   []Doubt
 	Expected stream.Printable
 	Secret   []string
 	Origins  []evidence.Origin

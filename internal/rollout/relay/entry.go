@@ -29,6 +29,8 @@ type Entry struct {
 	KeptForLaterStep []string
 	// Notices are what the condition says of resources, by their names.
 	Notices []Notice
+	// Doubts are those about the step's own gates.
+	Doubts []Doubt
 	// Expected is what blocks that wait for a source could print.
 	Expected stream.Printable
 	// Unprinted names the absent resources that the step's text spells out.
@@ -80,6 +82,14 @@ type Notice struct {
 	Name string
 }
 
+// A Doubt is an outage that may be why a gate is open, or isn't printed.
+type Doubt struct {
+	// Gate is "" for one that isn't printed.
+	Gate  string
+	Wave  int64
+	Cause plan.Cause
+}
+
 var (
 	kindNames    = []string{graph.Resource: "Resource", graph.Gate: "Gate", graph.Block: "Block"}
 	outcomeNames = []string{plan.Emitted: "emitted", plan.Held: "held", plan.Kept: "frozen", plan.Deleted: "pruned", plan.Replaced: "replaced"}
@@ -112,6 +122,7 @@ func (w *writer) writeEntry(e *Entry, step Step) {
 		w.text("advice", n.Advice)
 		w.text("token", n.Token)
 	})
+	writeMaps(w, "doubts", e.Doubts, w.writeDoubt)
 	writeMaps(w, "expected", e.Expected, func(p stream.Pattern) {
 		w.text("kind", p.Kind)
 		w.text("name", p.Name)
@@ -142,4 +153,18 @@ func (w *writer) writeNode(n *Node) {
 	}
 	w.text("reason", n.Obstacle.Reason.String())
 	w.text("detail", n.Obstacle.Detail)
+}
+
+func (w *writer) writeDoubt(d Doubt) {
+	w.text("gate", d.Gate)
+	w.text("wave", strconv.FormatInt(d.Wave, 10))
+	w.text("resource", d.Cause.Resource)
+	w.text("source", d.Cause.Source)
+	w.text("key", d.Cause.Key)
+	w.flag("unready", d.Cause.Unready)
+	w.flag("settable", d.Cause.Settable)
+	w.flag("removed", d.Cause.LooksRemoved)
+	if since := d.Cause.MissingSince; !since.IsZero() {
+		w.text("since", since.UTC().Format(time.RFC3339))
+	}
 }

@@ -32,6 +32,9 @@ func (e *Earlier) add(entry object.View, isLastWithWaves bool) {
 	for item := range entry.Get("expected").Items() {
 		e.Expected = append(e.Expected, stream.Pattern{Kind: item.Get("kind").Str(), Name: item.Get("name").Str()})
 	}
+	for item := range entry.Get("doubts").Items() {
+		e.Doubts = append(e.Doubts, readDoubt(item))
+	}
 	for item := range entry.Get("notices").Items() {
 		e.notices[item.Get("name").Str()] = &plan.Notice{
 			Subject: item.Get("subject").Str(), Verb: item.Get("verb").Str(), Why: item.Get("detail").Str(),
@@ -69,6 +72,14 @@ func readNode(v object.View) *Node {
 		n.Release = &Release{Key: key, GateStaysOpen: v.Get("passed").Bool(), Since: kube.Time(v.Get("since"))}
 	}
 	return n
+}
+
+func readDoubt(v object.View) Doubt {
+	wave, _ := strconv.ParseInt(v.Get("wave").Str(), 10, 64)
+	return Doubt{Gate: v.Get("gate").Str(), Wave: wave, Cause: plan.Cause{
+		Kind: plan.LostGate, Resource: v.Get("resource").Str(), Source: v.Get("source").Str(), Key: v.Get("key").Str(),
+		Unready: v.Get("unready").Bool(), Settable: v.Get("settable").Bool(), LooksRemoved: v.Get("removed").Bool(), MissingSince: kube.Time(v.Get("since")),
+	}}
 }
 
 // choice returns the place of a name among some, or the first place.

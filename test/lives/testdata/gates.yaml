@@ -32,7 +32,7 @@ an outage doesn't take a gate away:
     annotations: {approve.~/go: a}
     story: [+production]
   - {spec: {v: b}, reason: WaitingForGate}
-  - {environment: {}}
+  - {environment: {}, unwritten: true}
 
 an outage doesn't open a gate:
   - steps:
@@ -263,3 +263,104 @@ a gate with Follow may go when the object that called for it is deleted:
     story: [+production]
   - {required: {freeze: [{metadata: {name: holidays}}]}, spec: {v: b}, reason: WaitingForGate}
   - {required: {freeze: []}, story: [~production]}
+
+an outage doesn't open a gate for a later step:
+  - steps:
+      - |
+        === staging 0
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: {{ not $env.freeze }} }
+      - &production |
+        === docs 0
+        spec: {v: {{ $xr.spec.v }} }
+        === production 2
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    everyStep: true
+    environment: {freeze: false}
+    spec: {v: a}
+    story: [+docs +staging, +production]
+  - {environment: {freeze: true}, spec: {v: b}, story: [~docs]}
+  - {environment: {}, unwritten: true}
+  - {wait: 48h, unwritten: true}
+  - {thaw: [production], story: [~production]}
+  - {environment: {freeze: false}, spec: {v: c}, story: [~docs, ~production]}
+
+an outage doesn't take a gate away from a later step:
+  - steps:
+      - |
+        === staging 0
+        {{- if $env.approvals }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}
+      - *production
+    input: {waves: {updates: Ordered}}
+    everyStep: true
+    environment: {approvals: true}
+    spec: {v: a}
+    annotations: {approve.~/go: a}
+    story: [+docs +staging, +production]
+  - {spec: {v: b}, story: [~docs]}
+  - {environment: {}, unwritten: true}
+  - {environment: {approvals: false}, story: [~production]}
+
+a key that is removed from a gate's condition has a grace in a later step too:
+  - steps:
+      - |
+        === staging 0
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: {{ not $env.flags.freeze }} }
+      - *production
+    input: {waves: {updates: Ordered}}
+    everyStep: true
+    environment: {flags: {freeze: false, other: 1}}
+    spec: {v: a}
+    story: [+docs +staging, +production]
+  - {environment: {flags: {freeze: true, other: 1}}, spec: {v: b}, story: [~docs]}
+  - {environment: {flags: {other: 1}}}
+  - {wait: 10m, unwritten: true}
+  - {wait: 6m, story: [~production]}
+  - {spec: {v: c}, story: [~docs, ~production]}
+
+a gate on a resource that is dropped on purpose holds nothing in a later step:
+  - steps:
+      - |
+        === staging 0
+        {{- if $xr.spec.db }}
+        === db 0
+        {{- end }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: {{ ne ($db.status.phase | default "") "busy" }} }
+      - *production
+    input: {waves: {updates: Ordered}}
+    everyStep: true
+    statuses: {db: {phase: idle}}
+    spec: {v: a, db: true}
+    story: [+db +docs +staging, +production]
+  - {spec: {v: a}, story: [-db]}
+  - {spec: {v: b}, story: [~docs, ~production]}
+
+an outage doesn't take away the gate of a loop's turn:
+  - steps:
+      - |
+        {{- range $name, $wave := $env.approvals }}
+        >>> Gate
+        metadata: {name: {{ $name }}, annotations: {~/sync-wave: "{{ $wave }}"}}
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}
+        === production 3
+        spec: {v: {{ $xr.spec.v }} }
+    input: {waves: {updates: Ordered}}
+    environment: {approvals: {qa: 1, security: 2}}
+    spec: {v: a}
+    annotations: {approve.~/qa: a, approve.~/security: a}
+    story: [+production]
+  - {spec: {v: b}, annotations: {approve.~/qa: b, approve.~/security: a}, reason: WaitingForGate}
+  - {environment: {}}
+  - {environment: {approvals: {qa: 1}}}
+  - {wait: 16m, story: [~production]}
