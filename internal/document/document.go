@@ -95,8 +95,6 @@ type Document struct {
 	// NameAbsent are the absent values that Name is made from. If one of them
 	// makes the document incomplete, its name isn't known.
 	NameAbsent []*value.Lookup
-	// Overrides says that it replaces an earlier document of the same name.
-	Overrides bool
 
 	Order     Order
 	Readiness kube.Readiness

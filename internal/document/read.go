@@ -149,7 +149,6 @@ func (r *reader) dropReplaced() {
 
 func (r *reader) replace(earlier, later *Document) {
 	r.note(later, "the name %q is used twice, so this resource replaces the one at %s", later.Name, earlier.Place)
-	later.Overrides = true
 	if kind := earlier.Ref.Kind; kind != later.Ref.Kind {
 		r.set.addOverwrite(later.Name, Overwrite{Place: earlier.Place, Kind: kind, By: later})
 	}

@@ -83,6 +83,13 @@ func (q *inquiry) additionCauses(e *evidence.Evidence) (causes []plan.Cause) {
 	return causes
 }
 
+// withoutTestsOn leaves out what a resource asks about itself. That is no addition, though no memo
+// has it: a guard asks "or I exist" only once its source is in trouble.
+func withoutTestsOn(name string, e *evidence.Evidence) *evidence.Evidence {
+	isOnItself := func(r evidence.Read) bool { return r.Tested && r.Address.Resource() == name }
+	return &evidence.Evidence{Reads: slices.DeleteFunc(slices.Clone(e.Reads), isOnItself)}
+}
+
 // withoutAdditions leaves out what would end the waits for an addition, were it remembered.
 // Nothing waits for a test on a resource that was dropped on purpose, though an earlier step tells of its flip.
 func (l *learner) withoutAdditions(f memo.Findings) memo.Findings {

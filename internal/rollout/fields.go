@@ -20,27 +20,16 @@ type fieldSources struct {
 	document *document.Document
 	// These are nil until they are needed.
 	root               *stream.Field
-	around             surroundings
+	existence          *evidence.Evidence
 	testedForExistence []*value.Path
-}
-
-// surroundings are the evidence that all fields of a document share.
-type surroundings struct {
-	// guards is that of the blocks which print the document, and choice that of which document the resource has.
-	guards, choice *evidence.Evidence
 }
 
 func (f *fieldSources) at(path applied.Path) *stream.Field {
 	if f.root == nil {
 		piece := f.ByField(f.document.Piece)
 		root, guards := piece.Fields()
-		f.root, f.around.guards, f.testedForExistence = root, f.evidenceOf(guards), guards.Evidence().Tested
 		// If a name is counted or computed, an outage may give it to another turn of a loop.
-		choice := piece.Name
-		if f.mayChooseDocument(f.document, f.around.guards) {
-			choice = value.Join(choice, guards)
-		}
-		f.around.choice = f.evidenceOf(choice)
+		f.root, f.existence, f.testedForExistence = root, f.evidenceOf(value.Join(guards, piece.Name)), guards.Evidence().Tested
 	}
 	field := f.root
 	for _, step := range path {
@@ -69,7 +58,7 @@ func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan
 	content := f.evidenceOf(inputs)
 	// What is made from a missing value with no guard is as good as blank, even if it is encoded or hashed.
 	isBlank := !change.Adds && inputs.Incomplete()
-	causes = f.fieldCauses(m, content, f.around, change.Loses || isBlank)
+	causes = f.fieldCauses(m, content, f.existence, change.Loses || isBlank)
 	if !change.Adds && !f.followsOutages(m) {
 		causes = append(causes, f.unaccountedCauses(m, content)...)
 	}
@@ -77,7 +66,7 @@ func (f *fieldSources) causesOf(m *member, change applied.Change) (causes []plan
 		causes = append(causes, f.overprintCauses(m, field)...)
 	}
 	if !f.usesWaves {
-		causes = append(causes, slices.Concat(f.staleCauses(m, content), f.staleCauses(m, f.around.guards))...)
+		causes = append(causes, slices.Concat(f.staleCauses(m, content), f.staleCauses(m, f.existence))...)
 	}
 	inputs = field.ValueInputs()
 	if change.Adds || change.Removes {

@@ -3,8 +3,6 @@ package rollout
 import (
 	"slices"
 
-	"github.com/syncwaves/function-sync-waves/internal/document"
-	"github.com/syncwaves/function-sync-waves/internal/limit"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/memo"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
@@ -61,22 +59,4 @@ func (q *inquiry) whyDefaultIsOverridden(m *member) (causes []plan.Cause) {
 		}
 	}
 	return causes
-}
-
-// mayChooseDocument reports whether the guards of a printed resource may also decide which of several documents it has.
-// Otherwise they bear on none of its fields, as in the peer's idiom "if the source is ready, or I exist".
-func (q *inquiry) mayChooseDocument(d *document.Document, guards *evidence.Evidence) bool {
-	if d.Overrides || q.desired[d.Name] != nil {
-		return true
-	}
-	isShared := func(r evidence.Read) bool {
-		return !r.Address.InSpec() && guards.HasRead(func(guard evidence.Read) bool { return guard.Address == r.Address })
-	}
-	for i, block := range q.Set.Deciders {
-		limit.Must(q.Budget.Tick())
-		if block.Withholds("", d.Name) && q.evidenceOfCondition(i).HasRead(isShared) {
-			return true
-		}
-	}
-	return false
 }

@@ -32,7 +32,7 @@ func (q *inquiry) examineUpdate(m *member) (e examination) {
 	whole := q.origins.Gather(d.Provenance)
 	limit.Must(q.Budget.Charge(whole.Size()))
 	// These are the causes that any field could have, were it to lose its value.
-	possible, stale := q.fieldCauses(m, whole, surroundings{}, true), q.staleCauses(m, whole)
+	possible, stale := q.fieldCauses(m, whole, nil, true), q.staleCauses(m, whole)
 	if len(possible)+len(stale) == 0 && !mayBlank && !isIncomplete {
 		return e
 	}
@@ -122,9 +122,9 @@ func (q *inquiry) mayHaveHadSecret(m *member, change applied.Change) bool {
 	return change.Removes && isOriginUnknown
 }
 
-// fieldCauses returns what may be behind a change to a field, or a document, whose evidence is content.
-// around is empty for a whole document. loses says that the change takes a value away.
-func (q *inquiry) fieldCauses(m *member, content *evidence.Evidence, around surroundings, loses bool) []plan.Cause {
+// fieldCauses returns what may be behind a change to a field, or a document, whose evidence is content. existence is
+// that of the blocks that print the document, or nil. loses says that the change takes a value away.
+func (q *inquiry) fieldCauses(m *member, content, existence *evidence.Evidence, loses bool) []plan.Cause {
 	if q.followsOutages(m) {
 		return nil
 	}
@@ -136,7 +136,7 @@ func (q *inquiry) fieldCauses(m *member, content *evidence.Evidence, around surr
 	}
 	// A flip on a resource that is done blocks only a replacement.
 	matters := func(t evidence.Test) bool { return q.state(m).replaces || q.sources.IsTroubled(t.Subject, before) }
-	for _, e := range [...]*evidence.Evidence{content, around.choice} {
+	for _, e := range [...]*evidence.Evidence{content, existence} {
 		if e == nil {
 			continue
 		}
@@ -145,18 +145,20 @@ func (q *inquiry) fieldCauses(m *member, content *evidence.Evidence, around surr
 				causes = append(causes, q.flipCause(flip, before))
 			}
 		}
-		causes = append(causes, q.additionCauses(e)...)
+		if len(q.flips) > 0 {
+			causes = append(causes, q.additionCauses(withoutTestsOn(m.Name, e))...)
+		}
 		if loses {
-			causes = append(causes, q.blankedCauses(m, e, e == around.choice)...)
+			causes = append(causes, q.blankedCauses(m, e, e == existence)...)
 		}
 	}
-	if around.choice != nil {
-		causes = append(causes, q.lossCauses(around.choice, q.lost, evidence.ByKey)...)
+	if existence != nil {
+		causes = append(causes, q.lossCauses(existence, q.lost, evidence.ByKey)...)
 	} else {
 		causes = append(causes, q.unaccountedCauses(m, content)...)
 	}
 	if q.anyNotDone && m.HasPredecessors() {
-		causes = append(causes, q.predecessorCauses(m, content, around.guards)...)
+		causes = append(causes, q.predecessorCauses(m, content, existence)...)
 	}
 	return causes
 }

@@ -29,6 +29,8 @@ const (
 	fallback
 	// naming is a guard that sets $item, which becomes a part of the resource's name.
 	naming
+	// settled tests the source, but comes out the same whatever that says.
+	settled
 )
 
 func (f form) is(t trait) bool { return f.traits&t != 0 }
@@ -56,6 +58,8 @@ var fieldForms = []form{
 	{`KEY: {{ list "a" SRC.id | compact | join "-" }}`, 0},
 	{`KEY: {{ if ` + isReady + ` }}up{{ else }}down{{ end }}`, onHealth | onObject},
 	{"{{- with SRC.id }}\nKEY: {{ . }}\n{{- end }}", 0},
+	{"{{- if or SRC.id $xr.spec.size }}\nKEY: {{ $xr.spec.size }}\n{{- end }}", settled},
+	{"{{- with or SRC.id \"none\" }}\nKEY: {{ . }}\n{{- end }}", 0},
 	{"{{- if not SRC.id }}\nKEY: waiting\n{{- end }}", negative},
 	{"{{- if " + isReady + " }}\nKEY: {enabled: true}\n{{- end }}", onHealth | onObject},
 
@@ -105,6 +109,7 @@ var guardForms = []form{
 	{"{{- $s := dict }}{{ with SRC.id }}{{ $_ := set $s \"on\" true }}{{ end }}{{ if $s.on }}\nDOC\n{{- end }}", 0},
 	{"{{- if (include \"json\" SRC | fromJson).id }}\nDOC\n{{- end }}", 0},
 	{"{{- range list 1 }}{{ if not SRC.id }}{{ continue }}{{ end }}\nDOC\n{{- end }}", 0},
+	{"{{- if or SRC.id $xr.spec.size }}\nDOC\n{{- end }}", settled},
 
 	{"{{- if eq (SRC.state | default \"\") \"available\" }}\nDOC\n{{- end }}", onHealth},
 	{"{{- if " + isReady + " }}\nDOC\n{{- end }}", onHealth | onObject},

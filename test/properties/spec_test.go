@@ -105,13 +105,18 @@ func (c composition) mayComeFromUnknownText(index int, o outage) bool {
 		return r.from == site || r.from == shared || r.from.isRelay() || writesContext && (r.from == environment || r.from == network)
 	}
 	isUnknown := func(other part) bool { return other.printer == byTpl && len(other.guards) > 0 }
-	isHidden := func(other part) bool { return c.hides(o, other) }
-	mayChange := slices.ContainsFunc(c.parts, isUnknown) && slices.ContainsFunc(c.parts, isHidden)
+	testsOutage := func(other part) bool {
+		return slices.ContainsFunc(other.guards, func(guard read) bool { return c.reaches(o, guard) })
+	}
+	mayChange := slices.ContainsFunc(c.parts, isUnknown) && slices.ContainsFunc(c.parts, testsOutage)
 	return mayChange && slices.ContainsFunc(slices.Concat(p.guards, p.fields), mayBeWritten)
 }
 
 // disturbs reports whether an outage changes what a read prints.
-func (c composition) disturbs(o outage, r read) bool {
+func (c composition) disturbs(o outage, r read) bool { return c.reaches(o, r) && !r.is(settled) }
+
+// reaches reports whether an outage changes what a read finds.
+func (c composition) reaches(o outage, r read) bool {
 	origin := c.originOf(r.from)
 	return slices.ContainsFunc(o, func(t trouble) bool { return t.touches(origin) && (t.effect != keepsValues || r.is(onHealth)) })
 }

@@ -63,7 +63,11 @@ func (b *branch) exec(r *run) jump {
 	if b.jumps == jumpNone || r.pass == nil {
 		return j
 	}
-	r.pass.dependOn(r, decision, b.jumps, Note{Site: &b.site, Outline: b.rest, Skipped: j != jumpNone})
+	jumps := b.jumps
+	if j == jumpContinue && r.pass.loop.breaks { // It may have passed over a break.
+		jumps |= jumpBreak
+	}
+	r.pass.dependOn(r, decision, jumps, Note{Site: &b.site, Outline: b.rest, Skipped: j != jumpNone})
 	if !decision.Unknown() {
 		return j
 	}

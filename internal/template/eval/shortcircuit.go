@@ -20,7 +20,8 @@ func (s *shortCircuit) eval(r *run) value.Value {
 		v := s.args[last].eval(r)
 		r.stack[top+last] = v
 	}
-	var v value.Value
+	// deciding stands for the truth of the last operand that is evaluated.
+	var v, deciding value.Value
 	var decisions *value.Provenance
 	for i, arg := range s.args {
 		v = r.stack[top+i]
@@ -29,9 +30,11 @@ func (s *shortCircuit) eval(r *run) value.Value {
 			r.stack[top+i] = v
 		}
 		if i == last {
+			deciding = v
 			break
 		}
 		truth, decision := r.test(v, &s.site)
+		deciding = value.Value{Data: truth, From: decision}
 		if decision != nil {
 			decision = r.makeEffectsDepend(s.effects, decision)
 			decisions, r.condition = value.Join(decisions, decision), value.Join(r.condition, decision)
@@ -44,6 +47,12 @@ func (s *shortCircuit) eval(r *run) value.Value {
 		*r.slot(slot) = r.slot(slot).With(decisions)
 	}
 	v = s.result(r, v, r.stack[top:], decisions)
+	if r.tracker.ByField && v.From != nil {
+		if value.True(deciding.Data) == *s.fn.stopsAt {
+			decisions = nil
+		}
+		v = value.SettledBy(v, deciding, decisions)
+	}
 	r.stack, r.condition = r.stack[:top], outer
 	return v
 }

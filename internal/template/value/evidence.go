@@ -178,6 +178,14 @@ func (t *Tracker) child(p *Path, key string) *Path {
 
 // Test is the function Test, and also notes how the test came out.
 func (t *Tracker) Test(v Value, kind TestKind, site Site) (bool, *Provenance) {
+	truth, decision := t.testWhole(v, kind, site)
+	if t.ByField && kind == Condition {
+		decision = t.narrowed(decision, v, site)
+	}
+	return truth, decision
+}
+
+func (t *Tracker) testWhole(v Value, kind TestKind, site Site) (bool, *Provenance) {
 	// The outcome of a scalar holds its whole decision, and has no aliases to lose.
 	if _, isMap := v.Data.(*Map); !isMap {
 		truth := True(v.Data)

@@ -12,6 +12,8 @@ type rarities struct {
 	at       *Lookup
 	draft    *draft
 	assembly *Assembly
+	// settled is for a run ByField.
+	settled *settlement
 }
 
 var noRarities rarities

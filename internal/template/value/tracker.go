@@ -61,7 +61,8 @@ type Mode struct {
 	// Traced also lists each lookup in a source, to explain where values flow.
 	// It decides nothing.
 	Traced bool
-	// ByField keeps the entries of a map apart when it is printed as YAML or JSON.
+	// ByField tells as exactly as it can what each field is made from. It keeps the entries of a
+	// map apart when that is printed as YAML or JSON, and leaves out operands that settle nothing.
 	ByField bool
 	// DeferAll defers even the changes that reach few maps, so that small templates can test that.
 	DeferAll bool

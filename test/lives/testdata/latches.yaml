@@ -119,3 +119,147 @@ a default behind a latch doesn't come back when the block that prints over it st
     story: [+db +web, ~web]
   - {spec: {"off": true}}
   - {trouble: {db: bare}, specs: {web: {host: h1}}}
+
+the spec passes a latch with a default that is written over inside it:
+  - steps:
+      - |
+        === db
+        {{- if or (eq (getResourceCondition "Ready" $db).Status "True") (getComposedResource $ "app") }}{{ $r := 1 }}{{ if $xr.spec.replicas }}{{ $r = $xr.spec.replicas }}{{ end }}
+        === app
+        spec: {replicas: {{ $r }} }
+        {{- end }}
+    spec: {replicas: 1}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {spec: {replicas: 2}, trouble: {db: unready}, story: [~app], specs: {app: {replicas: 2}}}
+
+the spec passes a latch with a dict that is made and merged inside it:
+  - steps:
+      - |
+        === db
+        {{- if or (eq (getResourceCondition "Ready" $db).Status "True") (getComposedResource $ "app") }}{{ $d := dict }}{{ $_ := set $d "replicas" $xr.spec.replicas }}
+        === app
+        spec: {{ toJson $d }}
+        {{- end }}
+    spec: {replicas: 1}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {spec: {replicas: 2}, trouble: {db: unready}, story: [~app], specs: {app: {replicas: 2}}}
+
+the spec passes a latch in a loop where a new item waits:
+  - steps:
+      - |
+        === db
+        {{- range $xr.spec.names }}
+        {{- if or (eq (getResourceCondition "Ready" $db).Status "True") (getComposedResource $ .) }}
+        === {{.}}
+        spec: {replicas: {{ $xr.spec.replicas }} }
+        {{- end }}{{ end }}
+    spec: {replicas: 1, names: [app]}
+    story: [+db, +app]
+  - {spec: {replicas: 2, names: [app, web]}, trouble: {db: unready}, story: [~app], specs: {app: {replicas: 2}}}
+
+the spec passes a latch that is written with continue:
+  - steps:
+      - |
+        === db
+        {{- range list "app" }}
+        {{- if not (or (eq (getResourceCondition "Ready" $db).Status "True") (getComposedResource $ "app")) }}{{ continue }}{{ end }}
+        === {{.}}
+        spec: {replicas: {{ $xr.spec.replicas }} }
+        {{- end }}
+    spec: {replicas: 1}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {spec: {replicas: 2}, trouble: {db: unready}, story: [~app], specs: {app: {replicas: 2}}}
+
+the spec passes a latch in a later step over an earlier document:
+  - steps:
+      - |
+        === db
+        === app
+        spec: {replicas: 0}
+      - |
+        === other
+        {{- if or (eq (getResourceCondition "Ready" $db).Status "True") (getComposedResource $ "app") }}
+        === app
+        spec: {replicas: {{ $xr.spec.replicas }} }
+        {{- end }}
+    spec: {replicas: 1}
+    statuses: {db: {host: h1}}
+    story: [+app +db +other, ~app]
+  - {spec: {replicas: 2}, trouble: {db: unready}, story: [~app], specs: {app: {replicas: 2}}}
+
+an inner test that repeats the latch keeps its field:
+  - steps:
+      - |
+        === db
+        {{- if or (eq (getResourceCondition "Ready" $db).Status "True") (getComposedResource $ "app") }}
+        === app
+        spec:
+          a: b
+          {{- if (eq (getResourceCondition "Ready" $db).Status "True") }}
+          public: true
+          {{- end }}
+        {{- end }}
+    story: [+db, +app]
+  - {trouble: {db: unready}}
+
+a variable that the guard declares keeps its field:
+  - steps:
+      - |
+        === db
+        {{- if $h := or $db.status.host (and (getComposedResource $ "app") "pending") }}
+        === app
+        spec: {host: {{ $h }} }
+        {{- end }}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {trouble: {db: bare}}
+
+the spec passes a latch that is kept in a variable:
+  - steps:
+      - |
+        === db
+        {{- $show := or $db.status.host (getComposedResource . "app") }}
+        {{- if and $xr.spec.replicas $show }}
+        === app
+        spec: {replicas: {{ $xr.spec.replicas }} }
+        {{- end }}
+    spec: {replicas: 1}
+    statuses: {db: {host: h1}}
+    story: [+db, +app]
+  - {spec: {replicas: 2}, trouble: {db: bare}, story: [~app], specs: {app: {replicas: 2}}}
+
+an or that is true either way still holds what is made from its value:
+  - steps:
+      - |
+        {{- $size := or $env.size "small" }}
+        === app
+        spec:
+          {{- with $size }}
+          size: {{ . }}
+          {{- end }}
+          {{- if eq $size "small" }}
+          shared: true
+          {{- end }}
+          {{- if hasPrefix "l" $size }}
+          backups: true
+          {{- end }}
+    environment: {size: large}
+    story: [+app]
+  - {environment: {}, unwritten: true}
+
+an and that the spec makes false removes its field in an outage:
+  - steps:
+      - |
+        === app
+        spec:
+          v: 1
+          {{- if and (not $env.restricted) $xr.spec.public }}
+          public: true
+          {{- end }}
+    environment: {restricted: false}
+    spec: {public: true}
+    story: [+app]
+  - {environment: {}, spec: {public: false}, story: [~app], specs: {app: {v: 1}}}
