@@ -8,6 +8,7 @@ import (
 	"github.com/syncwaves/function-sync-waves/internal/rollout/evidence"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/plan"
 	"github.com/syncwaves/function-sync-waves/internal/rollout/relay"
+	"github.com/syncwaves/function-sync-waves/internal/template/request"
 	"github.com/syncwaves/function-sync-waves/internal/template/value"
 )
 
@@ -38,7 +39,7 @@ func (q *inquiry) findDoubts() (doubts []relay.Doubt) {
 	}
 	for i, block := range q.Set.Deciders {
 		waves := block.WithheldGates()
-		if inBody := block.GatesInBody(); len(inBody) > 0 && q.evidenceOfCondition(i).HasRead(isLooped) {
+		if inBody := block.GatesInBody(); len(inBody) > 0 && hasLoop(q.evidenceOfCondition(i)) {
 			waves = slices.Concat(waves, inBody)
 		}
 		if len(waves) > 0 {
@@ -57,7 +58,9 @@ func (q *inquiry) findDoubts() (doubts []relay.Doubt) {
 	return doubts
 }
 
-func isLooped(r evidence.Read) bool { return r.Looped }
+func hasLoop(e *evidence.Evidence) bool {
+	return e.HasRead(func(r evidence.Read) bool { return r.Looped }) || slices.ContainsFunc(e.Tests, func(t evidence.Test) bool { return t.Loop })
+}
 
 func (q *inquiry) behindDoubt(doubt relay.Doubt) []*member {
 	for m := range q.all {
@@ -90,11 +93,20 @@ func (q *inquiry) inputsOfTerms(gate *member) *value.Provenance {
 	return inputs
 }
 
-// gateCauses returns the lost values, and the flips on a source in trouble, that some evidence turns on.
+// gateCauses returns the lost values that some evidence turns on, and what has flipped or shrunk in a source in trouble.
+// The XR's own conditions don't count: any rollout flips those, and a wait would keep them from flipping back.
 func (q *inquiry) gateCauses(e *evidence.Evidence) []plan.Cause {
 	causes := q.lossCauses(e, q.lost, evidence.Looped)
+	isInTrouble := func(loss evidence.Loss) bool {
+		return loss.Shrunk && loss.Address.Subject() != "" && q.sources.IsTroubled(loss.Address.Subject(), q.findings)
+	}
+	for m := range q.all {
+		causes = append(causes, q.lossCauses(e, lossesWhere(q.losses[m.ID()], isInTrouble), evidence.Looped)...)
+	}
 	for _, flip := range q.sources.Flips(e, q.findings, q.isOnTroubled) {
-		causes = append(causes, q.flipCause(flip, q.findings))
+		if flip.Subject != request.XRConditions {
+			causes = append(causes, q.flipCause(flip, q.findings))
+		}
 	}
 	for i := range causes {
 		causes[i].Kind = plan.LostGate

@@ -48,8 +48,9 @@ func (f *facts) graceOf(r *Resource, c Cause) *Grace {
 	source := f.sourceOf(c)
 	isRemovedKey := c.LooksRemoved && source == sourceDone
 	looksRemoved := isRemovedKey || source == sourceUnknown
-	createsOrUpdates := r.Action == Create || r.Action == Update
-	if !looksRemoved || !createsOrUpdates {
+	// What only waits behind a gate isn't deleted because of the value.
+	mayDestroy := r.Action != Create && r.Action != Update && c.Kind != LostGate
+	if !looksRemoved || mayDestroy {
 		return nil
 	}
 	grace := &Grace{Since: c.MissingSince}

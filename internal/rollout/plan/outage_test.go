@@ -279,6 +279,10 @@ var gateInDoubtCases = cases{
 		given{fresh("app", because(gateTag(ago(time.Minute)))), fresh("web", because(gateTag(ago(15*time.Minute))))},
 		want{"app": "held: gate-in-doubt", "web": "emitted"},
 	},
+	"that goes for a deletion too": {
+		given{dropped("old", because(gateTag(ago(time.Minute)))), dropped("older", because(gateTag(ago(15*time.Minute))))},
+		want{"old": "kept: gate-in-doubt", "older": "deleted"},
+	},
 	"the resource that the gate reads may be created again": {
 		given{fresh("db", because(in("db", LostGate))), fresh("app", because(in("db", LostGate)))},
 		want{"db": "emitted", "app": "held: gate-in-doubt"},

@@ -90,7 +90,7 @@ func (b *binding) keepsMap() bool {
 // assignment, so it takes on their conditions.
 func (r *run) store(slot int, v value.Value, assigned bool) {
 	if assigned {
-		v.From = v.From.Under(r.condition)
+		v = v.Under(r.condition)
 	} else {
 		v.From = v.From.GuardedBy(r.condition)
 	}

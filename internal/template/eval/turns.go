@@ -84,7 +84,7 @@ func (t *turns) eachEntry(r *run, p *pass, m *value.Map) {
 func (t *turns) eachElement(r *run, p *pass, n int, get func(int) value.Value) {
 	for i := range n {
 		index, item := value.Value{Data: i}, t.item(r, p, r.tracker.IndexKey(i), get(i))
-		if r.tracker.ByField && !item.From.Unknown() { // An index shifts when its list loses an item.
+		if r.tracker.ByField && t.over.From.MayShrink() && !item.From.Unknown() { // An index shifts when its list loses an item.
 			index.From = item.From.Decision().Derived()
 		}
 		if !p.turn(r, index, item) {

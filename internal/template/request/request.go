@@ -129,7 +129,7 @@ func (r reader) observed(state *fnv1.State) *value.Map {
 			if r.tracker.ByField {
 				// A key from the spec must give the address that it does in any other run.
 				spec := r.tracker.Source(Spec, "")
-				spec.Public = true
+				spec.Public, spec.NeverFails = true, true
 				track(xr, "spec", spec)
 			}
 		}

@@ -122,7 +122,7 @@ func (r *recentJoins) of(a, b *Provenance) *Provenance {
 func join(a, b *Provenance) *Provenance {
 	whole, evidence := joinWholes(a, b), a.evidence.join(b.evidence)
 	switch {
-	case a.rare().assembly != nil || b.rare().assembly != nil:
+	case a.rare().tellOfOneValue() || b.rare().tellOfOneValue():
 	case evidence == a.evidence && a.isSamePart(whole) && a.coversBesidesEvidence(b):
 		return a
 	case evidence.size() == b.evidence.size() && b.isSamePart(whole) && b.coversBesidesEvidence(a):
@@ -236,7 +236,7 @@ func (p *Provenance) Under(condition *Provenance) *Provenance {
 
 // Derived returns the provenance of a new value that a function made from this one.
 func (p *Provenance) Derived() *Provenance {
-	tellsOfOriginal := p != nil && (p.partOf != nil || p.HasAliases() || p.rare().assembly != nil)
+	tellsOfOriginal := p != nil && (p.partOf != nil || p.HasAliases() || p.rare().tellOfOneValue())
 	if !tellsOfOriginal {
 		return p
 	}
@@ -273,6 +273,9 @@ func (p *Provenance) UnknownPart(key string) *Provenance {
 	}
 	return p
 }
+
+// MayShrink reports whether the value is a part of a source that can have an outage.
+func (p *Provenance) MayShrink() bool { return p != nil && p.partOf != nil && !p.partOf.NeverFails }
 
 // Group returns the group of sources that the value is, if it is one.
 func (p *Provenance) Group() *Source {

@@ -39,11 +39,14 @@ func (r rarities) kept() *rarities {
 	return new(r)
 }
 
+// tellOfOneValue reports whether they hold something that isn't true of a value which is made from that one.
+func (r *rarities) tellOfOneValue() bool { return r.assembly != nil || r.settled != nil }
+
 func joinRarities(a, b *Provenance, at *Lookup) *rarities {
 	switch x, y := a.rare(), b.rare(); {
-	case x.at == at && x.assembly == nil && y.assembly == nil && x.covers(y):
+	case x.at == at && !x.tellOfOneValue() && y.assembly == nil && x.covers(y):
 		return a.rarities
-	case y.at == at && y.assembly == nil && a.rarities == nil:
+	case y.at == at && !y.tellOfOneValue() && a.rarities == nil:
 		return b.rarities
 	default:
 		joined := rarities{

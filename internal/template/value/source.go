@@ -19,6 +19,8 @@ type Source struct {
 	Name string
 	// Public says that evidence may name its values, as it does those in the template's text.
 	Public bool
+	// NeverFails says that it has no outages.
+	NeverFails bool
 
 	id   int
 	prov *Provenance

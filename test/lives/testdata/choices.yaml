@@ -151,3 +151,30 @@ a fallback in a later step does not take over:
     environment: {large: true}
     story: [+app +keep +other]
   - {environment: {}}
+
+the spec arrives where an index over the spec picks a lost value:
+  - steps:
+      - |
+        === db
+        {{- range $i, $z := $xr.spec.zones }}
+        === vm-{{$z}}
+        spec: {count: {{ $xr.spec.n }}, s: {{ index ($db.status.subnets | default (list "none" "none")) $i }} }
+        {{- end }}
+    story: [+db +vm-a +vm-b, ~vm-a ~vm-b]
+    spec: {zones: [a, b], "n": 1}
+    environment: {}
+    statuses: {db: {subnets: [s1, s2]}}
+  - {spec: {zones: [a, b], "n": 2}, story: [~vm-a ~vm-b], trouble: {db: bare}}
+
+the spec arrives where an index names a resource whose item is lost:
+  - steps:
+      - |
+        {{- range $i, $h := list ($env.a | default "x") "b" }}
+        === dns-{{$i}}
+        spec: {count: {{ $xr.spec.n }}, h: {{ $h }} }
+        {{- end }}
+    story: [+dns-0 +dns-1]
+    spec: {"n": 1}
+    environment: {a: a}
+    statuses: {db: {host: h}}
+  - {spec: {"n": 2}, story: [~dns-0 ~dns-1], environment: {}}

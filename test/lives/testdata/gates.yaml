@@ -213,7 +213,7 @@ an outage that stops a gate and the depends-on that names it holds the gate's ow
   - {spec: {v: b}, reason: WaitingForGate}
   - {environment: {}, specs: {production: {v: a}}}
 
-a step that follows outages doesn't open its gates with them:
+a step that follows outages doesn't open its gates for a resource that is kept:
   - steps:
       - |
         >>> Gate
@@ -364,3 +364,72 @@ an outage doesn't take away the gate of a loop's turn:
   - {environment: {}}
   - {environment: {approvals: {qa: 1}}}
   - {wait: 16m, story: [~production]}
+
+a list that an unready looked-up object shortens keeps its gate:
+  - steps:
+      - |
+        >>> ExtraResources
+        requirements: {f: {apiVersion: v1, kind: Policy, matchName: p} }
+        === staging 0
+        {{- range getExtraResources . "f" }}{{ range $name := .resource.status.approvers }}
+        >>> Gate
+        metadata: {name: {{ $name }}, annotations: {~/sync-wave: "1"}}
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}{{ end }}
+      - |
+        === production 3
+        spec: {v: {{ $xr.spec.v }} }
+    story: [+staging, +production]
+    input: {waves: {updates: Ordered}}
+    everyStep: true
+    spec: {v: a}
+    annotations: {approve.~/qa: a, approve.~/sec: a}
+    required: {f: [{metadata: {name: p}, status: {approvers: [qa, sec], conditions: [{type: Ready, status: "True"}]}}]}
+  - {spec: {v: b}, annotations: {approve.~/qa: b, approve.~/sec: a}}
+  - {required: {f: [{metadata: {name: p}, status: {approvers: [qa], conditions: [{type: Ready, status: "False"}]}}]}, specs: {production: {v: a}}}
+
+a week after a gate's key is removed, the spec can drop a resource of a later step:
+  - steps:
+      - |
+        === staging 0
+        {{- range $name, $_ := $env.approvals }}
+        >>> Gate
+        metadata: {name: {{ $name }}, annotations: {~/sync-wave: "1"}}
+        spec: {approval: true, release: {{ $xr.spec.v }} }
+        {{- end }}
+      - |
+        === production 3
+        spec: {v: {{ $xr.spec.v }} }
+        {{- if $xr.spec.x }}
+        === extra 3
+        {{- end }}
+    story: [+staging, +extra +production]
+    input: {waves: {updates: Ordered}}
+    everyStep: true
+    environment: {approvals: {qa: 1, sec: 2}}
+    spec: {v: a, x: true}
+    annotations: {approve.~/qa: a, approve.~/sec: a}
+  - {environment: {approvals: {qa: 1}}}
+  - {wait: "16m"}
+  - {wait: "168h", spec: {v: a}, story: [-extra]}
+
+a gate that is printed only while the XR is ready doesn't keep it from healing:
+  - steps:
+      - |
+        === staging 0
+        {{- if eq (getResourceCondition "Ready" $xr).Status "True" }}
+        >>> Gate
+        metadata: {name: go, annotations: {~/sync-wave: "1"}}
+        spec: {open: true }
+        {{- end }}
+      - |
+        === production 3
+        spec: {v: {{ $xr.spec.v }} }
+        === last 4
+        spec: {v: {{ $xr.spec.v }} }
+    story: [+staging, +production, +last]
+    input: {waves: {updates: Ordered}}
+    everyStep: true
+    spec: {v: a}
+  - {spec: {v: b}, story: [~production, ~last]}
+  - {delete: [production, last], story: [+production, +last]}

@@ -263,3 +263,100 @@ an and that the spec makes false removes its field in an outage:
     spec: {public: true}
     story: [+app]
   - {environment: {}, spec: {public: false}, story: [~app], specs: {app: {v: 1}}}
+
+a flag that production forces on keeps its field when the environment goes:
+  - steps:
+      - |
+        {{- $prod := eq ($env.tier | default "dev") "prod" }}{{ $ha := and (not $prod) $xr.spec.b }}{{ if $prod }}{{ $ha = true }}{{ end }}
+        === app
+        spec:
+          keep: 1
+          v: {{ if $ha }}one{{ else }}two{{ end }}
+    story: [+app]
+    environment: {tier: prod}
+    spec: {b: false}
+  - {environment: {}, unwritten: true}
+
+an or overwritten under a kept test keeps its field when the environment goes:
+  - steps:
+      - |
+        {{- $prod := eq ($env.tier | default "") "prod" }}{{ $x := or $prod $xr.spec.b }}{{ if $prod }}{{ $x = false }}{{ end }}
+        === app
+        spec:
+          keep: 1
+          v: {{ if $x }}one{{ else }}two{{ end }}
+    story: [+app]
+    environment: {tier: prod}
+    spec: {b: true}
+  - {environment: {}, unwritten: true}
+
+a ternary of a latch keeps its field when db is unready:
+  - steps:
+      - |
+        {{- $ready := eq (getResourceCondition "Ready" $db).Status "True" }}{{ $exists := not (empty (getComposedResource . "app")) }}
+        === db
+        {{- $on := or $ready $exists }}
+        === app
+        spec:
+          keep: 1
+          v: {{ if ternary false $on $ready }}one{{ else }}two{{ end }}
+    story: [+app +db]
+    statuses: {db: {host: h1}}
+    spec: {b: true}
+  - {trouble: {db: unready}, unwritten: true}
+
+a flag with a default, compared as text keeps its field when the environment goes:
+  - steps:
+      - |
+        {{- $tls := or $env.tls true }}
+        === app
+        spec:
+          keep: 1
+          v: {{ if eq (toString $tls) "true" }}one{{ else }}two{{ end }}
+    story: [+app]
+    environment: {tls: "false"}
+    spec: {b: true}
+  - {environment: {}, unwritten: true}
+
+regexFind on an or keeps its field when the environment goes:
+  - steps:
+      - |
+        {{- $t := or $env.tier "dev" }}
+        === app
+        spec:
+          keep: 1
+          v: {{ if regexFind "^dev" $t }}one{{ else }}two{{ end }}
+    story: [+app]
+    environment: {tier: prod}
+    spec: {b: true}
+  - {environment: {}, unwritten: true}
+
+the spec arrives behind a latch set under the spec:
+  - steps:
+      - |
+        {{- $ready := eq (getResourceCondition "Ready" $db).Status "True" }}{{ $exists := not (empty (getComposedResource . "app")) }}
+        === db
+        {{- $on := false }}{{ if $xr.spec.n }}{{ $on = or $ready $exists }}{{ end }}
+        {{- if $on }}
+        === app
+        spec: {count: {{ $xr.spec.n }} }
+        {{- end }}
+    story: [+db, +app]
+    spec: {"n": 1}
+    environment: {}
+    statuses: {db: {host: h}}
+  - {spec: {"n": 2}, story: [~app], trouble: {db: unready}}
+
+the spec arrives behind a latch on my own status:
+  - steps:
+      - |
+        === db
+        {{- if or $db.status.host (getComposedResource . "app").status.conditions }}
+        === app
+        spec: {count: {{ $xr.spec.n }} }
+        {{- end }}
+    story: [+db, +app]
+    spec: {"n": 1}
+    environment: {}
+    statuses: {db: {host: h}}
+  - {spec: {"n": 2}, story: [~app], trouble: {db: bare}}
