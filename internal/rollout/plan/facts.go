@@ -67,11 +67,26 @@ func (f *facts) awaitedBy(n *graph.Node) []string {
 // isNeededBy reports whether the source of a cause can't come back until the new resource r is created, so that
 // holding r would be a deadlock. The order doesn't wait for a substitute, so only a source that lacks a value can need one.
 func (f *facts) isNeededBy(r *Resource, c Cause, isSubstitute bool) bool {
-	if r.Action != Create || !f.reach.WaitsFor(c.Resource, r.Node) {
+	source := f.named(c.Resource)
+	switch {
+	case r.Action != Create:
+		return false
+	case f.reach.WaitsFor(c.Resource, r.Node):
+		return !isSubstitute || source == nil || source == r || len(f.awaitedBy(source.Node)) > 0
+	default:
+		return !isSubstitute && f.isBehindGuardOn(source, r, map[*Resource]bool{})
+	}
+}
+
+// isBehindGuardOn reports whether an absent resource isn't printed for want of r, or of another that is behind such a guard.
+func (f *facts) isBehindGuardOn(absent, r *Resource, seen map[*Resource]bool) bool {
+	if absent == nil || absent.Role != Absent || seen[absent] {
 		return false
 	}
-	source := f.named(c.Resource)
-	return !isSubstitute || source == nil || source == r || len(f.awaitedBy(source.Node)) > 0
+	seen[absent] = true
+	return slices.ContainsFunc(absent.Causes, func(c Cause) bool {
+		return c.Resource == r.Name || f.isBehindGuardOn(f.named(c.Resource), r, seen)
+	})
 }
 
 func (f *facts) isDue(r *Resource) bool {

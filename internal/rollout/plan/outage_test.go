@@ -89,6 +89,13 @@ var lostValueCases = cases{
 		given{live("app", removes("spec.id", in("db", Lost))), absent("db", because(lostSetting("databases")))},
 		want{"app": "emitted but for spec.id: lost-value"},
 	},
+	"a resource is created if what it reads is behind a guard on it": {
+		given{
+			fresh("db", because(in("user", Lost))), fresh("app", because(in("user", Lost))),
+			absent("user", because(in("role", Lost))), absent("role", because(in("db", Lost))),
+		},
+		want{"db": "emitted", "app": "held: lost-value"},
+	},
 	"a later step's resource is passed on, and nobody's isn't": {
 		given{dropped("later", ownedBy(LaterStep), because(lostSetting("a"))), dropped("stray", ownedBy(Nobody), because(lostSetting("a")))},
 		want{"later": "kept: lost-value", "stray": "deleted"},

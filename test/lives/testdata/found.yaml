@@ -1425,3 +1425,20 @@ a release doesn't go past a failed migration that a flipped phase stops printing
     story: [+db, +migrate, +app]
   - {spec: {v: b}, trouble: {migrate: unready}, story: [~migrate]}
   - {statuses: {db: {phase: backing-up}}, trouble: {migrate: unready}, specs: {app: {v: a}}}
+
+two deleted resources come back, though the first reads the one that is behind a guard on it:
+  - steps:
+      - |
+        === db
+        spec: {team: {{ $xr.status.team | default "nobody" }} }
+        {{- $user := getComposedResource . "user" | default dict }}
+        {{- with $db.status.id }}
+        === user
+        {{- end }}
+        === app
+        spec: {team: {{ $user.status.team | default "nobody" }} }
+        >>> XApp
+        status: {seen: true {{- with $user.status.team }}, team: {{ . }}{{ end }} }
+    statuses: {db: {id: d1}, user: {team: shop}}
+    story: [+app +db, +user, ~app, ~db]
+  - {delete: [db, user], story: [+db, +user], reason: Complete, specs: {app: {team: shop}, db: {team: shop}}}
