@@ -29,7 +29,7 @@ const (
 	fallback
 	// naming is a guard that sets $item, which becomes a part of the resource's name.
 	naming
-	// settled tests the source, but comes out the same whatever that says.
+	// settled is an `or` that goes on to the XR's spec if the source's value is lost.
 	settled
 )
 

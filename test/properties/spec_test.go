@@ -87,7 +87,7 @@ func (c composition) mayFreeze(resource string, o outage) bool {
 			return true
 		}
 		// A field would change, and is made from a predecessor that isn't done.
-		wouldChange := field.is(mixed) || c.disturbs(o, field)
+		wouldChange := field.is(mixed|settled) || c.disturbs(o, field)
 		return wouldChange && c.mayPrecede(origin, index) && (o.touches(origin) || c.mayBeIncomplete(c.indexOf(origin), o))
 	})
 }
@@ -113,7 +113,11 @@ func (c composition) mayComeFromUnknownText(index int, o outage) bool {
 }
 
 // disturbs reports whether an outage changes what a read prints.
-func (c composition) disturbs(o outage, r read) bool { return c.reaches(o, r) && !r.is(settled) }
+func (c composition) disturbs(o outage, r read) bool {
+	// The XR's status may keep its old value, and an `or` stops at that.
+	isSettled := r.is(settled) && !r.from.isRelay()
+	return c.reaches(o, r) && !isSettled
+}
 
 // reaches reports whether an outage changes what a read finds.
 func (c composition) reaches(o outage, r read) bool {
