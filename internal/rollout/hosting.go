@@ -167,17 +167,21 @@ func (ms *memos) comesOrGoes(m *member) bool {
 	return m.isNew() || goes
 }
 
-// lostFrom returns the losses on which a value depends: the step's, and all of a host's own. The host may be nil.
+// lostFrom returns the losses on which a value depends: all of a host's own, and the step's others. The host may be nil.
 func (ms *memos) lostFrom(p *value.Provenance, host *member) []evidence.Loss {
-	lost := ms.lost
-	if host != nil {
-		isHosted := func(loss evidence.Loss) bool { return host.record.StepInputs.HasFound(loss.Address) }
-		lost = slices.Concat(lossesWhere(ms.losses[host.ID()], isHosted), lost)
-	}
-	return lossesWhere(lost, func(loss evidence.Loss) bool {
+	counts := func(loss evidence.Loss) bool {
 		_, turnsOn := ms.sources.TurnsOn(ms.origins.Gather(p), loss, evidence.Merged)
 		return turnsOn && !ms.learner.hasEnded(loss, ms.findings)
-	})
+	}
+	var own []evidence.Loss
+	if host != nil {
+		own = lossesWhere(ms.losses[host.ID()], func(loss evidence.Loss) bool { return host.record.StepInputs.HasFound(loss.Address) && counts(loss) })
+	}
+	// Another key of a map that the host knows to be gone would only cost a write.
+	isNews := func(loss evidence.Loss) bool {
+		return !slices.ContainsFunc(own, func(known evidence.Loss) bool { return known.Gone == loss.Gone && !known.Shrunk })
+	}
+	return slices.Concat(own, lossesWhere(ms.lost, func(loss evidence.Loss) bool { return isNews(loss) && counts(loss) }))
 }
 
 // inputsToHost has the step's conditions even if their blocks run: a resource may be deleted during an

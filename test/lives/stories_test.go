@@ -54,6 +54,8 @@ type event struct {
 	Withheld *bool
 	// Unwritten says that no live resource changes, not even in our annotations.
 	Unwritten bool
+	// Writes counts such changes by resource.
+	Writes map[string]int
 	// Conditions has the reasons of the XR's conditions by their types, and Marks the resources' ready marks.
 	Conditions, Marks map[string]string
 	Specs             map[string]world.Object
@@ -213,6 +215,9 @@ func (e event) check(w *world.World, story []string) (problems []string) {
 	}
 	if e.Unwritten {
 		compare("the writes", map[string]int{}, w.Writes)
+	}
+	if e.Writes != nil {
+		compare("the writes", e.Writes, w.Writes)
 	}
 	if e.Quiet {
 		compare("the Warnings", []string{}, w.Warnings)

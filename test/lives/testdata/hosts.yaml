@@ -488,3 +488,22 @@ hosts that are dropped hand over to a resource that is kept:
     story: [+a1 +a2 +z]
   - {environment: {q: 1}}
   - {spec: {k: []}, details: {s: big}, story: [-a1 -a2]}
+
+an edit during an outage writes no memo to the hosts:
+  - steps:
+      - |
+        {{- $r := $env.region | default "pending" }}
+        === db
+        spec: {size: {{ $env.size | default "small" }} }
+        {{- if $env.backups }}
+        === vault
+        {{- end }}
+        === cache-{{$r}}
+        === web
+        spec: {image: {{ $xr.spec.image }}, region: {{ $env.region | default "pending" }} }
+    environment: &whole {size: large, backups: daily, region: north}
+    spec: {image: a}
+    story: [+cache-north +db +vault +web]
+  - {environment: {}, unwritten: true}
+  - {spec: {image: b}, story: [~web], writes: {web: 1}}
+  - {environment: *whole, unwritten: true}
